@@ -1,0 +1,336 @@
+"""What a seat can declare, and what the log declares by itself."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from domain.rules.effects import Effect
+from domain.rules.ruleset import HouseRules
+from domain.sheets import Policy, Setup, SquadSheets, UnitSheets, ZoneSheet
+from domain.words import (
+    MAX_ACTIONS,
+    MAX_LIST,
+    Aim,
+    Attribute,
+    Count,
+    Distance,
+    FatePolicy,
+    Mode,
+    Name,
+    Proficiency,
+    Reason,
+    Seconds,
+    Seq,
+    Signed,
+    Slug,
+    Slugs,
+    Text,
+    Value,
+)
+
+RollId = Annotated[str, Meta(pattern=r"^[0-9]{1,9}\.[0-9]{1,5}$", extra={"read": "trimmed"})]
+Alarm = Literal["wounded", "squad-routed", "ally-down"]
+
+
+class Tagged(Value, tag_field="type"):
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class When(Value):
+    """A planned step's condition. Every part that is stated must hold as the breath begins."""
+
+    wounds_at_most: Count | None = None
+    wounds_at_least: Count | None = None
+    zone: Slug | None = None
+    control: Literal["ours", "theirs", "even", "not-ours", "not-theirs"] | None = None
+    target: Slug | None = None
+    state: Literal["active", "out", "wounded", "defenseless", "guard-broken"] | None = None
+
+
+class Deed(Tagged):
+    """An action within a unit's breath."""
+
+    unit: Slug
+
+
+class Costly(Deed, kw_only=True):
+    overload: bool = False
+    when: When | None = None
+
+
+class Move(Costly, tag="move"):
+    to: Slug
+    exit: Literal["safe", "check"] = "safe"
+
+
+class ForcedCharge(Costly, tag="forced_charge"):
+    to: Slug | None = None
+
+
+class Attack(Costly, tag="attack"):
+    target: Slug
+    technique: Slug = "strike"
+    aim: Aim | None = None
+    fallback: Slugs = ()
+
+
+class Reserve(Costly, tag="reserve"):
+    technique: Slug = "parry"
+
+
+class EndBreath(Costly, tag="end_breath"):
+    pass
+
+
+class Pass(Costly, tag="pass"):
+    pass
+
+
+class Order(Costly, tag="order"):
+    squad: Slug
+    order: Slug
+    to: Slug | None = None
+    target: Slug | None = None
+    fallback: Slugs = ()
+    inflict: Literal["wound", "cohesion"] = "wound"
+
+
+class Stance(Costly, tag="stance"):
+    """Without a maneuver, drops the Stance that is held."""
+
+    maneuver: Slug | None = None
+    target: Slug | None = None
+
+
+class Use(Costly, tag="use"):
+    maneuver: Slug
+    target: Slug | None = None
+    fallback: Slugs = ()
+
+
+class TakeCommand(Costly, tag="take_command"):
+    target: Slug
+
+
+class Challenge(Costly, tag="challenge"):
+    target: Slug
+    mode: Mode = "shinken"
+
+
+class HalfStep(Costly, tag="half_step"):
+    direction: Literal["in", "out"]
+
+
+class Feint(Costly, tag="feint"):
+    aim: Aim | None = None
+
+
+class Threaten(Costly, tag="threaten"):
+    aim: Aim | None = None
+
+
+class Yield(Costly, tag="yield"):
+    pass
+
+
+BreathAction = (
+    Move | ForcedCharge | Attack | Reserve | EndBreath | Pass | Order | Stance | Use | TakeCommand | Challenge
+    | HalfStep | Feint | Threaten | Yield
+)  # fmt: skip
+Breaths = Annotated[
+    tuple[Annotated[tuple[BreathAction, ...], Meta(max_length=20)], ...], Meta(max_length=MAX_LIST)
+]
+
+
+class FreeCheck(Tagged, tag="check"):
+    unit: Slug
+    attribute: Attribute
+    target_number: Count
+    label: Name | None = None
+    proficiency: Proficiency | None = None
+    modifier: Signed = 0
+
+
+class Answer(Tagged, tag="answer"):
+    prompt: Name
+    option: Name
+
+
+class Plan(Tagged, tag="plan"):
+    """No breaths at all withdraws the plan. In a stored body only `unit` is left: the rest is in the aside."""
+
+    unit: Slug
+    breaths: Breaths | None = None
+    repeat: bool = False
+    alarms: Annotated[tuple[Alarm, ...], Meta(max_length=3)] = ()
+    fate: FatePolicy | None = None
+
+
+class ResumePlan(Tagged, tag="resume_plan"):
+    unit: Slug
+
+
+class SetPolicy(Tagged, tag="policy"):
+    unit: Slug
+    policy: Policy
+
+
+class Deploy(Tagged, tag="deploy"):
+    units: UnitSheets = ()
+    squads: SquadSheets = ()
+
+
+class SetZone(Tagged, tag="zone"):
+    zone: ZoneSheet
+
+
+class SetLink(Tagged, tag="link"):
+    between: tuple[Slug, Slug]
+    open: bool = True
+
+
+class Command(Tagged, tag="command"):
+    target: Slug
+    commander: Slug | None = None
+
+
+class Teach(Tagged, tag="teach"):
+    target: Slug
+    techniques: Slugs = ()
+    maneuvers: Slugs = ()
+    tactics: Slugs = ()
+    weapon: Slug | None = None
+
+
+class SetDistance(Tagged, tag="distance"):
+    to: Distance
+
+
+class GiveBreath(Tagged, tag="breath"):
+    target: Slug
+
+
+class Amend(Tagged, tag="house_rules"):
+    house_rules: HouseRules
+
+
+RulingEffect = Effect | Deploy | SetZone | SetLink | Command | Teach | SetDistance | GiveBreath | Amend
+
+
+class Ruling(Tagged, tag="ruling"):
+    reason: Reason
+    effects: Annotated[tuple[RulingEffect, ...], Meta(max_length=MAX_LIST)] = ()
+
+
+class Rollback(Tagged, tag="rollback"):
+    to: Seq
+    reason: Text = ""
+    dice: Literal["keep", "fresh"] = "keep"
+
+
+class Replay(Tagged, tag="replay"):
+    """Plays again what the last rollback voided, but for the entries in `skip`."""
+
+    skip: Annotated[tuple[Seq, ...], Meta(max_length=500)] = ()
+
+
+class Dispute(Tagged, tag="dispute"):
+    roll: RollId
+    reason: Reason
+
+
+class CloseDispute(Tagged, tag="close_dispute"):
+    roll: RollId
+    resolution: Literal["upheld", "corrected", "rolled-back"]
+    reason: Reason
+
+
+class Assign(Tagged, tag="assign"):
+    unit: Slug
+    seat: Slug | None = None
+
+
+class Hide(Tagged, tag="hide"):
+    entry: Seq
+
+
+class SetClock(Tagged, tag="clock"):
+    deadline_seconds: Seconds | None = None
+    paused: bool | None = None
+    extend_seconds: Seconds = 0
+    pause_at_lull: bool | None = None
+
+
+class End(Tagged, tag="end"):
+    winner: Slug | None = None
+
+
+class Seal(Tagged, tag="seal"):
+    pass
+
+
+Action = (
+    BreathAction | FreeCheck | Answer | Plan | ResumePlan | SetPolicy | Ruling | Rollback | Replay | Dispute
+    | CloseDispute | Assign | Hide | SetClock | End | Seal
+)  # fmt: skip
+
+
+class Checkpoint(Value):
+    log: str
+    size: int
+    hash: str
+    key: str
+    signature: str
+
+
+class Open(Tagged, tag="open"):
+    setup: Setup
+
+
+class Import(Tagged, tag="import"):
+    checkpoint: Checkpoint
+
+
+class PlanBreath(Tagged, tag="plan_breath"):
+    unit: str
+    number: int
+
+
+class PlanAlarm(Tagged, tag="plan_alarm"):
+    unit: str
+    alarm: Alarm
+
+
+class Timeout(Tagged, tag="timeout"):
+    unit: str | None = None
+
+
+class Again(Tagged, tag="again"):
+    entry: int
+
+
+OwnAction = Open | Import | PlanBreath | PlanAlarm | Timeout | Again
+AnyAction = Action | OwnAction
+
+
+class Declaration(Value):
+    """What a seat sends."""
+
+    actions: Annotated[tuple[Action, ...], Meta(max_length=MAX_ACTIONS)] = ()
+    say: Text | None = None
+    nonce: Annotated[str, Meta(max_length=128)] | None = None
+    after: Annotated[int, Meta(ge=0, le=2**31 - 1)] | None = None
+    dice: Annotated[tuple[Annotated[int, Meta(ge=1, le=100)], ...], Meta(max_length=500)] = ()
+    fate: FatePolicy | None = None
+
+
+class Declared(Value):
+    """What a body holds of a declaration: all but the post and a plan's steps."""
+
+    actions: tuple[AnyAction, ...]
+    nonce: str | None = None
+    after: int | None = None
+    dice: tuple[int, ...] = ()
+    fate: FatePolicy | None = None

@@ -1,0 +1,1 @@
+"""What an encounter consists of, and how facts change it. Nothing here refuses or runs a rule."""

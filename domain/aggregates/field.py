@@ -1,0 +1,115 @@
+"""The field: the battle, its squads and a duel, seen together. It is all that a rollback restores."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from domain.aggregates import battle, duel, squad
+from domain.aggregates.battle import Battle, Zone
+from domain.aggregates.duel import Duel
+from domain.aggregates.fact import Fact
+from domain.aggregates.fight import Fight, RulesSet, Unit
+from domain.aggregates.prompts import Prompt
+from domain.aggregates.squad import Squad
+from domain.errors import unknown
+from domain.rules.rulebook import Rulebook
+from domain.rules.ruleset import Ruleset
+from domain.words import Value
+
+Combatant = Unit | Squad
+DUELLING_GROUND = Zone("", "the duelling ground")
+
+
+class Field(Value):
+    rulebook: Rulebook
+    battle: Battle | None = None
+    squads: dict[str, Squad] = {}
+    duel: Duel | None = None  # in a battle, its latest ikkiuchi
+
+    @property
+    def rules(self) -> Ruleset:
+        return self.rulebook.values
+
+    @property
+    def host(self) -> Battle | Duel:
+        """The encounter's own aggregate."""
+        host = self.battle or self.duel
+        assert host is not None
+        return host
+
+    @property
+    def arena(self) -> Battle | Duel:
+        """Where breaths are being taken."""
+        return self.duel if self.duel is not None and not self.duel.fight.ended else self.host
+
+    @property
+    def duelling(self) -> Duel | None:
+        return self.duel if self.arena is self.duel else None
+
+    @property
+    def fight(self) -> Fight:
+        return self.arena.fight
+
+    @property
+    def is_over(self) -> bool:
+        return self.host.fight.ended
+
+    @property
+    def prompts(self) -> tuple[Prompt, ...]:
+        return self.host.fight.prompts
+
+    @property
+    def hold(self) -> Prompt | None:
+        """The prompt that play waits for."""
+        for prompt in self.prompts:
+            if prompt.holds:
+                return prompt
+        return None
+
+    @property
+    def zones(self) -> dict[str, Zone]:
+        return self.battle.zones if self.battle else {}
+
+    @property
+    def units(self) -> dict[str, Unit]:
+        arena, host = self.arena, self.host
+        return host.fight.units if arena is host else host.fight.units | arena.fight.units
+
+    def arena_of(self, unit: str) -> Battle | Duel:
+        arena = self.arena
+        return arena if unit in arena.fight.units else self.host
+
+    def unit(self, id: str) -> Unit:
+        return self.arena_of(id).fight.units[id]
+
+    def combatant(self, id: str) -> Combatant:
+        return self.squads.get(id) or self.unit(id)
+
+    def find(self, id: str, where: str) -> Combatant:
+        """As `combatant`, for an id that somebody typed."""
+        if id not in self.squads and id not in self.host.fight.units:
+            raise unknown(where, "unit or squad", id, [*self.units, *self.squads])
+        return self.combatant(id)
+
+    def zone_of(self, who: Combatant) -> Zone:
+        return self.battle.zones[who.zone] if self.battle and who.zone else DUELLING_GROUND
+
+    def standing(self) -> Iterator[Combatant]:
+        """Everyone who stands on the map, in the order of deployment."""
+        if self.battle:
+            for unit in self.battle.fight.units.values():
+                if unit.status == "active" and unit.grade != "pack":
+                    yield unit
+            for each in self.squads.values():
+                if each.status == "active":
+                    yield each
+
+
+def evolve(field: Field, fact: Fact) -> Field:
+    if isinstance(fact, RulesSet):
+        return replace(field, rulebook=fact.rules)
+    if fact.aggregate == "battle":
+        return Field(field.rulebook, battle.evolve(field.battle, fact), field.squads, field.duel)
+    if fact.aggregate == "squad":
+        return replace(field, squads=field.squads | {fact.id: squad.evolve(field.squads.get(fact.id), fact)})
+    return replace(field, duel=duel.evolve(field.duel, fact))

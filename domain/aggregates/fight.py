@@ -1,0 +1,264 @@
+"""The fight: the fighters, their Energy and the count. A Battle and a Duel each hold one."""
+
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from domain.actions import AnyAction
+from domain.aggregates.fact import Fact
+from domain.aggregates.marks import Mark, Marks, exchanged, has
+from domain.aggregates.prompts import Prompt
+from domain.aggregates.rolls import Roll
+from domain.rules.rulebook import Rulebook
+from domain.sheets import Attributes
+from domain.words import Aim, Proficiency, Side, UnitGrade, UnitStatus, Value
+
+UnitStat = Literal["wounds", "max_wounds", "energy", "max_energy", "fate_uses"]
+
+
+class Unit(Value):
+    """An individual or a Mob, whose Wounds are its heads. Grade `pack` is the Energy of a yoma pack."""
+
+    id: str
+    name: str
+    side: Side
+    grade: UnitGrade | Literal["pack"]
+    zone: str  # empty in a duel
+    attributes: Attributes
+    wounds: int
+    max_wounds: int
+    energy: int
+    max_energy: int
+    defense: int
+    armor: int  # the part of `defense` that Pierce ignores
+    breath_limit: int
+    fate_uses: int = 0
+    weapon: str | None = None
+    proficiency: Proficiency | None = None
+    skills: dict[str, Proficiency] = {}
+    techniques: tuple[str, ...] = ()
+    maneuvers: tuple[str, ...] = ()
+    traits: tuple[str, ...] = ()
+    tier: Literal["master", "tatsujin"] | None = None
+    injuries: tuple[Aim, ...] = ()
+    roster: str | None = None
+    status: UnitStatus = "active"
+    marks: Marks = ()
+    stance: str | None = None
+    reserved: str | None = None
+    used: tuple[str, ...] = ()  # what it may do only once a round, and has
+    has_acted: bool = False
+
+    @property
+    def is_active(self) -> bool:
+        return self.status == "active"
+
+    @property
+    def is_defenseless(self) -> bool:
+        return has(self.marks, "defenseless")
+
+    @property
+    def takes_breaths(self) -> bool:
+        return self.max_energy > 0
+
+
+class Progress(Value):
+    """How far a plan has been played. It is part of the fight, so a rollback rewinds it."""
+
+    plan: int
+    played: int
+    round: int
+
+
+class Fight(Value):
+    units: dict[str, Unit] = {}
+    round: int = 0
+    turn: str | None = None
+    spent: int = 0  # in this breath
+    breaths: int = 0  # in this round
+    last: str | None = None
+    prompts: tuple[Prompt, ...] = ()
+    progress: dict[str, Progress] = {}
+    goes_on_through: int = 0  # the last round that the GM allowed with one side out of the fight
+    ended: bool = False
+    winner: str | None = None
+
+    def changed(self, unit: str, **values: Any) -> "Fight":
+        return replace(self, units=self.units | {unit: replace(self.units[unit], **values)})
+
+
+class FightFact(Fact):
+    """Of the fight that is being fought: the duel during an ikkiuchi, else the encounter's own."""
+
+
+class HostFact(FightFact):
+    """Of the encounter's own fight, even during an ikkiuchi."""
+
+
+class UnitFact(FightFact):
+    """Of the fight in which this unit stands."""
+
+    unit: str
+
+
+class RulesSet(HostFact, tag="rules-set"):
+    rules: Rulebook
+
+
+class Joined(HostFact, tag="joined"):
+    unit: Unit
+
+
+class Asked(HostFact, tag="asked"):
+    prompt: Prompt
+
+
+class Answered(HostFact, tag="answered"):
+    prompt: str
+    kind: str
+    unit: str | None
+    option: str | None  # None where the question has become moot
+
+
+class Ruled(HostFact, tag="ruled"):
+    reason: str
+
+
+class Lapsed(HostFact, tag="lapsed"):
+    action: AnyAction
+    reason: str
+
+
+class RoundBegan(FightFact, tag="round-began"):
+    round: int
+    energy: dict[str, int]
+
+
+class LullBegan(FightFact, tag="lull-began"):
+    round: int
+
+
+class WentOn(FightFact, tag="went-on"):
+    through: int
+
+
+class Ended(FightFact, tag="ended"):
+    winner: str | None
+
+
+class Rolled(FightFact, tag="rolled"):
+    roll: Roll
+
+
+class Settled(FightFact, tag="settled"):
+    """The final form of a roll that was recorded as pending."""
+
+    roll: Roll
+
+
+class BreathBegan(UnitFact, tag="breath-began"):
+    pass
+
+
+class BreathEnded(UnitFact, tag="breath-ended"):
+    pass
+
+
+class Acted(UnitFact, tag="acted"):
+    action: AnyAction
+    name: str  # of the technique, maneuver or order
+    cost: int
+    once: str | None = None
+
+
+class Adjusted(UnitFact, tag="adjusted"):
+    stat: UnitStat
+    by: int
+    now: int
+    cause: str
+
+
+class StatusChanged(UnitFact, tag="status-changed"):
+    status: UnitStatus
+
+
+class Marked(UnitFact, tag="marked"):
+    old: Mark | None = None
+    new: Mark | None = None
+
+
+class StanceTaken(UnitFact, tag="stance-taken"):
+    stance: str | None
+
+
+class Reserved(UnitFact, tag="reserved"):
+    technique: str | None
+
+
+class Injured(UnitFact, tag="injured"):
+    aim: Aim
+
+
+class Equipped(UnitFact, tag="equipped"):
+    techniques: tuple[str, ...]
+    maneuvers: tuple[str, ...]
+    weapon: str | None
+
+
+class PlanPlayed(UnitFact, tag="plan-played"):
+    progress: Progress
+
+
+def evolve(fight: Fight, fact: Fact) -> Fight:
+    if isinstance(fact, UnitFact):
+        return _evolve_unit(fight, fight.units[fact.unit], fact)
+    match fact:
+        case Asked():
+            return replace(fight, prompts=(*fight.prompts, fact.prompt))
+        case Answered():
+            return replace(fight, prompts=tuple(each for each in fight.prompts if each.id != fact.prompt))
+        case RoundBegan():
+            units = {
+                id: replace(unit, energy=fact.energy.get(id, 0), used=(), reserved=None)
+                for id, unit in fight.units.items()
+            }
+            return replace(fight, units=units, round=fact.round, breaths=0)
+        case Joined():
+            return replace(fight, units=fight.units | {fact.unit.id: fact.unit})
+        case WentOn():
+            return replace(fight, goes_on_through=fact.through)
+        case Ended():
+            return replace(fight, ended=True, winner=fact.winner)
+    return fight
+
+
+def _evolve_unit(fight: Fight, unit: Unit, fact: UnitFact) -> Fight:
+    match fact:
+        case Acted():
+            used = (*unit.used, fact.once) if fact.once else unit.used
+            fight = fight.changed(unit.id, energy=unit.energy - fact.cost, used=used)
+            return replace(fight, spent=fight.spent + fact.cost) if fight.turn == unit.id else fight
+        case BreathBegan():
+            fight = fight if unit.has_acted else fight.changed(unit.id, has_acted=True)
+            return replace(fight, turn=unit.id, spent=0, breaths=fight.breaths + 1)
+        case BreathEnded():
+            return replace(fight, turn=None, spent=0, last=unit.id)
+        case Adjusted():
+            return fight.changed(unit.id, **{str(fact.stat): fact.now})
+        case Marked():
+            return fight.changed(unit.id, marks=exchanged(unit.marks, fact.old, fact.new))
+        case Reserved():
+            return fight.changed(unit.id, reserved=fact.technique)
+        case StatusChanged():
+            return fight.changed(unit.id, status=fact.status)
+        case StanceTaken():
+            return fight.changed(unit.id, stance=fact.stance)
+        case Injured():
+            return fight.changed(unit.id, injuries=(*unit.injuries, fact.aim))
+        case Equipped():
+            return fight.changed(
+                unit.id, techniques=fact.techniques, maneuvers=fact.maneuvers, weapon=fact.weapon
+            )
+        case PlanPlayed():
+            return replace(fight, progress=fight.progress | {unit.id: fact.progress})
+    return fight

@@ -1,0 +1,74 @@
+"""Marks: the modifiers and conditions that lie on a unit, a squad or a zone."""
+
+from typing import get_args
+
+from domain.rules.effects import Condition, Impose, Modify, Stat, Until
+from domain.words import Side, Value, ZoneKind
+
+CONDITIONS = frozenset(get_args(Condition))
+
+
+class Mark(Value):
+    stat: Stat | Condition
+    label: str
+    by: int = 0
+    until: Until = "end"
+    lulls: int = 1
+    dormant: bool = False  # wakes at the lull
+    category: str | None = None
+    side: Side | None = None
+    where: ZoneKind | None = None
+    against: str | None = None
+    rule: str | None = None  # its path in the ruleset; None for a sheet's or a ruling's
+
+
+Marks = tuple[Mark, ...]
+
+
+def mark_of(
+    effect: Modify | Impose,
+    label: str,
+    rule: str | None,
+    side: Side | None = None,
+    against: str | None = None,
+) -> Mark:
+    label = effect.label or label
+    lasts = (effect.until, effect.lulls, effect.next_round)
+    if isinstance(effect, Impose):
+        return Mark(effect.condition, label, 0, *lasts, rule=rule)
+    return Mark(effect.stat, label, effect.by, *lasts, effect.category, side, effect.where, against, rule)
+
+
+def has(marks: Marks, condition: Condition) -> bool:
+    return bool(marks) and any(mark.stat == condition and not mark.dormant for mark in marks)
+
+
+def conditions(marks: Marks) -> list[str]:
+    return sorted({mark.stat for mark in marks if mark.stat in CONDITIONS and not mark.dormant})
+
+
+def counting(
+    marks: Marks, stat: str, where: ZoneKind | None = None, against: str | None = None
+) -> list[Mark]:
+    """The marks on `stat` that count. Different categories add; within one, only the best does."""
+    best: dict[object, Mark] = {}
+    for n, mark in enumerate(marks):
+        if (
+            mark.stat == stat
+            and not mark.dormant
+            and mark.where in (None, where)
+            and mark.against in (None, against)
+        ):
+            key = (mark.category, mark.side, mark.by > 0) if mark.category else n
+            if key not in best or abs(mark.by) > abs(best[key].by):
+                best[key] = mark
+    return list(best.values())
+
+
+def total(marks: Marks, stat: str, where: ZoneKind | None = None) -> int:
+    return sum(mark.by for mark in counting(marks, stat, where)) if marks else 0
+
+
+def exchanged(marks: Marks, old: Mark | None, new: Mark | None) -> Marks:
+    at = marks.index(old) if old in marks else len(marks)
+    return (*marks[:at], *([new] if new else []), *marks[at + 1 :])

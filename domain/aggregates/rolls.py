@@ -1,0 +1,109 @@
+"""A check, the roll that answers it, and the exact odds between the two."""
+
+from collections import Counter
+from functools import lru_cache
+from itertools import product
+from typing import Literal
+
+from domain.words import Value
+
+Purpose = Literal[
+    "attack", "defence", "breakthrough", "core_entry", "core_exit", "forced_charge", "overload", "feint",
+    "half_step", "morale", "rescue", "survival", "check", "friendly_fire", "stray", "mandate", "retribution",
+]  # fmt: skip
+Outcome = Literal["pending", "success", "failure", "critical", "fumble", "mandate", "retribution"]
+DiceSource = Literal["server", "manual", "kept"]
+
+SUCCESSES = ("success", "critical", "mandate")
+PAIRS = tuple(product(range(1, 11), repeat=2))
+
+
+class Modifier(Value):
+    label: str
+    value: int
+    rule: str | None = None
+
+
+class Check(Value, kw_only=True):
+    purpose: Purpose
+    unit: str
+    about: str = ""  # the target or zone
+    label: str = ""
+    sides: tuple[int, ...] = (10, 10)
+    modifiers: tuple[Modifier, ...] = ()
+    target: int | None = None
+    basis: tuple[Modifier, ...] = ()  # what the target adds up from
+    automatic: bool = False
+    window: int = 0  # how far apart the dice of a hit may be and still count as a double
+    stakes: tuple[Outcome, ...] = ()  # the doubles that would change what happens
+
+    @property
+    def bonus(self) -> int:
+        return sum(modifier.value for modifier in self.modifiers)
+
+    def outcome_of(self, dice: tuple[int, ...]) -> Outcome:
+        if len(dice) == 1 or self.purpose == "half_step":
+            return "success" if self.target is None or sum(dice) + self.bonus >= self.target else "failure"
+        return _outcome(dice, self._needed, self.window)
+
+    def odds(self) -> dict[Outcome, int]:
+        """How many of the equally likely throws give each outcome. For 2d10 there are 100."""
+        if len(self.sides) == 2 and self.purpose != "half_step":
+            return _odds(self._needed, self.window)
+        return Counter(map(self.outcome_of, product(*(range(1, sides + 1) for sides in self.sides))))
+
+    @property
+    def _needed(self) -> int:
+        return 0 if self.automatic or self.target is None else min(21, max(0, self.target - self.bonus))
+
+
+class Roll(Check, kw_only=True):
+    id: str
+    round: int
+    dice: tuple[int, ...]
+    final_dice: tuple[int, ...]
+    source: DiceSource
+    kept_from: str | None = None
+    drawn: int = 0  # how many of the dice, counted from the last, the server drew
+    total: int
+    outcome: Outcome
+
+    @property
+    def succeeded(self) -> bool:
+        return self.outcome in SUCCESSES
+
+    @property
+    def is_critical(self) -> bool:
+        return self.outcome in ("critical", "mandate")
+
+    @property
+    def is_fumble(self) -> bool:
+        return self.outcome in ("fumble", "retribution")
+
+
+def position(roll_id: str) -> tuple[int, int]:
+    seq, _, number = roll_id.partition(".")
+    return int(seq), int(number)
+
+
+@lru_cache(maxsize=64)
+def contest_odds(lead: int) -> int:
+    """In how many of 10,000 throws 2d10 + `lead` beats 2d10."""
+    totals = Counter(map(sum, PAIRS)).items()
+    return sum(m * n for mine, m in totals for theirs, n in totals if mine + lead > theirs)
+
+
+def _outcome(dice: tuple[int, ...], needed: int, window: int) -> Outcome:
+    first, second = dice
+    if first + second >= needed:
+        if first == second == 10:
+            return "mandate"
+        return "critical" if abs(first - second) <= window else "success"
+    if first == second:
+        return "retribution" if first == 1 else "fumble"
+    return "failure"
+
+
+@lru_cache(maxsize=256)
+def _odds(needed: int, window: int) -> dict[Outcome, int]:
+    return dict(Counter(_outcome(dice, needed, window) for dice in PAIRS))

@@ -1,0 +1,141 @@
+"""The Squad aggregate: soldiers who stand by their Cohesion and act on another's Energy."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from domain.aggregates.fact import Fact
+from domain.aggregates.marks import Mark, Marks, exchanged
+from domain.words import Reach, Side, SquadGrade, SquadStatus, Value
+
+Strain = Literal["losses", "area_strike"]
+
+
+class Squad(Value):
+    id: str
+    name: str
+    side: Side
+    grade: SquadGrade
+    zone: str  # where it last stood, if it has left the field
+    size: int  # members at full strength
+    strength: int  # heads for Minions, Wounds for Veterans
+    max_strength: int
+    cohesion: int
+    starting_cohesion: int
+    defense: int
+    armor: int
+    reach: Reach = "melee"
+    commander: str | None = None
+    lieutenant: str | None = None
+    tactics: tuple[str, ...] = ()
+    traits: tuple[str, ...] = ()
+    roster: str | None = None
+    status: SquadStatus = "active"
+    marks: Marks = ()
+    strains: tuple[Strain, ...] = ()  # what will cost Cohesion at the lull
+    used: tuple[str, ...] = ()
+    routs: int = 0
+
+    @property
+    def is_active(self) -> bool:
+        return self.status == "active"
+
+    @property
+    def members(self) -> int:
+        """Veterans fall in proportion to their Wounds."""
+        return self.strength if self.grade == "minion" else -(-self.size * self.strength // self.max_strength)
+
+
+class SquadFact(Fact):
+    pass
+
+
+class Mustered(SquadFact, tag="mustered"):
+    squad: Squad
+
+
+class Obeyed(SquadFact, tag="obeyed"):
+    once: str
+
+
+class Marched(SquadFact, tag="marched"):
+    to: str
+
+
+class StrengthChanged(SquadFact, tag="strength-changed"):
+    stat: Literal["members", "wounds"]
+    by: int
+    now: int
+    cause: str
+
+
+class CohesionChanged(SquadFact, tag="cohesion-changed"):
+    by: int
+    now: int
+    cause: str
+
+
+class Strained(SquadFact, tag="strained"):
+    strain: Strain
+
+
+class Regrouped(SquadFact, tag="regrouped"):
+    """The round's strains are settled, and what it may do once a round it may do again."""
+
+
+class Routed(SquadFact, tag="routed"):
+    pass
+
+
+class Rallied(SquadFact, tag="rallied"):
+    zone: str
+    cohesion: int
+
+
+class Destroyed(SquadFact, tag="destroyed"):
+    pass
+
+
+class CommandTaken(SquadFact, tag="command-taken"):
+    commander: str | None
+
+
+class Drilled(SquadFact, tag="drilled"):
+    tactics: tuple[str, ...]
+
+
+class SquadMarked(SquadFact, tag="squad-marked"):
+    old: Mark | None = None
+    new: Mark | None = None
+
+
+def evolve(squad: Squad | None, fact: Fact) -> Squad:
+    if isinstance(fact, Mustered):
+        return fact.squad
+    assert squad is not None
+    match fact:
+        case Obeyed():
+            return replace(squad, used=(*squad.used, fact.once))
+        case Marched():
+            return replace(squad, zone=fact.to)
+        case StrengthChanged():
+            return replace(squad, strength=fact.now, max_strength=max(squad.max_strength, fact.now))
+        case CohesionChanged():
+            return replace(squad, cohesion=fact.now)
+        case Strained():
+            return replace(squad, strains=(*squad.strains, fact.strain))
+        case Regrouped():
+            return replace(squad, strains=(), used=())
+        case SquadMarked():
+            return replace(squad, marks=exchanged(squad.marks, fact.old, fact.new))
+        case Routed():
+            return replace(squad, status="routed", cohesion=0, routs=squad.routs + 1)
+        case Rallied():
+            return replace(squad, status="active", zone=fact.zone, cohesion=fact.cohesion)
+        case Destroyed():
+            return replace(squad, status="destroyed", strength=0)
+        case CommandTaken():
+            return replace(squad, commander=fact.commander)
+        case Drilled():
+            return replace(squad, tactics=fact.tactics)
+    return squad

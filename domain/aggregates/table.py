@@ -1,0 +1,241 @@
+"""The table: who plays whom, and all else that no rollback undoes."""
+
+from typing import Literal
+
+from msgspec import field
+from msgspec.structs import replace
+
+from domain.actions import Plan, Rollback
+from domain.aggregates.fact import Fact
+from domain.sheets import Policy, SquadSheet, UnitSheet, overlaid
+from domain.words import Seat, Value
+
+GM = "gm"  # stands for the seat of a unit that has none
+Span = tuple[int, int]
+DEFAULT_POLICY = Policy("ask", ("save", "fumble", "critical"), 0, None, "worse", "always", "reserve")
+
+
+class Watch(Value):
+    """How things stood when a plan was set going, for its alarms to compare with."""
+
+    wounds: int
+    routs: int
+    allies_down: int
+
+
+class WrittenPlan(Value):
+    seq: int
+    arena: str
+    watch: Watch
+    steps: Plan | None = None  # None where an export left the aside out
+    paused: str | None = None
+
+
+class Clock(Value):
+    seconds: int = 0  # 0 is no deadline
+    paused: bool = False
+    pause_at_lull: bool = False
+
+
+class Request(Value):
+    id: str
+    seat: Seat
+    rollback: Rollback
+    at: str
+
+
+class OpenDispute(Value):
+    roll: str
+    seq: int
+    seat: Seat
+    reason: str
+    at: str
+
+
+class Table(Value):
+    name: str = ""
+    manual_dice: bool = False
+    clock: Clock = field(default_factory=Clock)
+    players: dict[str, str] = {}
+    policies: dict[str, Policy] = {}
+    plans: dict[str, WrittenPlan] = {}
+    away: tuple[str, ...] = ()
+    requests: tuple[Request, ...] = ()
+    disputes: tuple[OpenDispute, ...] = ()
+    last_rollback: int = 0
+    kept_through_round: int = 0  # no later round can hold kept dice
+    replayed: int = 0  # the last voided entry that has been played again
+    sealed: bool = False
+
+    def policy_of(self, unit: str) -> Policy:
+        return self.policies.get(unit, DEFAULT_POLICY)
+
+    def seat_of(self, unit: str | None) -> str:
+        return self.players.get(unit or "", GM)
+
+    def lets(self, seat: Seat, unit: str | None) -> bool:
+        """Whether `seat` may act for `unit`, where None is the GM's own business."""
+        return seat.is_gm or (seat.role == "player" and self.players.get(unit or "") == seat.id)
+
+
+class TableFact(Fact):
+    pass
+
+
+class Opened(TableFact, tag="opened"):
+    name: str
+    manual_dice: bool
+    clock: Clock
+
+
+class Enlisted(TableFact, tag="enlisted"):
+    """A sheet as the campaign's roster gave it."""
+
+    roster: str
+    unit: UnitSheet | None = None
+    squad: SquadSheet | None = None
+
+
+class Assigned(TableFact, tag="assigned"):
+    unit: str
+    seat: str | None
+
+
+class PolicySet(TableFact, tag="policy-set"):
+    unit: str
+    policy: Policy
+
+
+class PlanWritten(TableFact, tag="plan-written"):
+    unit: str
+    seat: str
+    plan: WrittenPlan
+
+
+class PlanPaused(TableFact, tag="plan-paused"):
+    unit: str
+    why: str
+
+
+class PlanResumed(TableFact, tag="plan-resumed"):
+    unit: str
+    watch: Watch
+
+
+class ClockSet(TableFact, tag="clock-set"):
+    clock: Clock
+    restarts: bool = False
+    extend_seconds: int = 0
+
+
+class TimedOut(TableFact, tag="timed-out"):
+    unit: str | None
+    seat: str
+    was_away: bool = False
+
+
+class CameBack(TableFact, tag="came-back"):
+    seat: str
+
+
+class RollbackRequested(TableFact, tag="rollback-requested"):
+    request: Request
+    voids: tuple[Span, ...]
+
+
+class RequestClosed(TableFact, tag="request-closed"):
+    request: str
+    granted: bool
+
+
+class RolledBack(TableFact, tag="rolled-back"):
+    """With `keep`, the dice in `voids` join the kept dice and those in `restores` leave them."""
+
+    seq: int
+    to: int
+    reason: str
+    dice: Literal["keep", "fresh"]
+    voids: tuple[Span, ...]
+    restores: tuple[Span, ...]
+    round: int  # the highest that holds kept dice
+
+
+class ReplayBegan(TableFact, tag="replay-began"):
+    plays: tuple[int, ...]
+    stops_at: int | None = None
+    why: str = ""
+
+
+class PlayedAgain(TableFact, tag="played-again"):
+    entry: int
+
+
+class Disputed(TableFact, tag="disputed"):
+    dispute: OpenDispute
+
+
+class DisputeClosed(TableFact, tag="dispute-closed"):
+    roll: str
+    resolution: str
+    reason: str
+
+
+class Hidden(TableFact, tag="hidden"):
+    entry: int
+
+
+class Sealed(TableFact, tag="sealed"):
+    pass
+
+
+class Imported(TableFact, tag="imported"):
+    key: str
+
+
+def evolve(table: Table, fact: Fact) -> Table:
+    match fact:
+        case Opened():
+            return Table(fact.name, fact.manual_dice, fact.clock)
+        case Assigned():
+            players = {unit: seat for unit, seat in table.players.items() if unit != fact.unit}
+            plans = {unit: plan for unit, plan in table.plans.items() if unit != fact.unit}
+            return replace(
+                table, players=players | ({fact.unit: fact.seat} if fact.seat else {}), plans=plans
+            )
+        case PolicySet():
+            policy = overlaid(table.policy_of(fact.unit), fact.policy)
+            return replace(table, policies=table.policies | {fact.unit: policy})
+        case PlanWritten():
+            return replace(table, plans=table.plans | {fact.unit: fact.plan})
+        case PlanPaused():
+            return with_plan(table, fact.unit, paused=fact.why)
+        case PlanResumed():
+            return with_plan(table, fact.unit, paused=None, watch=fact.watch)
+        case ClockSet():
+            return replace(table, clock=fact.clock)
+        case TimedOut():
+            return table if fact.was_away else replace(table, away=(*table.away, fact.seat))
+        case CameBack():
+            return replace(table, away=tuple(seat for seat in table.away if seat != fact.seat))
+        case RollbackRequested():
+            others = (each for each in table.requests if each.seat.id != fact.request.seat.id)
+            return replace(table, requests=(*others, fact.request))
+        case RequestClosed():
+            return replace(table, requests=tuple(each for each in table.requests if each.id != fact.request))
+        case RolledBack():
+            return replace(table, last_rollback=fact.seq, kept_through_round=fact.round, replayed=0)
+        case PlayedAgain():
+            return replace(table, replayed=fact.entry)
+        case Disputed():
+            return replace(table, disputes=(*table.disputes, fact.dispute))
+        case DisputeClosed():
+            return replace(table, disputes=tuple(each for each in table.disputes if each.roll != fact.roll))
+        case Sealed():
+            return replace(table, sealed=True, requests=())
+        case Imported():
+            return replace(table, players={}, plans={}, away=(), requests=())
+    return table
+
+
+def with_plan(table: Table, unit: str, **values: object) -> Table:
+    return replace(table, plans=table.plans | {unit: replace(table.plans[unit], **values)})

@@ -1,0 +1,1 @@
+"""The campaign roster: what outlives an encounter."""

@@ -1,0 +1,88 @@
+"""What the GM can declare in a campaign's log, and what its encounters declare there."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from domain.actions import Tagged
+from domain.rules.ruleset import HouseRules
+from domain.sheets import SquadSheet, UnitSheet
+from domain.words import MAX_ACTIONS, Count, Name, Reason, Signed, Slug, Text, Value
+
+
+class Enrol(Tagged, tag="enrol"):
+    """Adds a character, or a squad that costs nothing. An enemy is secret unless this says otherwise."""
+
+    unit: UnitSheet | None = None
+    squad: SquadSheet | None = None
+    notes: Text = ""
+    secret: bool | None = None
+    slots: Count | None = None
+
+
+class Hire(Tagged, tag="hire"):
+    squad: SquadSheet
+    price: Count | None = None
+
+
+class Edit(Tagged, tag="edit"):
+    id: Slug
+    reason: Reason
+    unit: UnitSheet | None = None
+    squad: SquadSheet | None = None
+    status: Literal["alive", "dead", "ready", "destroyed"] | None = None
+    battles: Count | None = None
+    slots: Count | None = None
+    notes: Text | None = None
+    secret: bool | None = None
+
+
+class Promote(Tagged, tag="promote"):
+    squad: Slug
+    tactic: Slug | None = None
+
+
+class Reform(Tagged, tag="reform"):
+    squad: Slug
+
+
+class Dismiss(Tagged, tag="dismiss"):
+    id: Slug
+    reason: Reason
+
+
+class ChangeGold(Tagged, tag="gold"):
+    by: Signed
+    reason: Reason
+
+
+class NextSeason(Tagged, tag="season"):
+    pass
+
+
+class SetHouseRules(Tagged, tag="house_rules"):
+    house_rules: HouseRules
+
+
+RosterAction = Enrol | Hire | Edit | Promote | Reform | Dismiss | ChangeGold | NextSeason | SetHouseRules
+
+
+class Found(Tagged, tag="found"):
+    name: Name
+
+
+class March(Tagged, tag="march"):
+    encounter: str
+
+
+class Return(Tagged, tag="return"):
+    encounter: str
+    receipt: str
+
+
+class RosterDeclaration(Value):
+    actions: Annotated[tuple[RosterAction, ...], Meta(min_length=1, max_length=MAX_ACTIONS)]
+
+
+class RosterDeclared(Value):
+    actions: tuple[RosterAction | Found | March | Return, ...]

@@ -1,0 +1,249 @@
+"""Between battles: enrolling, hiring, promoting and reforming."""
+
+from math import ceil
+
+from msgspec.structs import replace
+
+from domain.aggregates.squad import Squad
+from domain.campaign import actions
+from domain.campaign.actions import Edit, Enrol, Hire, Promote, RosterAction
+from domain.campaign.ledger import Ledger
+from domain.campaign.roster import (
+    Campaign,
+    Character,
+    Company,
+    Dismissed,
+    HouseRulesSet,
+    SeasonBegan,
+    TreasuryChanged,
+)
+from domain.errors import Malformed, Refused, look_up
+from domain.referee import muster
+from domain.rules.rulebook import ratio, standard
+from domain.rules.ruleset import Ruleset
+from domain.sheets import SquadSheet, UnitSheet, overlaid
+from domain.words import Value
+
+MAX_MEMBERS = 2000
+
+
+def rules_of(campaign: Campaign) -> Ruleset:
+    return standard().amended(campaign.house_rules).values
+
+
+def decide(ledger: Ledger, declared: tuple[RosterAction, ...]) -> None:
+    rules = rules_of(ledger.campaign)
+    for n, action in enumerate(declared):
+        try:
+            if isinstance(action, actions.SetHouseRules):
+                rules = _set_house_rules(ledger, action)
+            else:
+                _carry_out(ledger, action, rules)
+        except Malformed as error:
+            raise error.within(f"actions[{n}]") from None
+
+
+def _carry_out(ledger: Ledger, action: RosterAction, rules: Ruleset) -> None:
+    campaign = ledger.campaign
+    match action:
+        case Enrol():
+            enrol(ledger, action, rules)
+        case Hire():
+            hire(ledger, action, rules)
+        case Edit():
+            edit(ledger, action, rules)
+        case Promote():
+            promote(ledger, action, rules)
+        case actions.Reform():
+            reform(ledger, look_up(campaign.squads, action.squad, "squad", "squad"), rules)
+        case actions.Dismiss():
+            member = look_up(campaign.members, action.id, "id", "roster entry")
+            _must_be_home(member)
+            if led := [
+                each.id
+                for each in campaign.squads.values()
+                if action.id in (each.sheet.commander, each.sheet.lieutenant)
+            ]:
+                raise Refused(
+                    "still-commands",
+                    f"Give {', '.join(led)} another officer before dismissing {_name(member)}.",
+                )
+            ledger.record(Dismissed(action.id))
+        case actions.ChangeGold():
+            _pay(ledger, -action.by, action.reason, "That")
+        case actions.NextSeason():
+            next_season(ledger)
+
+
+def _set_house_rules(ledger: Ledger, action: actions.SetHouseRules) -> Ruleset:
+    ledger.record(HouseRulesSet(action.house_rules))
+    rules = rules_of(ledger.campaign)
+    for member in ledger.campaign.members.values():  # none may lose a technique or Tactic that it holds
+        _check_sheet(ledger.campaign, member.sheet, rules, f"house_rules (for {member.id})")
+    return rules
+
+
+def enrol(ledger: Ledger, action: Enrol, rules: Ruleset) -> None:
+    if (action.unit is None) == (action.squad is None):
+        raise Malformed("unit", "give either a unit or a squad.")
+    side = (action.unit or action.squad or UnitSheet()).side or "ally"
+    secret = side == "enemy" if action.secret is None else action.secret
+    if action.unit:
+        sheet = replace(action.unit, side=side, roster=None)
+        id = _new_id(ledger.campaign, sheet, rules, "unit")
+        slots = rules.service.squad_slots if action.slots is None else action.slots
+        ledger.put("enrolled", Character(sheet, slots=slots, id=id, notes=action.notes, secret=secret))
+    elif action.squad:
+        company = _new_squad(ledger.campaign, action.squad, rules)
+        ledger.put("enrolled", replace(company, notes=action.notes, secret=secret))
+
+
+def hire(ledger: Ledger, action: Hire, rules: Ruleset) -> None:
+    company = _new_squad(ledger.campaign, action.squad, rules)
+    if action.price is None and not action.squad.type:
+        raise Malformed("price", "is required for a squad without a type.")
+    price = company.price if action.price is None else action.price
+    _pay(ledger, price, f"hiring {_name(company)}", f"Hiring {_name(company)}")
+    ledger.put("hired", replace(company, price=price))
+
+
+def edit(ledger: Ledger, action: Edit, rules: Ruleset) -> None:
+    campaign = ledger.campaign
+    member = look_up(campaign.members, action.id, "id", "roster entry")
+    is_character = isinstance(member, Character)
+    where, changes, misplaced = (
+        ("unit", action.unit, action.squad) if is_character else ("squad", action.squad, action.unit)
+    )
+    if misplaced or action.status not in (
+        None,
+        *(("alive", "dead") if is_character else ("ready", "destroyed")),
+    ):
+        raise Malformed("id", f"'{action.id}' is a {where}; this edit is for the other kind.")
+    if changes or action.status:
+        _must_be_home(member)
+    sheet = replace(overlaid(member.sheet, changes or Value()), id=member.id, roster=None)
+    _check_sheet(campaign, sheet, rules, where)
+    if isinstance(sheet, SquadSheet) and action.squad and action.squad.commander:
+        _check_slot(campaign, sheet)
+    ledger.put("edited", replace(overlaid(member, action), sheet=sheet))
+
+
+def promote(ledger: Ledger, action: Promote, rules: Ruleset) -> None:
+    company, service = look_up(ledger.campaign.squads, action.squad, "squad", "squad"), rules.service
+    _must_be_home(company)
+    squad = muster.squad_from(company.sheet, rules, "squad")
+    if squad.grade != "minion" or company.status != "ready":
+        raise Refused(
+            "cannot-promote", f"Only a Minion squad that stands ready is promoted, and {squad.name} is none."
+        )
+    if company.battles < service.promotion_battles:
+        needed = f"A squad must survive {service.promotion_battles} battles to be promoted"
+        raise Refused("too-early", f"{needed}; {squad.name} has survived {company.battles}.")
+    sheet = replace(
+        company.sheet,
+        **_as_veterans(squad, rules),
+        tactics=(*(company.sheet.tactics or ()), *[action.tactic] * bool(action.tactic)),
+    )
+    _check_sheet(ledger.campaign, sheet, rules, "tactic")
+    ledger.put("promoted", replace(company, sheet=sheet))
+
+
+def _as_veterans(squad: Squad, rules: Ruleset) -> dict[str, object]:
+    return {
+        "grade": "veteran",
+        "members": max(1, ceil(squad.size * ratio(rules.service.promotion_members))),
+        "wounds": rules.squads.veteran_wounds,
+        "defense": squad.defense + rules.service.promotion_defense,
+        "cohesion": rules.cohesion.veteran,
+        "losses": None,
+    }
+
+
+def reform(ledger: Ledger, company: Company, rules: Ruleset) -> None:
+    if company.status != "destroyed":
+        raise Refused(
+            "not-destroyed", f"Only a destroyed squad is reformed, and {_name(company)} is {company.status}."
+        )
+    price = ceil(company.price * ratio(rules.service.reform_price))
+    _pay(ledger, price, f"reforming {_name(company)}", f"Reforming {_name(company)}")
+    ready_in = ledger.campaign.season + rules.service.reform_seasons
+    ledger.put("reforming", replace(company, status="reforming", ready_in=ready_in, battles=0))
+    _muster_the_reformed(ledger)
+
+
+def next_season(ledger: Ledger) -> None:
+    ledger.record(SeasonBegan(ledger.campaign.season + 1))
+    _muster_the_reformed(ledger)
+    for company in ledger.campaign.squads.values():
+        if company.sheet.weary and not company.encounter:
+            ledger.put("rested", replace(company, sheet=replace(company.sheet, weary=None)))
+
+
+def _muster_the_reformed(ledger: Ledger) -> None:
+    for company in ledger.campaign.squads.values():
+        if company.status == "reforming" and company.ready_in <= ledger.campaign.season:
+            ledger.put("reformed", replace(company, status="ready", ready_in=0))
+
+
+def _pay(ledger: Ledger, gold: int, cause: str, what: str) -> None:
+    if gold > max(0, ledger.campaign.gold):
+        raise Refused(
+            "not-enough-gold", f"{what} costs {gold} gold, and the campaign has {ledger.campaign.gold}."
+        )
+    ledger.record(TreasuryChanged(-gold, ledger.campaign.gold - gold, cause))
+
+
+def _new_squad(campaign: Campaign, sheet: SquadSheet, rules: Ruleset) -> Company:
+    sheet = replace(sheet, side=sheet.side or "ally", roster=None)
+    id = _new_id(campaign, sheet, rules, "squad")
+    _check_slot(campaign, sheet)
+    price = rules.squad_types[sheet.type].gold if sheet.type else 0
+    return Company(sheet, price=price, id=id, secret=sheet.side == "enemy")
+
+
+def _new_id(campaign: Campaign, sheet: UnitSheet | SquadSheet, rules: Ruleset, where: str) -> str:
+    _check_sheet(campaign, sheet, rules, where)
+    if sheet.id in campaign.members:
+        raise Refused("id-taken", f"The roster has an entry '{sheet.id}' already.")
+    if len(campaign.members) >= MAX_MEMBERS:
+        raise Refused("over-limit", f"A roster holds at most {MAX_MEMBERS} entries.")
+    return muster.required(sheet.id, where, "id")
+
+
+def _check_sheet(campaign: Campaign, sheet: UnitSheet | SquadSheet, rules: Ruleset, where: str) -> None:
+    if isinstance(sheet, UnitSheet):
+        muster.unit_from(sheet, rules, where)
+        return
+    muster.squad_from(sheet, rules, where)
+    for role in ("commander", "lieutenant"):
+        if id := getattr(sheet, role):
+            officer = look_up(campaign.characters, id, f"{where}.{role}", "character").sheet
+            if officer.side != sheet.side or officer.grade not in ("lord", "elite"):
+                raise Malformed(
+                    f"{where}.{role}", f"must be a Lord or an Elite of the squad's side, and '{id}' is not."
+                )
+
+
+def _check_slot(campaign: Campaign, sheet: SquadSheet) -> None:
+    """A destroyed squad keeps its commander's slot until it is reformed or dismissed."""
+    if sheet.commander and sheet.side == "ally":
+        commander = campaign.characters[sheet.commander]
+        held = [
+            each.id
+            for each in campaign.squads.values()
+            if each.sheet.commander == commander.id and each.id != sheet.id
+        ]
+        if len(held) >= commander.slots:
+            taken = f", taken by {', '.join(held)}" if held else ""
+            raise Refused("no-squad-slot", f"{_name(commander)} has {commander.slots} squad slot(s){taken}.")
+
+
+def _must_be_home(member: Character | Company) -> None:
+    if member.encounter:
+        raise Refused(
+            "in-an-encounter", f"{_name(member)} is in encounter {member.encounter} until that is sealed."
+        )
+
+
+def _name(member: Character | Company) -> str:
+    return member.sheet.name or member.id

@@ -1,0 +1,63 @@
+"""The campaign's own log, whose entries have the shape of an encounter's."""
+
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from domain.campaign import roster
+from domain.campaign.actions import RosterDeclared
+from domain.campaign.roster import AnyRosterFact, Campaign, Character, Company, MemberSet, RosterFact
+from domain.log import chain
+from domain.log.entry import BodyOf, EntryOf, Kind, line_of, stamp
+from domain.words import Seat
+
+RosterEntry = EntryOf[RosterDeclared, AnyRosterFact]
+
+
+def evolve(campaign: Campaign | None, entry: RosterEntry) -> Campaign:
+    campaign = campaign or Campaign(entry.body.log)
+    for fact in entry.body.facts:
+        campaign = roster.evolve(campaign, fact)
+    return replace(campaign, seq=entry.seq, hash=entry.hash, at=entry.body.at)
+
+
+class Ledger:
+    """Gathers the facts of one entry."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.facts: list[RosterFact] = []
+
+    def record(self, fact: RosterFact) -> None:
+        self.facts.append(replace(fact, aggregate="campaign", id=self.campaign.log))
+        self.campaign = roster.evolve(self.campaign, fact)
+
+    def put(self, event: str, member: Character | Company) -> None:
+        self.record(
+            MemberSet(event, member) if isinstance(member, Character) else MemberSet(event, squad=member)
+        )
+
+    def close(
+        self, declared: RosterDeclared, seat: Seat | None, now: datetime, key: str | None = None
+    ) -> tuple[RosterEntry, bytes]:
+        """The entry and its line. The ledger's campaign is then the one after it."""
+        before = self.campaign
+        kind: Kind = "declare" if before.seq else "open"
+        at, seq = max(stamp(now), before.at), before.seq + 1
+        body = BodyOf(
+            chain.FORMAT,
+            chain.REFEREE,
+            before.log,
+            seq,
+            at,
+            kind,
+            None,
+            seat,
+            key,
+            declared,
+            tuple(self.facts),
+        )
+        encoded = chain.canonical(body)
+        entry = EntryOf(seq, chain.chained(before.hash, encoded), body)
+        self.campaign = replace(before, seq=seq, hash=entry.hash, at=at)
+        return entry, line_of(seq, entry.hash, encoded, None)

@@ -1,0 +1,128 @@
+"""The campaign as of one entry of its own log: characters, foes, squads, gold and the season."""
+
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec.structs import replace
+
+from domain.aggregates.fact import Fact
+from domain.log.chain import ORIGIN
+from domain.log.entry import concrete
+from domain.sheets import SquadSheet, UnitSheet
+from domain.words import SquadStatus, Value
+
+
+class Member(Value, kw_only=True):
+    id: str
+    notes: str = ""  # the GM's alone
+    secret: bool = False  # unseen by players
+    encounter: str | None = None  # where it is, until that is sealed
+    battles: int = 0  # survived
+
+
+class Character(Member):
+    sheet: UnitSheet
+    status: Literal["alive", "dead"] = "alive"
+    slots: int = 0
+
+
+class Company(Member):
+    """A squad between battles."""
+
+    sheet: SquadSheet
+    status: Literal["ready", "destroyed", "reforming"] = "ready"
+    price: int = 0
+    ready_in: int = 0  # the season in which its reformation ends
+
+
+class Campaign(Value):
+    log: str
+    name: str = ""
+    seq: int = 0
+    hash: str = ORIGIN
+    at: str = ""
+    gold: int = 0
+    season: int = 1
+    house_rules: dict[str, Any] = {}
+    characters: dict[str, Character] = {}
+    squads: dict[str, Company] = {}
+
+    @property
+    def members(self) -> dict[str, Character | Company]:
+        return {**self.characters, **self.squads}
+
+
+class RosterFact(Fact):
+    pass
+
+
+class Founded(RosterFact, tag="founded"):
+    name: str
+
+
+class MemberSet(RosterFact, tag="member-set"):
+    """A character or squad as it now stands, and what brought that about."""
+
+    event: str
+    character: Character | None = None
+    squad: Company | None = None
+
+
+class Dismissed(RosterFact, tag="dismissed"):
+    member: str
+
+
+class Served(RosterFact, tag="served"):
+    """A line of a squad's service record."""
+
+    squad: str
+    encounter: str
+    name: str
+    rounds: int
+    won: bool | None
+    status: SquadStatus
+    routs: int
+    members_before: int
+    members_after: int
+
+
+class TreasuryChanged(RosterFact, tag="treasury-changed"):
+    by: int
+    now: int
+    cause: str
+
+
+class SeasonBegan(RosterFact, tag="season-began"):
+    season: int
+
+
+class HouseRulesSet(RosterFact, tag="house-rules-set"):
+    house_rules: dict[str, Any]
+
+
+if TYPE_CHECKING:
+    AnyRosterFact = RosterFact
+else:
+    AnyRosterFact = reduce(or_, concrete(RosterFact))
+
+
+def evolve(campaign: Campaign, fact: RosterFact) -> Campaign:
+    match fact:
+        case Founded():
+            return replace(campaign, name=fact.name)
+        case MemberSet(character=Character() as character):
+            return replace(campaign, characters=campaign.characters | {character.id: character})
+        case MemberSet(squad=Company() as squad):
+            return replace(campaign, squads=campaign.squads | {squad.id: squad})
+        case Dismissed():
+            characters = {id: each for id, each in campaign.characters.items() if id != fact.member}
+            squads = {id: each for id, each in campaign.squads.items() if id != fact.member}
+            return replace(campaign, characters=characters, squads=squads)
+        case TreasuryChanged():
+            return replace(campaign, gold=fact.now)
+        case SeasonBegan():
+            return replace(campaign, season=fact.season)
+        case HouseRulesSet():
+            return replace(campaign, house_rules=fact.house_rules)
+    return campaign

@@ -1,0 +1,69 @@
+"""The ways in which input is turned away. Each carries a stable code and a sentence for the player."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Rejected(Exception):
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+
+
+class Refused(Rejected):
+    """Against the rules, or out of date."""
+
+
+class NeverLegal(Refused):
+    """Against the rules wherever the fight goes, so a plan may not hold it either."""
+
+
+class Forbidden(Rejected):
+    """Not this seat's to do."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("forbidden", detail)
+
+
+class NotFound(Rejected):
+    def __init__(self, detail: str) -> None:
+        super().__init__("not-found", detail)
+
+
+class TooLarge(Rejected):
+    def __init__(self, detail: str) -> None:
+        super().__init__("too-large", detail)
+
+
+class Malformed(Rejected):
+    def __init__(self, field: str, detail: str, code: str = "malformed") -> None:
+        super().__init__(code, f"{field}: {detail}" if field else detail)
+        self.field, self.fault = field, detail
+
+    def within(self, parent: str) -> "Malformed":
+        return Malformed(f"{parent}.{self.field}" if self.field else parent, self.fault, self.code)
+
+
+def printable(text: str) -> str:
+    """A short piece of somebody's input that is safe to quote in a message."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text[:64])
+
+
+def unknown(field: str, what: str, name: str, known: Iterable[str]) -> Malformed:
+    choices = sorted(known)
+    name = printable(name)
+    if nearest := get_close_matches(name, choices, n=1):
+        hint = f" Did you mean '{nearest[0]}'?"
+    else:
+        hint = f" Known: {', '.join(choices[:24])}{'…' if len(choices) > 24 else '.'}" if choices else ""
+    return Malformed(field, f"there is no {what} '{name}'.{hint}", code="unknown-name")
+
+
+def look_up(known: Mapping[str, T], name: str, field: str, what: str) -> T:
+    if name not in known:
+        raise unknown(field, what, name, known)
+    return known[name]

@@ -1,0 +1,1 @@
+"""Entries, their hash chain and dice chain, rollback and the audit."""

@@ -1,0 +1,78 @@
+"""The table's business: disputes, seats, the clock, hidden posts and the seal."""
+
+from msgspec.structs import replace
+
+from domain.actions import CloseDispute, Dispute, Hide, SetClock
+from domain.aggregates.fight import Rolled, Ruled
+from domain.aggregates.rolls import position
+from domain.aggregates.table import ClockSet, DisputeClosed, Disputed, Hidden, OpenDispute, Sealed
+from domain.errors import Malformed, Refused
+from domain.log.entry import facts_in
+from domain.log.past import HIDE, RULING, Past, entry_at
+from domain.referee.quotes import names
+from domain.referee.referee import Referee
+from domain.words import MAX_LIST, Seat
+
+
+def dispute(ref: Referee, past: Past, seat: Seat, at: str, action: Dispute) -> None:
+    seq = position(action.roll)[0]
+    rolls = [fact.roll.id for fact in facts_in(entry_at(past, seq), Rolled)] if 0 < seq < ref.seq else []
+    if action.roll not in rolls:
+        raise Malformed(
+            "roll", f"there is no roll {action.roll}. Rolls of entry {seq}: {names(rolls)}.", "unknown-name"
+        )
+    mine = [each.roll for each in ref.table.disputes if each.seat.id == seat.id]
+    if action.roll in mine:
+        raise Refused("already-disputed", f"Your dispute of roll {action.roll} is still open.")
+    if len(mine) >= MAX_LIST:
+        raise Refused("over-limit", f"You have {MAX_LIST} open disputes; the GM must close some first.")
+    ref.record(Disputed(OpenDispute(action.roll, ref.seq, seat, action.reason, at)))
+
+
+def close_dispute(ref: Referee, past: Past, action: CloseDispute) -> None:
+    if not any(each.roll == action.roll for each in ref.table.disputes):
+        raise Refused("no-such-dispute", f"Open disputes: {names(each.roll for each in ref.table.disputes)}.")
+    seq = position(action.roll)[0]
+    if action.resolution == "rolled-back" and not past.timeline().voided_by(seq):
+        raise Refused(
+            "not-rolled-back", f"Roll {action.roll} is still live. Roll back to before entry {seq} first."
+        )
+    if (
+        action.resolution == "corrected" and not ref.table.sealed
+    ):  # after the seal, the roster takes the correction
+        ruled_now = any(isinstance(fact, Ruled) for fact in ref.facts)
+        if not ruled_now and not any(ruling > seq for ruling in past.tagged(RULING)):
+            raise Refused(
+                "not-corrected", f"No ruling has come since roll {action.roll}. Make the ruling first."
+            )
+    ref.record(DisputeClosed(action.roll, action.resolution, action.reason))
+
+
+def hide(ref: Referee, past: Past, action: Hide) -> None:
+    if action.entry >= ref.seq or entry_at(past, action.entry).body.aside is None:
+        raise Refused("no-post", f"Entry {action.entry} has no post to hide.")
+    if past.tagged(f"{HIDE} {action.entry}"):
+        raise Refused("already-hidden", f"The post of entry {action.entry} is hidden already.")
+    ref.record(Hidden(action.entry))
+
+
+def set_clock(ref: Referee, action: SetClock) -> None:
+    before = ref.table.clock
+    stated = {
+        "seconds": action.deadline_seconds,
+        "paused": action.paused,
+        "pause_at_lull": action.pause_at_lull,
+    }
+    clock = replace(before, **{name: value for name, value in stated.items() if value is not None})
+    if action.extend_seconds and not clock.seconds:
+        raise Refused("no-deadline", "This encounter has no deadline to extend.")
+    restarts = clock.seconds != before.seconds or (before.paused and not clock.paused)
+    ref.record(ClockSet(clock, restarts, action.extend_seconds))
+
+
+def seal(ref: Referee) -> None:
+    if not ref.field.is_over or ref.table.sealed:
+        raise Refused("not-ended", "An encounter is sealed once, after it has ended. Declare `end` first.")
+    if hold := ref.field.hold:
+        raise Refused("prompt-open", f"Prompt {hold.id} decides a survival check; it must be answered first.")
+    ref.record(Sealed())

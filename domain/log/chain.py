@@ -1,0 +1,61 @@
+"""The hash chain, the dice chain and the checkpoint: the arithmetic of log format 1."""
+
+import hmac
+from hashlib import sha256
+
+import msgspec
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+from domain.actions import Checkpoint
+
+FORMAT = 1
+REFEREE = 1  # raise it whenever the rules would decide anything differently
+ORIGIN = "0" * 64
+LINKS = 1024
+
+# With ASCII keys and whole numbers only, sorted compact JSON is RFC 8785.
+canonical = msgspec.json.Encoder(order="sorted").encode
+
+
+def digest(data: bytes) -> str:
+    return sha256(data).hexdigest()
+
+
+def chained(previous: str, body: bytes) -> str:
+    return digest((previous + digest(body)).encode())
+
+
+def receipt(seq: int, hash: str) -> str:
+    return f"{seq}:{hash[:24]}"
+
+
+def before(link: bytes, steps: int = 1) -> bytes:
+    """The link that is revealed `steps` earlier."""
+    for _ in range(steps):
+        link = sha256(link).digest()
+    return link
+
+
+def face(link: bytes, salt: str, k: int, sides: int) -> int:
+    return int.from_bytes(hmac.digest(link, f"{salt}:{k}".encode(), "sha256")) % sides + 1
+
+
+def signed(log: str, size: int, hash: str, key: Ed25519PrivateKey) -> Checkpoint:
+    public = key.public_key().public_bytes_raw().hex()
+    return Checkpoint(log, size, hash, public, key.sign(_statement(log, size, hash)).hex())
+
+
+def is_signed(checkpoint: Checkpoint) -> bool:
+    try:
+        key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(checkpoint.key))
+        key.verify(
+            bytes.fromhex(checkpoint.signature), _statement(checkpoint.log, checkpoint.size, checkpoint.hash)
+        )
+    except (InvalidSignature, ValueError):
+        return False
+    return True
+
+
+def _statement(log: str, size: int, hash: str) -> bytes:
+    return f"battlelog/{FORMAT}\n{log}\n{size}\n{hash}\n".encode()

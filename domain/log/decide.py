@@ -1,0 +1,125 @@
+"""decide(state, declaration, dice) → facts."""
+
+from functools import partial
+from typing import NamedTuple
+
+from domain import actions
+from domain.actions import AnyAction, Declared
+from domain.aggregates.prompts import Act
+from domain.aggregates.table import (
+    GM,
+    Assigned,
+    CameBack,
+    Imported,
+    PlanPaused,
+    PlayedAgain,
+    PolicySet,
+    TimedOut,
+)
+from domain.errors import Malformed
+from domain.log import business, correction, plans, rights, rollback
+from domain.log.encounter import Encounter
+from domain.log.past import Past
+from domain.referee import breath, checks, deployment, endings, play, rulings
+from domain.referee.referee import Dice, Referee, Roster
+from domain.words import Seat
+
+
+class Said(NamedTuple):
+    """A declaration, with who made it and when."""
+
+    seat: Seat | None
+    declared: Declared
+    at: str
+
+
+class Decision(NamedTuple):
+    ref: Referee
+    starts: list[tuple[AnyAction, int]]  # each action that was tried, and where its facts begin
+
+
+def decide(state: Encounter, said: Said, dice: Dice, past: Past, roster: Roster) -> Decision:
+    seat, declared = said.seat, said.declared
+    ref = Referee(state.log, state.seq + 1, state.field, state.table, dice, roster)
+    starts: list[tuple[AnyAction, int]] = []
+
+    def carry_out(action: AnyAction) -> None:
+        starts.append((action, len(ref.facts)))
+        try:
+            _carry_out(ref, action, state, said, past)
+        except Malformed as error:
+            if error.code == "wrong-die" or action not in declared.actions:
+                raise
+            raise error.within(f"actions[{declared.actions.index(action)}]") from None
+
+    if not state.seq:
+        match declared.actions:
+            case [actions.Open(setup)]:
+                deployment.open_encounter(ref, setup)
+    else:
+        if seat:
+            rights.admit(state, seat, declared)
+            for away in state.table.away:
+                if away == seat.id or (away == GM and seat.is_gm):
+                    ref.record(CameBack(away))
+        ref.acts = [Act(action, declared.fate) for action in declared.actions]
+    planned = any(isinstance(action, actions.PlanBreath) for action in declared.actions)
+    play.play(ref, carry_out, may_refuse=seat is not None and not planned)
+    return Decision(ref, starts)
+
+
+def _carry_out(ref: Referee, action: AnyAction, state: Encounter, said: Said, past: Past) -> None:
+    seat = said.seat
+    match action:
+        case actions.Deed():
+            breath.act(ref, action)
+        case actions.Answer():
+            if request := next((each for each in ref.table.requests if each.id == action.prompt), None):
+                rollback.decide_request(ref, past, request, action)
+            else:
+                play.answer(ref, action)
+        case actions.FreeCheck():
+            checks.free_check(ref, action)
+        case actions.Ruling():
+            rulings.rule(ref, action)
+        case actions.End():
+            endings.declare_end(ref, action)
+        case actions.Plan():
+            plans.write(ref, action.unit)
+        case actions.ResumePlan():
+            plans.resume(ref, action.unit)
+        case actions.PlanBreath():
+            plans.note_breath(ref, action)
+        case actions.PlanAlarm():
+            ref.record(PlanPaused(action.unit, action.alarm))
+        case actions.SetPolicy():
+            ref.record(PolicySet(ref.field.find(action.unit, "unit").id, action.policy))
+        case actions.Timeout():
+            away = ref.table.seat_of(action.unit)
+            ref.record(TimedOut(action.unit, away, away in ref.table.away))
+        case actions.Rollback() if seat:
+            rollback.declare(ref, past, seat, said.at, action)
+        case actions.Replay() if seat:
+            correction.begin(ref, state, past, action, partial(_rehearse, said, past))
+        case actions.Again():
+            ref.record(PlayedAgain(action.entry))
+        case actions.Dispute() if seat:
+            business.dispute(ref, past, seat, said.at, action)
+        case actions.CloseDispute():
+            business.close_dispute(ref, past, action)
+        case actions.Assign():
+            ref.record(Assigned(ref.field.find(action.unit, "unit").id, action.seat))
+        case actions.Hide():
+            business.hide(ref, past, action)
+        case actions.SetClock():
+            business.set_clock(ref, action)
+        case actions.Seal():
+            business.seal(ref)
+        case actions.Import():
+            ref.record(Imported(action.checkpoint.key))
+
+
+def _rehearse(
+    said: Said, past: Past, state: Encounter, declared: Declared, dice: Dice, roster: Roster
+) -> Referee:
+    return decide(state, Said(said.seat, declared, said.at), dice, past, roster).ref

@@ -1,0 +1,87 @@
+"""Where the faces of one entry come from: kept dice first, then manual ones, then the dice chain."""
+
+from collections.abc import Callable
+
+from domain.aggregates.field import Field
+from domain.aggregates.fight import Rolled
+from domain.aggregates.rolls import Check, Roll, position
+from domain.errors import Malformed
+from domain.log import chain
+from domain.log.encounter import Encounter
+from domain.log.entry import Drawn, facts_in
+from domain.log.past import Past, dice_tag, entry_at
+from domain.referee.referee import Throw
+
+
+class KeptDice:
+    """The dice of voided rolls, which a unit gets again when it repeats the roll."""
+
+    def __init__(self, state: Encounter, past: Past) -> None:
+        self._through_round = state.table.kept_through_round
+        self._past = past
+        self._taken: set[str] = set()
+
+    def take(self, check: Check, field: Field) -> Throw | None:
+        if field.host.fight.round > self._through_round:
+            return None
+        tag = dice_tag(field.arena.id, field.fight.round, check)
+        if not (seqs := self._past.tagged(tag)):
+            return None
+        timeline = self._past.timeline()
+        kept = self._first_drawn(tag, [seq for seq in seqs if timeline.keeps_dice(seq)])
+        live = self._first_drawn(tag, [seq for seq in seqs if kept and not timeline.voided_by(seq)])
+        if not (free := kept.keys() - live.keys() - self._taken):
+            return None
+        self._taken.add(first := min(free, key=position))
+        return Throw(kept[first].dice, "kept", first)
+
+    def _first_drawn(self, tag: str, seqs: list[int]) -> dict[str, Roll]:
+        facts = (fact for seq in seqs for fact in facts_in(entry_at(self._past, seq), Rolled))
+        rolls = (fact.roll for fact in facts if dice_tag(fact.id, fact.roll.round, fact.roll) == tag)
+        return {roll.kept_from or roll.id: roll for roll in rolls}
+
+
+class EntryDice:
+    def __init__(
+        self, kept: KeptDice, manual: tuple[int, ...], salt: str, next_link: Callable[[], bytes]
+    ) -> None:
+        self._kept, self._salt, self._next_link = kept, salt, next_link
+        self._waited: list[int] = []
+        self._manual = list(manual)
+        self._link = b""
+        self._faces: list[tuple[int, int]] = []
+
+    @property
+    def drawn(self) -> Drawn | None:
+        return Drawn(self._link.hex(), self._salt, tuple(self._faces)) if self._faces else None
+
+    def throw(self, check: Check, field: Field) -> Throw:
+        if kept := self._kept.take(check, field):
+            return kept
+        before = len(self._faces)
+        faces = tuple(self._by_hand(sides) or self._draw(sides) for sides in check.sides)
+        drawn = len(self._faces) - before
+        return Throw(faces, "server" if drawn == len(faces) else "manual", None, drawn)
+
+    def put_aside(self) -> tuple[int, ...]:
+        left = (*self._waited, *self._manual)
+        self._waited, self._manual = [], []
+        return left
+
+    def take_up(self, faces: tuple[int, ...]) -> None:
+        self._waited += faces
+
+    def _by_hand(self, sides: int) -> int | None:
+        if self._waited and self._waited[0] <= sides:
+            return self._waited.pop(0)
+        self._waited = []  # they were meant for a roll that did not come
+        if self._manual and self._manual[0] > sides:
+            raise Malformed(
+                "dice", f"{self._manual[0]} is no face of the d{sides} that is rolled next.", "wrong-die"
+            )
+        return self._manual.pop(0) if self._manual else None
+
+    def _draw(self, sides: int) -> int:
+        self._link = self._link or self._next_link()
+        self._faces.append((sides, chain.face(self._link, self._salt, len(self._faces), sides)))
+        return self._faces[-1][1]

@@ -1,0 +1,145 @@
+"""An encounter as of one entry, and how the next entry changes it. Loading folds facts and runs no rule."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from msgspec import field as default
+from msgspec.structs import replace
+
+from domain.aggregates import field, table
+from domain.aggregates.battle import BattleOpened, ZoneSet
+from domain.aggregates.duel import DuelOpened
+from domain.aggregates.field import Field
+from domain.aggregates.fight import BreathBegan, Joined, RoundBegan, RulesSet
+from domain.aggregates.squad import Mustered
+from domain.aggregates.table import ClockSet, RolledBack, Table, with_plan
+from domain.log.chain import ORIGIN
+from domain.log.entry import Entry
+from domain.rules.rulebook import Rulebook
+from domain.words import Value
+
+MAX_UNATTENDED_ROUNDS = 3
+MAX_UNATTENDED_ENTRIES = 1000
+MAX_EXTENSION = 10 * 366 * 86_400
+
+
+class DiceChain(Value):
+    anchor: str = ""
+    link: str = ""  # the last one revealed, or the anchor
+    revealed: int = 0
+    salt: str = ""
+
+
+class Pace(Value):
+    since: str = ""  # when the present wait began
+    extended: int = 0
+    rounds: int = 0  # begun by plans and defaults alone
+    entries: int = 0  # likewise
+
+
+class Encounter(Value):
+    log: str
+    field: Field
+    table: Table = default(default_factory=Table)
+    seq: int = 0
+    hash: str = ORIGIN
+    at: str = ""
+    changed: int = 0  # the last entry that changed the field or drew dice
+    chain: DiceChain = default(default_factory=DiceChain)
+    pace: Pace = default(default_factory=Pace)
+    names: dict[str, str] = {}  # of all that has ever been on the field, for telling of voided entries too
+    acted: dict[str, int] = {}  # each seat's last entry
+
+    @property
+    def kind(self) -> str:
+        return "battle" if self.field.battle else "duel"
+
+    @property
+    def status(self) -> str:
+        return "sealed" if self.table.sealed else "ended" if self.field.is_over else "active"
+
+    @property
+    def due(self) -> datetime | None:
+        """When the present wait runs out by the table's clock."""
+        clock = self.table.clock
+        if not clock.seconds or clock.paused:
+            return None
+        return datetime.fromisoformat(self.pace.since) + timedelta(seconds=clock.seconds + self.pace.extended)
+
+
+def blank(log: str, rulebook: Rulebook) -> Encounter:
+    return Encounter(log, Field(rulebook))
+
+
+def rulebook_in(entry: Entry) -> Rulebook:
+    return next(fact.rules for fact in entry.body.facts if isinstance(fact, RulesSet))
+
+
+def evolve(state: Encounter | None, entry: Entry, field_at: Callable[[int], Field]) -> Encounter:
+    state = state or blank(entry.body.log, rulebook_in(entry))
+    now, seated = state.field, state.table
+    for fact in entry.body.facts:
+        if fact.aggregate != "table":
+            now = field.evolve(now, fact)
+            continue
+        seated = table.evolve(seated, fact)
+        if isinstance(fact, RolledBack):
+            now = field_at(fact.to)
+    return advance(state, entry, now, seated)
+
+
+def advance(state: Encounter, entry: Entry, now: Field, seated: Table) -> Encounter:
+    """The state after `entry`, given the field and the table that its facts lead to."""
+    body, names, changed = entry.body, state.names, state.changed
+    since, extended, rounds = state.pace.since, state.pace.extended, state.pace.rounds
+    restarts = not state.seq or now.hold != state.field.hold or body.kind == "import"
+    for fact in body.facts:
+        if fact.aggregate != "table":
+            changed = entry.seq
+        if isinstance(fact, BreathBegan | RoundBegan | RolledBack):
+            restarts, changed, rounds = True, entry.seq, rounds + isinstance(fact, RoundBegan)
+        elif isinstance(fact, ClockSet):
+            since, extended = (body.at, 0) if fact.restarts else (since, extended)
+            extended = min(extended + fact.extend_seconds, MAX_EXTENSION)
+        elif isinstance(fact, Joined | Mustered | BattleOpened | DuelOpened | ZoneSet):
+            names = names | _names_in(fact)
+    if body.seat and is_stalled(state):
+        restarts = True
+    since, extended = (body.at, 0) if restarts else (since, extended)
+    pace = Pace(since, extended) if body.seat else Pace(since, extended, rounds, state.pace.entries + 1)
+    if entry.aside and entry.aside.plan:
+        seated = with_plan(seated, entry.aside.plan.unit, steps=entry.aside.plan)
+    acted = state.acted
+    if body.seat:
+        acted = acted | {body.seat.id: entry.seq}
+    chain = _chain_after(state.chain, entry)
+    return Encounter(
+        state.log, now, seated, entry.seq, entry.hash, body.at, changed, chain, pace, names, acted
+    )
+
+
+def is_stalled(state: Encounter) -> bool:
+    """Plans and defaults alone go on only so far. Then play waits, without a deadline, for any seat to post."""
+    return state.pace.rounds >= MAX_UNATTENDED_ROUNDS or state.pace.entries >= MAX_UNATTENDED_ENTRIES
+
+
+def _chain_after(chain: DiceChain, entry: Entry) -> DiceChain:
+    body = entry.body
+    if body.declaration.nonce and body.seat and body.seat.role == "player":
+        chain = replace(chain, salt=body.declaration.nonce)
+    if body.dice:
+        chain = replace(chain, link=body.dice.link, revealed=chain.revealed + 1)
+    return DiceChain(body.anchor, body.anchor, 0, chain.salt) if body.anchor else chain
+
+
+def _names_in(fact: Joined | Mustered | BattleOpened | DuelOpened | ZoneSet) -> dict[str, str]:
+    match fact:
+        case Joined():
+            return {fact.unit.id: fact.unit.name}
+        case Mustered():
+            return {fact.squad.id: fact.squad.name}
+        case ZoneSet():
+            return {fact.zone.id: fact.zone.name}
+        case BattleOpened():
+            return {zone.id: zone.name for zone in fact.zones}
+    return {unit.id: unit.name for unit in fact.duelists}

@@ -1,0 +1,122 @@
+"""An entry: one declaration, the dice drawn for it and the facts that followed."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from domain.actions import AnyAction, Declaration, Declared, Plan
+from domain.aggregates import battle, duel, fight, squad, table
+from domain.aggregates.fact import Fact
+from domain.log.chain import canonical
+from domain.words import Seat, Value
+
+Kind = Literal["open", "declare", "plan-step", "deadline", "import", "reanchor"]
+D = TypeVar("D")
+F = TypeVar("F")
+T = TypeVar("T", bound=Fact)
+
+
+def concrete(*bases: type) -> Iterator[type]:
+    """The facts under `bases` that can be stored: those that nothing derives from."""
+    for base in bases:
+        yield from concrete(*base.__subclasses__()) if base.__subclasses__() else [base]
+
+
+if TYPE_CHECKING:
+    AnyFact = Fact
+else:
+    AnyFact = reduce(
+        or_, concrete(fight.FightFact, battle.BattleFact, squad.SquadFact, duel.DuelFact, table.TableFact)
+    )
+
+
+class Drawn(Value):
+    link: str
+    salt: str
+    faces: tuple[tuple[int, int], ...]
+
+
+class Aside(Value):
+    salt: str
+    say: str | None = None
+    plan: Plan | None = None
+
+
+class BodyOf(Value, Generic[D, F]):
+    format: int
+    referee: int
+    log: str
+    seq: int
+    at: str
+    kind: Kind
+    cause: int | None
+    seat: Seat | None
+    key: str | None
+    declaration: D
+    facts: tuple[F, ...]
+    anchor: str | None = None
+    dice: Drawn | None = None
+    aside: str | None = None
+
+
+class EntryOf(Value, Generic[D, F]):
+    seq: int
+    hash: str
+    body: BodyOf[D, F]
+    aside: Aside | None = None
+
+
+Body = BodyOf[Declared, AnyFact]
+Entry = EntryOf[Declared, AnyFact]
+
+
+class Line(Value):
+    """An entry with its body and aside as the very bytes that were hashed."""
+
+    seq: int
+    hash: str
+    body: Raw
+    aside: Raw = Raw()
+
+
+def line_of(seq: int, hash: str, body: bytes, aside: bytes | None) -> bytes:
+    beside = b',"aside":' + aside if aside else b""
+    return b'{"seq":%d,"hash":"%b","body":%b%b}' % (seq, hash.encode(), body, beside)
+
+
+def facts_in(entry: Entry, kind: type[T]) -> list[T]:
+    return [fact for fact in entry.body.facts if isinstance(fact, kind)]
+
+
+def can_be_voided(entry: Entry) -> bool:
+    """Posts, plans, disputes and the like touch only the table, and stand whatever is rolled back."""
+    return any(fact.aggregate != "table" or isinstance(fact, table.RolledBack) for fact in entry.body.facts)
+
+
+def parted(declaration: Declaration) -> tuple[Declared, str | None, Plan | None]:
+    """What goes into the body, and the post and the plan that stand beside it."""
+    plan = next((action for action in declaration.actions if isinstance(action, Plan)), None)
+    actions: tuple[AnyAction, ...] = tuple(
+        Plan(each.unit) if isinstance(each, Plan) else each for each in declaration.actions
+    )
+    declared = Declared(actions, declaration.nonce, declaration.after, declaration.dice, declaration.fate)
+    return declared, declaration.say if declaration.say and declaration.say.strip() else None, plan
+
+
+def holds(entry: Entry, declaration: Declaration) -> bool:
+    """Whether `entry` was made from this very declaration."""
+    aside = entry.aside or Aside("")
+    return canonical(parted(declaration)) == canonical((entry.body.declaration, aside.say, aside.plan))
+
+
+def without_aside(entry: Entry) -> Entry:
+    return replace(entry, aside=None)
+
+
+def stamp(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

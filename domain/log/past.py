@@ -1,0 +1,107 @@
+"""What a decision may look up in the log behind it, and the tags by which it finds it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from domain.aggregates.field import Field
+from domain.aggregates.fight import Rolled, Ruled, Settled
+from domain.aggregates.rolls import Check, position
+from domain.aggregates.table import DisputeClosed, Disputed, Hidden, RolledBack
+from domain.log.encounter import Encounter, evolve
+from domain.log.entry import Entry, facts_in
+from domain.log.timeline import Timeline
+
+ROLLBACK, RULING, HIDE = "rollback", "ruling", "hide"
+
+
+class Past(Protocol):
+    def entries(self, first: int, last: int) -> Iterator[Entry]: ...
+
+    def tagged(self, tag: str) -> Sequence[int]: ...
+
+    def state_at(self, seq: int) -> Encounter: ...
+
+    def timeline(self) -> Timeline: ...
+
+
+def entry_at(past: Past, seq: int) -> Entry:
+    return next(past.entries(seq, seq))
+
+
+def dice_tag(arena: str, round: int, check: Check) -> str:
+    """Rolls with the same tag are repeats of each other."""
+    return f"dice {arena} {round} {check.unit} {check.purpose} {check.about} {check.sides[0]}"
+
+
+def key_tag(seat: str, key: str) -> str:
+    return f"key {seat} {key}"
+
+
+def roll_tag(roll: str) -> str:
+    """Of the later entries that settle or dispute a roll."""
+    return f"roll {roll}"
+
+
+def tags_of(entry: Entry) -> set[str]:
+    body = entry.body
+    tags = {key_tag(body.seat.id, body.key)} if body.seat and body.key else set()
+    for fact in body.facts:
+        match fact:
+            case Rolled():
+                tags.add(dice_tag(fact.id, fact.roll.round, fact.roll))
+            case Settled() if position(fact.roll.id)[0] != entry.seq:
+                tags.add(roll_tag(fact.roll.id))
+            case Disputed():
+                tags.add(roll_tag(fact.dispute.roll))
+            case DisputeClosed():
+                tags.add(roll_tag(fact.roll))
+            case RolledBack():
+                tags.add(ROLLBACK)
+            case Ruled():
+                tags.add(RULING)
+            case Hidden():
+                tags |= {HIDE, f"{HIDE} {fact.entry}"}
+    return tags
+
+
+class MemoryLog:
+    """A whole log in memory, for an export. It keeps one state in STRIDE, and folds to the others."""
+
+    STRIDE = 20
+
+    def __init__(self) -> None:
+        self.head: Encounter | None = None
+        self._entries: list[Entry] = []
+        self._states: dict[int, Encounter] = {}
+        self._tags: defaultdict[str, list[int]] = defaultdict(list)
+        self._timeline = Timeline()
+
+    def append(self, entry: Entry, state: Encounter | None = None) -> Encounter:
+        self.head = state or evolve(self.head, entry, self.field_at)
+        self._entries.append(entry)
+        for tag in (tags := tags_of(entry)):
+            self._tags[tag].append(entry.seq)
+        if ROLLBACK in tags:
+            self._timeline = self._timeline.after(facts_in(entry, RolledBack))
+        if ROLLBACK in tags or entry.seq % self.STRIDE == 1:
+            self._states[entry.seq] = self.head
+        return self.head
+
+    def entries(self, first: int, last: int) -> Iterator[Entry]:
+        return (self._entries[n] for n in range(first - 1, min(last, len(self._entries))))
+
+    def tagged(self, tag: str) -> Sequence[int]:
+        return self._tags.get(tag, ())
+
+    def state_at(self, seq: int) -> Encounter:
+        state = self._states[next(n for n in range(seq, 0, -1) if n in self._states)]
+        for entry in self.entries(state.seq + 1, seq):
+            state = evolve(state, entry, self.field_at)
+        return state
+
+    def field_at(self, seq: int) -> Field:
+        return self.state_at(seq).field
+
+    def timeline(self) -> Timeline:
+        return self._timeline

@@ -1,0 +1,204 @@
+"""Plans: a unit's coming breaths, written down in advance and played when the count arrives."""
+
+from msgspec.structs import replace
+
+from domain.actions import (
+    Alarm,
+    Attack,
+    BreathAction,
+    Declared,
+    EndBreath,
+    ForcedCharge,
+    Move,
+    Order,
+    Pass,
+    Plan,
+    PlanAlarm,
+    PlanBreath,
+    Reserve,
+    Use,
+    When,
+)
+from domain.aggregates.field import Field
+from domain.aggregates.fight import PlanPlayed, Progress, Unit
+from domain.aggregates.marks import has, total
+from domain.aggregates.squad import Squad
+from domain.aggregates.table import PlanResumed, PlanWritten, Table, Watch, WrittenPlan
+from domain.errors import Malformed, NeverLegal, Refused
+from domain.log.references import check_references
+from domain.referee import breath, guard, orders
+from domain.referee.domination import domination
+from domain.referee.referee import Referee
+from domain.words import opposing
+
+
+def vet(field: Field, plan: Plan) -> None:
+    """Refuses a plan with a step that could never be played."""
+    unit = breath.breather(field, plan.unit)
+    if plan.breaths is None:
+        raise Malformed("actions[0].breaths", "is required; an empty list withdraws the plan.")
+    for b, steps in enumerate(plan.breaths):
+        spent = 0
+        for s, step in enumerate(steps):
+            where, place = f"actions[0].breaths[{b}][{s}]", f"Breath {b + 1}, step {s + 1}"
+            check_references(field, step, where)
+            if step.unit != unit.id:
+                raise NeverLegal(
+                    "plan-of-another", f"{place} is for '{step.unit}', but this is {unit.name}'s plan."
+                )
+            if isinstance(step, EndBreath | Pass) and not step.when and s + 1 < len(steps):
+                raise NeverLegal(
+                    "after-the-end", f"{place} ends the breath, so the steps after it could never be played."
+                )
+            try:
+                breath.check_ever_legal(field, unit, step)
+            except NeverLegal as never:
+                raise NeverLegal(never.code, f"{place}: {never.detail}") from None
+            cost = _least_cost(field, unit, step)
+            if spent + cost > (unit.max_energy if step.overload else breath.limit_of(unit)):
+                limit = (
+                    f"{unit.name} has {unit.max_energy} Energy and a Breath Limit of {breath.limit_of(unit)}"
+                )
+                raise NeverLegal(
+                    "over-limit", f"{place} brings the breath to {spent + cost} Energy or more; {limit}."
+                )
+            spent += 0 if step.when else cost
+
+
+def _least_cost(field: Field, unit: Unit, step: BreathAction) -> int:
+    rules = field.rules
+    match step:
+        case Move():
+            return rules.move.cost + total(unit.marks, "engage_cost")
+        case ForcedCharge():
+            return rules.forced_charge.cost + total(unit.marks, "forced_charge_cost")
+        case Attack():
+            weapon = guard.weapon_of(field, unit)
+            saving = min([0, *(weapon.cost.values() if weapon else ())]) + total(unit.marks, "attack_cost")
+            return rules.techniques[step.technique].cost + saving
+        case Order():
+            return orders.order_cost(field, unit)
+        case Use():
+            return rules.maneuvers[step.maneuver].cost
+        case Reserve():
+            return rules.defense.reserve_cost
+    return 0
+
+
+def write(ref: Referee, id: str) -> None:
+    unit = breath.breather(ref.field, id)
+    if ref.field.is_over or not unit.is_active:
+        raise Refused("unit-out", f"{unit.name} has no coming breaths to plan.")
+    plan = WrittenPlan(ref.seq, ref.field.arena_of(id).id, watch_over(ref.field, unit))
+    ref.record(PlanWritten(id, ref.table.seat_of(id), plan))
+
+
+def resume(ref: Referee, id: str) -> None:
+    plan = ref.table.plans.get(id)
+    if plan is None or plan.paused is None:
+        raise Refused("no-paused-plan", f"{ref.field.find(id, 'unit').name} has no paused plan.")
+    ref.record(PlanResumed(id, watch_over(ref.field, breath.breather(ref.field, id))))
+
+
+def watch_over(field: Field, unit: Unit) -> Watch:
+    routs = sum(
+        each.routs + (each.status == "destroyed")
+        for each in field.squads.values()
+        if each.commander == unit.id
+    )
+    fallen = (ally for ally in field.units.values() if ally.side == unit.side and not ally.is_active)
+    return Watch(unit.wounds, routs, sum(ally.grade != "mob" for ally in fallen))
+
+
+def tripped(field: Field, unit: Unit, plan: WrittenPlan, alarms: tuple[Alarm, ...]) -> Alarm | None:
+    now, then = watch_over(field, unit), plan.watch
+    ringing = {
+        "wounded": now.wounds < then.wounds,
+        "squad-routed": now.routs > then.routs,
+        "ally-down": now.allies_down > then.allies_down,
+    }
+    return next((alarm for alarm in alarms if ringing[alarm]), None)
+
+
+def played(field: Field, id: str, plan: WrittenPlan) -> int:
+    """How many of its breaths are behind it. A repeating plan starts over each round."""
+    fight = field.arena_of(id).fight
+    progress = fight.progress.get(id)
+    if progress is None or progress.plan != plan.seq:
+        return 0
+    return 0 if plan.steps and plan.steps.repeat and progress.round != fight.round else progress.played
+
+
+def note_breath(ref: Referee, action: PlanBreath) -> None:
+    plan = ref.table.plans.get(action.unit)
+    ref.record(
+        PlanPlayed(action.unit, Progress(plan.seq if plan else 0, action.number, ref.field.fight.round))
+    )
+
+
+def plan_at_turn(field: Field, table: Table) -> WrittenPlan | None:
+    """The running plan of the unit whose breath has just begun."""
+    fight = field.fight
+    plan = table.plans.get(fight.turn or "")
+    return (
+        plan
+        if plan and not (field.hold or fight.spent or plan.paused) and plan.arena == field.arena.id
+        else None
+    )
+
+
+def next_breath(field: Field, table: Table) -> Declared | None:
+    plan = plan_at_turn(field, table)
+    if plan is None or plan.steps is None or not plan.steps.breaths:
+        return None
+    unit, breaths = field.unit(plan.steps.unit), plan.steps.breaths
+    done = played(field, unit.id, plan)
+    if done >= len(breaths) and not plan.steps.repeat:
+        return None
+    if alarm := tripped(field, unit, plan, plan.steps.alarms):
+        return Declared((PlanAlarm(unit.id, alarm),))
+    steps: list[BreathAction] = []
+    # Conditions are read here and left out, so that the entry gives away no branch that was not taken.
+    for step in breaths[done] if done < len(breaths) else [Pass(unit.id)]:
+        if step.when is None or is_met(field, unit, step.when):
+            steps.append(replace(step, when=None))
+            if isinstance(step, EndBreath | Pass):
+                break
+    else:
+        steps.append(EndBreath(unit.id))
+    return Declared((PlanBreath(unit.id, done + 1), *steps), fate=plan.steps.fate)
+
+
+def is_met(field: Field, unit: Unit, when: When) -> bool:
+    return (
+        (when.wounds_at_most is None or unit.wounds <= when.wounds_at_most)
+        and (when.wounds_at_least is None or unit.wounds >= when.wounds_at_least)
+        and (when.control is None or _is_held(field, unit, when.zone or unit.zone, when.control))
+        and (when.state is None or _is_in_state(field, when.target or unit.id, when.state))
+    )
+
+
+def _is_held(field: Field, unit: Unit, id: str, control: str) -> bool:
+    if (zone := field.zones.get(id)) is None:
+        return False
+    lead = domination(field, zone, unit.side) - domination(field, zone, opposing(unit.side))
+    return {
+        "ours": lead > 0,
+        "theirs": lead < 0,
+        "even": lead == 0,
+        "not-ours": lead <= 0,
+        "not-theirs": lead >= 0,
+    }[control]
+
+
+def _is_in_state(field: Field, id: str, state: str) -> bool:
+    if id not in field.squads and id not in field.units:  # a reinforcement that was rolled back
+        return state == "out"
+    who = field.combatant(id)
+    return {
+        "active": who.is_active,
+        "out": not who.is_active,
+        "wounded": who.strength < who.max_strength if isinstance(who, Squad) else who.wounds < who.max_wounds,
+        "defenseless": has(who.marks, "defenseless"),
+        "guard-broken": field.duelling is not None and field.duelling.guard.get(id) == 0,
+    }[state]

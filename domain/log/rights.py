@@ -1,0 +1,68 @@
+"""What a seat may declare, and what a declaration may hold at all."""
+
+from domain import actions
+from domain.actions import AnyAction, Costly, Declared
+from domain.errors import Forbidden, Malformed, Refused
+from domain.log.encounter import Encounter
+from domain.log.references import check_references
+from domain.referee.play import open_prompt
+from domain.words import Seat
+
+FOR_THE_GM = (
+    actions.Ruling, actions.Replay, actions.CloseDispute, actions.Assign, actions.Hide, actions.SetClock,
+    actions.End, actions.Seal, actions.Open, actions.Import, actions.Again, actions.PlanBreath, actions.PlanAlarm,
+    actions.Timeout,
+)  # fmt: skip
+ALONE = (actions.Plan, actions.Rollback, actions.Replay, actions.Open, actions.Import)
+AFTER_SEALING = (actions.Dispute, actions.CloseDispute, actions.Hide, actions.Import)
+
+
+def admit(state: Encounter, seat: Seat, declared: Declared) -> None:
+    """All that can be held against a declaration without playing it."""
+    if seat.role == "spectator":
+        raise Forbidden("A spectator reads the log, but does not write in it.")
+    if declared.dice and not state.table.manual_dice:
+        raise Refused(
+            "no-manual-dice", "The server rolls in this encounter; `dice` needs manual_dice in the setup."
+        )
+    ruled = False  # a ruling may bring in what the actions after it name
+    for n, action in enumerate(declared.actions):
+        where = f"actions[{n}]"
+        if isinstance(action, FOR_THE_GM) and not seat.is_gm:
+            raise Forbidden(f"Only the GM may declare `{action.type}`.")
+        if state.table.sealed and not isinstance(action, AFTER_SEALING):
+            raise Refused("sealed", "The encounter is sealed; its log takes only posts and disputes.")
+        if len(declared.actions) > 1 and (isinstance(action, ALONE) or _decides_a_request(state, action)):
+            raise Malformed(where, f"`{action.type}` stands alone in its declaration.")
+        if isinstance(action, Costly) and action.when:
+            raise Malformed(f"{where}.when", "a condition belongs to a step of a plan.")
+        if not ruled:
+            check_references(state.field, action, where)
+        ruled = ruled or isinstance(action, actions.Ruling)
+        if not seat.is_gm:
+            _check_player(state, seat, action)
+    if declared.after is not None and not state.changed <= declared.after <= state.seq:
+        news = (
+            f"Entry {state.changed} has changed the field since"
+            if declared.after < state.changed
+            else "There is no"
+        )
+        raise Refused("stale", f"{news} entry {declared.after}. Look at the state again, then declare anew.")
+
+
+def _decides_a_request(state: Encounter, action: AnyAction) -> bool:
+    return isinstance(action, actions.Answer) and any(
+        each.id == action.prompt for each in state.table.requests
+    )
+
+
+def _check_player(state: Encounter, seat: Seat, action: AnyAction) -> None:
+    if isinstance(action, actions.Answer):
+        unit = None if _decides_a_request(state, action) else open_prompt(state.field, action.prompt).unit
+    elif (unit := getattr(action, "unit", None)) is None:
+        return
+    if unit is None:
+        raise Forbidden("That prompt is for the GM to answer.")
+    squad = state.field.squads.get(unit)
+    if not (state.table.lets(seat, unit) or (squad and state.table.lets(seat, squad.commander))):
+        raise Forbidden(f"{state.field.combatant(unit).name} is not played by your seat.")

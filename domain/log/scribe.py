@@ -1,0 +1,139 @@
+"""The scribe turns a declaration into entries: its own, and those that plans and defaults add to it."""
+
+from datetime import datetime
+from typing import NamedTuple, Protocol
+
+from domain.actions import Checkpoint, Declaration, Declared, Import, Open, Plan
+from domain.aggregates.table import ReplayBegan, RolledBack
+from domain.errors import Malformed
+from domain.log import chain, correction, plans, rights, waits
+from domain.log.decide import Said, decide
+from domain.log.dice import EntryDice, KeptDice
+from domain.log.encounter import Encounter, advance, is_stalled
+from domain.log.entry import Aside, BodyOf, Entry, EntryOf, Kind, facts_in, line_of, parted, stamp
+from domain.log.past import Past, entry_at
+from domain.referee.referee import Roster
+from domain.sheets import Setup
+from domain.words import Seat
+
+
+class Secrets(Protocol):
+    """The randomness that the server keeps outside the log."""
+
+    def link(self, anchor: str, number: int) -> bytes:
+        """The link of that chain which is revealed as its `number`th, from 1."""
+
+    def new_anchor(self) -> str: ...
+
+    def salt(self) -> str: ...
+
+
+class Written(NamedTuple):
+    entry: Entry
+    line: bytes
+    state: Encounter  # just after it
+
+
+class Scribe:
+    """Writes the entries of one commit. Nothing is stored until the caller stores `written`."""
+
+    def __init__(self, state: Encounter, past: Past, secrets: Secrets, now: datetime, roster: Roster) -> None:
+        self.state = state
+        self.written: list[Written] = []
+        self._past, self._secrets, self._roster = past, secrets, roster
+        self._at = max(stamp(now), state.at)
+        self._kept = KeptDice(state, past)
+
+    def open(self, seat: Seat, setup: Setup, key: str | None = None) -> None:
+        self._write("open", seat, Declared((Open(setup),)), key=key)
+
+    def declare(self, seat: Seat, declaration: Declaration, key: str | None = None) -> None:
+        declared, say, plan = vetted(self.state, seat, declaration)
+        aside = Aside(self._secrets.salt(), say, plan) if say or plan else None
+        entry = self._write("declare", seat, declared, key=key, aside=aside)
+        for replay in facts_in(entry, ReplayBegan):
+            for seq in replay.plays:
+                voided = entry_at(self._past, seq)
+                again = correction.declared_again(voided, self.state)
+                self._write("declare", seat, again, cause=entry.seq, roster=correction.roster_in(voided))
+            if replay.stops_at:
+                return  # that turn goes back to its seat
+        if not facts_in(entry, RolledBack):
+            self._go_on(entry.seq)
+
+    def time_out(self) -> None:
+        """The deadline has passed: the first who is waited for gets the harmless default."""
+        cause = self.state.changed
+        for wait in waits.on_the_clock(self.state)[:1]:
+            self._go_on(self._write("deadline", None, waits.default_for(self.state, wait), cause=cause).seq)
+
+    def take_in(self, seat: Seat, checkpoint: Checkpoint) -> None:
+        self._write("import", seat, Declared((Import(checkpoint),)))
+
+    def reanchor(self) -> None:
+        self._write("reanchor", None, Declared(()))
+
+    def _go_on(self, cause: int) -> None:
+        while automatic := next_automatic(self.state):
+            self._write(automatic[0], None, automatic[1], cause=cause)
+
+    def _write(
+        self,
+        kind: Kind,
+        seat: Seat | None,
+        declared: Declared,
+        key: str | None = None,
+        cause: int | None = None,
+        aside: Aside | None = None,
+        roster: Roster | None = None,
+    ) -> Entry:
+        state, secrets = self.state, self._secrets
+        number = state.chain.revealed + 1
+        salt = salt_for(state, seat, declared)
+        dice = EntryDice(self._kept, declared.dice, salt, lambda: secrets.link(state.chain.anchor, number))
+        ref = decide(state, Said(seat, declared, self._at), dice, self._past, roster or self._roster).ref
+        drawn, beside = dice.drawn, chain.canonical(aside) if aside else None
+        anchor = secrets.new_anchor() if needs_anchor(state, kind, drawn is not None) else None
+        body = BodyOf(
+            chain.FORMAT, chain.REFEREE, state.log, ref.seq, self._at, kind, cause, seat, key, declared,
+            tuple(ref.facts), anchor, drawn, chain.digest(beside) if beside else None,
+        )  # fmt: skip
+        encoded = chain.canonical(body)
+        entry = EntryOf(ref.seq, chain.chained(state.hash, encoded), body, aside)
+        self.state = advance(state, entry, ref.field, ref.table)
+        self.written.append(Written(entry, line_of(entry.seq, entry.hash, encoded, beside), self.state))
+        return entry
+
+
+def vetted(
+    state: Encounter, seat: Seat, declaration: Declaration
+) -> tuple[Declared, str | None, Plan | None]:
+    """A seat's declaration in its parts, once those that the referee never sees have been checked."""
+    declared, say, plan = parted(declaration)
+    if not declared.actions and not say:
+        raise Malformed("actions", "declare at least one action, or say something.")
+    if plan:
+        rights.admit(state, seat, declared)
+        plans.vet(state.field, plan)
+    return declared, say, plan
+
+
+def next_automatic(state: Encounter) -> tuple[Kind, Declared] | None:
+    """What is played without waiting: a plan's next breath, or the default of a seat that is away."""
+    table = state.table
+    if not (table.plans or table.away) or table.sealed or is_stalled(state):
+        return None
+    if planned := plans.next_breath(state.field, table):
+        return "plan-step", planned
+    for wait in waits.on_the_clock(state) if state.due else ():
+        if table.seat_of(wait.unit) in table.away:
+            return "deadline", waits.default_for(state, wait)
+    return None
+
+
+def salt_for(state: Encounter, seat: Seat | None, declared: Declared) -> str:
+    return declared.nonce if declared.nonce and seat and seat.role == "player" else state.chain.salt
+
+
+def needs_anchor(state: Encounter, kind: Kind, draws: bool) -> bool:
+    return kind in ("open", "import", "reanchor") or (draws and state.chain.revealed + 1 == chain.LINKS)

@@ -1,0 +1,209 @@
+"""Reads what people type into the domain's values: `Lord` for `lord`, `"+2"` for 2, `1.5` for `3/2`."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import msgspec
+from msgspec import inspect as shapes
+
+from domain.errors import Malformed, printable, unknown
+
+T = TypeVar("T")
+
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+WHOLE = re.compile(r"[+-]?[0-9]{1,15}(\.0*)?")
+FRACTION = re.compile(r"\+?[0-9]{0,4}(\.[0-9]{1,3}|/[1-9][0-9]{0,3})?")
+TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def read(data: object, kind: type[T], where: str = "") -> T:
+    """`data` as a `kind`, or a Malformed that names the field."""
+    shape = _shape(cast(Any, kind))
+    return msgspec.convert(_tidy(data, shape, where, partial=False), kind)
+
+
+@cache
+def _shape(kind: Any) -> shapes.Type:
+    return shapes.type_info(kind)
+
+
+def _tidy(value: Any, shape: shapes.Type, where: str, partial: bool) -> Any:
+    match shape:
+        case shapes.Metadata():
+            return _annotated(value, shape, where, partial)
+        case shapes.UnionType():
+            return _one_of(value, shape, where, partial)
+        case shapes.StructType():
+            return _struct(_mapping(value, where), shape, where, partial)
+        case shapes.LiteralType() if isinstance(shape.values[0], str):
+            return _choice(_text(value, where), map(str, shape.values), where, "choice")
+        case shapes.LiteralType():
+            if (number := _whole(value, where)) not in shape.values:
+                raise Malformed(where, f"must be {' or '.join(map(str, shape.values))}.")
+            return number
+        case shapes.StrType():
+            return _bounded_text(_text(value, where), shape, where)
+        case shapes.IntType():
+            number = _whole(value, where)
+            if shape.ge is not None and shape.le is not None and not shape.ge <= number <= shape.le:
+                raise Malformed(where, f"must be from {shape.ge} to {shape.le}.")
+            return number
+        case shapes.BoolType():
+            if not isinstance(value, bool | str) or (truth := TRUTH.get(str(value).strip().lower())) is None:
+                raise Malformed(where, "must be true or false.")
+            return truth
+        case shapes.VarTupleType():
+            items = _list(value, where, shape.min_length, shape.max_length)
+            return [_tidy(item, shape.item_type, f"{where}[{n}]", False) for n, item in enumerate(items)]
+        case shapes.TupleType():
+            items = _list(value, where, len(shape.item_types), len(shape.item_types))
+            return [_tidy(item, shape.item_types[n], f"{where}[{n}]", False) for n, item in enumerate(items)]
+        case shapes.DictType():
+            return _dictionary(_mapping(value, where), shape, where, partial)
+    raise TypeError(f"no reader for {shape}")
+
+
+def _annotated(value: Any, shape: shapes.Metadata, where: str, partial: bool) -> Any:
+    extra = shape.extra or {}
+    if "amends" in extra:
+        return _tidy(value, _shape(extra["amends"]), where, partial=True)
+    match extra.get("read"):
+        case "slug":
+            value = "-".join(_plain(_text(value, where)).split())
+        case "trimmed":
+            value = _text(value, where).strip()
+        case "ratio":
+            text = _plain(str(value)) if isinstance(value, int | float | str) else ""
+            if not FRACTION.fullmatch(text) or not re.match(r"\+?\.?[0-9]", text):
+                raise Malformed(where, "must be a number such as 2, 1.5 or 3/2.")
+            value = str(Fraction(text))
+    return _tidy(value, shape.type, where, partial)
+
+
+def _one_of(value: Any, shape: shapes.UnionType, where: str, partial: bool) -> Any:
+    if value is None and shape.includes_none:
+        return None
+    options = [option for option in shape.types if not isinstance(option, shapes.NoneType)]
+    if len(options) == 1:
+        return _tidy(value, options[0], where, partial)
+    if isinstance(options[0], shapes.LiteralType):
+        words = [
+            str(word) for each in options if isinstance(each, shapes.LiteralType) for word in each.values
+        ]
+        return _choice(_text(value, where), words, where, "choice")
+    tagged = {str(option.tag): option for option in options if isinstance(option, shapes.StructType)}
+    given = _mapping(value, where)
+    tag = next((item for key, item in given.items() if _fold(str(key)) == "type"), None)
+    if tag is None:
+        raise Malformed(_at(where, "type"), f"is required: one of {', '.join(tagged)}.")
+    chosen = _choice(_text(tag, _at(where, "type")), tagged, _at(where, "type"), "type")
+    return _struct(given, tagged[chosen], where, partial=False)
+
+
+def _struct(given: dict[Any, Any], shape: shapes.StructType, where: str, partial: bool) -> dict[str, Any]:
+    fields = {field.encode_name: field for field in shape.fields}
+    tidy: dict[str, Any] = {}
+    seen = set()
+    for key, value in given.items():
+        if shape.tag_field and key not in fields and _fold(str(key)) == shape.tag_field:
+            name = shape.tag_field
+        else:
+            name = key if key in fields else _choice(str(key), fields, _at(where, str(key)), "field")
+        if name in seen:
+            raise Malformed(_at(where, name), "is given twice.")
+        seen.add(name)
+        if name == shape.tag_field:
+            tidy[name] = shape.tag
+        elif value is not None:  # a field left blank is a field left out
+            tidy[name] = _tidy(value, fields[name].type, _at(where, name), partial)
+    for name, field in fields.items():
+        if field.required and not partial and name not in tidy:
+            raise Malformed(_at(where, name), "is required.")
+    return tidy
+
+
+def _dictionary(given: dict[Any, Any], shape: shapes.DictType, where: str, partial: bool) -> dict[str, Any]:
+    if shape.max_length is not None and len(given) > shape.max_length:
+        raise Malformed(where, f"may hold at most {shape.max_length} items.", code="over-limit")
+    tidy: dict[str, Any] = {}
+    for key, value in given.items():
+        name = _tidy(key, shape.key_type, _at(where, str(key)), False)
+        if name in tidy:
+            raise Malformed(_at(where, name), "is given twice.")
+        tidy[name] = _tidy(value, shape.value_type, _at(where, name), partial)
+    return tidy
+
+
+def _choice(word: str, choices: Iterable[str], where: str, what: str) -> str:
+    known = list(choices)
+    if word in known:
+        return word
+    folded = _fold(word)
+    for choice in known:
+        if _fold(choice) == folded:
+            return choice
+    raise unknown(where, what, word.lower(), known)
+
+
+def _mapping(value: Any, where: str) -> dict[Any, Any]:
+    if not isinstance(value, dict):
+        raise Malformed(where or "body", "must be an object with named fields.")
+    return value
+
+
+def _list(value: Any, where: str, least: int | None, most: int | None) -> list[Any]:
+    if not isinstance(value, list | tuple):
+        raise Malformed(where, "must be a list.")
+    if most is not None and len(value) > most:
+        raise Malformed(where, f"may hold at most {most} items, not {len(value)}.", code="over-limit")
+    if least is not None and len(value) < least:
+        raise Malformed(where, f"needs at least {least} item{'s' * (least > 1)}.")
+    return list(value)
+
+
+def _text(value: Any, where: str) -> str:
+    if isinstance(value, int) and not isinstance(value, bool) and abs(value) < 2**53:
+        return str(value)
+    if not isinstance(value, str):
+        raise Malformed(where, "must be text.")
+    if UNSTORABLE.search(value):
+        raise Malformed(where, "holds a NUL or half of a surrogate pair, which cannot be stored.")
+    return value
+
+
+def _bounded_text(text: str, shape: shapes.StrType, where: str) -> str:
+    if shape.max_length is not None and len(text) > shape.max_length:
+        raise Malformed(where, f"may be at most {shape.max_length:,} characters long.", code="over-limit")
+    if shape.min_length and not text:
+        raise Malformed(where, "must not be empty.")
+    if shape.pattern and not re.fullmatch(shape.pattern, text):
+        if "a-z" in shape.pattern:
+            raise Malformed(where, "must be an id of up to 64 ASCII letters, digits, '-' and '_'.")
+        raise Malformed(where, f"must match {shape.pattern}.")
+    return text
+
+
+def _whole(value: Any, where: str) -> int:
+    if isinstance(value, int) and not isinstance(value, bool):
+        return value
+    if isinstance(value, str | float) and WHOLE.fullmatch(text := _plain(str(value))):
+        return int(text.partition(".")[0])
+    raise Malformed(where, "must be a whole number.")
+
+
+def _plain(text: str) -> str:
+    """Without the full-width letters and typographic minus that Japanese and Korean keyboards give."""
+    return unicodedata.normalize("NFKC", text[:200]).replace("−", "-").strip().lower()
+
+
+def _fold(word: str) -> str:
+    return re.sub(r"[\s_-]+", "", _plain(word))
+
+
+def _at(where: str, name: str) -> str:
+    name = name if name.isidentifier() and len(name) < 64 else printable(name)
+    return f"{where}.{name}" if where else name

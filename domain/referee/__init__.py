@@ -1,0 +1,1 @@
+"""What follows from a declaration: a file for each step of the rules."""

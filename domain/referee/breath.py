@@ -1,0 +1,207 @@
+"""A breath: whose it is, what an action may cost within it, and Overload."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from domain import actions
+from domain.actions import Attack, BreathAction, EndBreath, HalfStep, Move, Order, Pass, Use, Yield
+from domain.aggregates.field import Field
+from domain.aggregates.fight import Acted, Lapsed, Unit
+from domain.aggregates.marks import total
+from domain.aggregates.prompts import Step
+from domain.aggregates.rolls import Check, Modifier
+from domain.errors import NeverLegal, Refused
+from domain.referee import adjusting, attack, count, defence, duels, fencing, maneuvers, movement, orders
+from domain.referee.checks import check_for, make_check
+from domain.referee.marking import leave_defenseless
+from domain.referee.quotes import Quote, Rule
+from domain.referee.referee import Referee, step
+
+
+def quote_end(field: Field, unit: Unit, action: EndBreath) -> Quote:
+    return Quote("End of breath", 0 if field.fight.spent else min(unit.energy, field.rules.breath.empty_cost))
+
+
+def finish(ref: Referee, unit: Unit, action: EndBreath | Pass, quote: Quote) -> None:
+    count.end_breath(ref, unit)
+
+
+RULES: dict[type, Rule] = {
+    actions.Reserve: defence.RESERVE,
+    actions.HalfStep: fencing.HALF_STEP,
+    actions.Attack: attack.ATTACK,
+    actions.Feint: fencing.FEINT,
+    actions.Threaten: fencing.THREATEN,
+    actions.Move: movement.MOVE,
+    actions.ForcedCharge: movement.FORCED_CHARGE,
+    actions.Order: orders.ORDER,
+    actions.TakeCommand: orders.TAKE_COMMAND,
+    actions.Use: maneuvers.USE,
+    actions.Stance: maneuvers.STANCE,
+    actions.Challenge: duels.CHALLENGE,
+    actions.Yield: duels.YIELD,
+    EndBreath: Rule(lambda field, unit: [EndBreath(unit.id)], quote_end, finish),
+    Pass: Rule(
+        lambda field, unit: [Pass(unit.id)], lambda field, unit, _: Quote("Pass", unit.energy), finish
+    ),
+}
+OF_A_PACK = (Order, EndBreath, Pass)
+
+
+def breather(field: Field, id: str) -> Unit:
+    who = field.find(id, "unit")
+    if id not in field.host.fight.units:
+        raise NeverLegal(
+            "takes-no-breaths", f"{who.name} is a squad, and acts only on its commander's order."
+        )
+    if not (unit := field.unit(id)).takes_breaths and not unit.energy:
+        raise NeverLegal("takes-no-breaths", f"{who.name} has no Energy on its sheet, and takes no breaths.")
+    return unit
+
+
+def check_turn(field: Field, unit: Unit, action: BreathAction) -> None:
+    if field.is_over:
+        raise Refused("ended", "The encounter has ended; the GM can roll the ending back.")
+    if hold := field.hold:
+        who = field.combatant(hold.unit).name if hold.unit else "the GM"
+        raise Refused("prompt-open", f"Play waits for {who} to answer prompt {hold.id} ({hold.kind}).")
+    if not unit.is_active:
+        raise Refused("unit-out", f"{unit.name} is {unit.status}.")
+    duel, turn = field.duelling, field.fight.turn
+    if duel and unit.id not in duel.fight.units:
+        raise Refused("battle-waits", "The battle waits until the ikkiuchi is over.")
+    if duel and duel.standoff and not isinstance(action, HalfStep | Yield):
+        raise Refused(
+            "standoff", "The two stand level, and it is nobody's turn until either declares a half-step."
+        )
+    if turn and turn != unit.id and not isinstance(action, Yield):
+        raise Refused("not-your-turn", f"It is {field.unit(turn).name}'s breath, not {unit.name}'s.")
+
+
+def as_meant(field: Field, unit: Unit, action: BreathAction) -> BreathAction:
+    """A pack moves and attacks by ordering itself."""
+    if unit.grade != "pack" or isinstance(action, OF_A_PACK):
+        return action
+    if isinstance(action, Move):
+        return Order(unit.id, unit.id, "advance", to=action.to, overload=action.overload)
+    if isinstance(action, Attack):
+        return Order(
+            unit.id, unit.id, "attack", None, action.target, action.fallback, overload=action.overload
+        )
+    raise NeverLegal("pack", f"{unit.name} is a pack: it can advance, attack, hold or use a Tactic.")
+
+
+def with_fallback(field: Field, unit: Unit, action: BreathAction) -> tuple[BreathAction, Quote]:
+    """The action against the first of its targets that it fits."""
+    quote = RULES[type(action)].quote
+    if not isinstance(action, Attack | Order | Use) or not action.fallback:
+        return action, quote(field, unit, action)
+    for target in (action.target, *action.fallback):
+        with suppress(Refused):
+            aimed = replace(action, target=target, fallback=())
+            return aimed, quote(field, unit, aimed)
+    return action, quote(field, unit, action)
+
+
+def check_price(unit: Unit, quote: Quote) -> None:
+    if quote.once and quote.once in unit.used:
+        raise Refused(
+            "once-a-round", f"{unit.name} has used {quote.name} already; it is allowed once a round."
+        )
+    if quote.cost > unit.energy:
+        what = f"{'an' if quote.name[0] in 'AEIOU' else 'a'} {quote.name}"
+        raise Refused(
+            "not-enough-energy", f"{unit.name} has {unit.energy} Energy; {what} costs {quote.cost}."
+        )
+
+
+def limit_of(unit: Unit) -> int:
+    return unit.breath_limit + total(unit.marks, "breath_limit")
+
+
+def overload_check(field: Field, unit: Unit, action: BreathAction, quote: Quote) -> Check | None:
+    excess = field.fight.spent + quote.cost - limit_of(unit)
+    if excess <= 0 or not quote.cost or isinstance(action, EndBreath | Pass):
+        return None
+    target = Modifier("Overload", field.rules.breath.overload, "breath.overload")
+    return check_for(
+        field, unit, "overload", "physique", target, extra=[Modifier("Past the Breath Limit", -excess)]
+    )
+
+
+def act(ref: Referee, action: BreathAction) -> None:
+    field = ref.field
+    unit = breather(field, action.unit)
+    try:
+        check_turn(field, unit, action)
+    except Refused:
+        check_ever_legal(field, unit, action)
+        raise
+    action, quote = with_fallback(field, unit, as_meant(field, unit, action))
+    check_price(unit, quote)
+    if (overload := overload_check(field, unit, action, quote)) is None:
+        _pay_and_perform(ref, unit, action, quote)
+    elif action.overload:
+        make_check(ref, overload, Step("overloaded", unit.id, action))
+    else:
+        sums = f"{unit.name} has spent {field.fight.spent} of a Breath Limit of {limit_of(unit)}"
+        raise Refused(
+            "over-limit",
+            f"{sums}, and {quote.name} costs {quote.cost}. End the breath, or add overload: true.",
+        )
+
+
+def check_ever_legal(field: Field, unit: Unit, action: BreathAction) -> None:
+    """Raises NeverLegal for an action that no turn of events could allow."""
+    try:
+        action = as_meant(field, unit, action)
+        RULES[type(action)].quote(field, unit, action)
+    except NeverLegal:
+        raise
+    except Refused:
+        return
+
+
+def _pay_and_perform(ref: Referee, unit: Unit, action: BreathAction, quote: Quote) -> None:
+    ref.record(Acted(unit.id, action, quote.name, quote.cost, quote.once))
+    RULES[type(action)].perform(ref, ref.field.unit(unit.id), action, quote)
+
+
+@step("overloaded")
+def overloaded(ref: Referee, step: Step) -> None:
+    assert step.action is not None
+    unit = ref.field.unit(step.unit)
+    if not step.rolled.succeeded:
+        adjusting.change(ref, unit.id, "energy", -unit.energy, "a failed Overload")
+        leave_defenseless(ref, ref.field.combatant(unit.id))
+        ref.record(Lapsed(step.action, "The Overload check failed."))
+        return
+    try:  # a ruling may have come while Fate was being weighed
+        check_turn(ref.field, unit, step.action)
+        action, quote = with_fallback(ref.field, unit, step.action)
+        check_price(unit, quote)
+    except Refused as refusal:
+        ref.record(Lapsed(step.action, refusal.detail))
+    else:
+        _pay_and_perform(ref, unit, action, quote)
+
+
+def legal_actions(field: Field, unit: Unit) -> Iterator[tuple[BreathAction, Quote]]:
+    """All that `unit` could declare now. What goes past the Breath Limit says `overload`, and has that check first."""
+    for kind, rule in RULES.items():
+        if unit.grade == "pack" and kind not in OF_A_PACK:
+            continue
+        for action in rule.options(field, unit):
+            try:
+                if field.fight.turn != unit.id or field.hold:
+                    check_turn(field, unit, action)
+                quote = rule.quote(field, unit, action)
+                check_price(unit, quote)
+            except Refused:
+                continue
+            if overload := overload_check(field, unit, action, quote):
+                yield replace(action, overload=True), replace(quote, checks=(overload, *quote.checks))
+            else:
+                yield action, quote

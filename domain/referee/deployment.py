@@ -1,0 +1,162 @@
+"""Opening an encounter, and bringing units and squads onto its field."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from domain.aggregates.battle import BattleOpened
+from domain.aggregates.duel import Terms
+from domain.aggregates.field import Combatant
+from domain.aggregates.fight import Joined, RulesSet, WentOn
+from domain.aggregates.marks import has
+from domain.aggregates.squad import Mustered, Squad
+from domain.aggregates.table import DEFAULT_POLICY, Assigned, Clock, Enlisted, Opened, PolicySet
+from domain.errors import Malformed, Refused, look_up
+from domain.referee import count, duels, guard, maps, muster
+from domain.referee.referee import Referee
+from domain.sheets import MapSheet, Policy, Setup, Sheet, SquadSheet, UnitSheet, overlaid
+from domain.words import MAX_COMBATANTS, SIDES
+
+S = TypeVar("S", UnitSheet, SquadSheet)
+OF_A_DUEL = ("mode", "distance", "before_lord", "sparring_wounds", "skip_survival")
+
+
+def open_encounter(ref: Referee, setup: Setup) -> None:
+    clock = Clock(setup.deadline_seconds or 0, pause_at_lull=setup.pause_at_lull)
+    ref.record(Opened(setup.name or setup.kind.title(), setup.manual_dice, clock))
+    rulebook = ref.field.rulebook.amended(setup.house_rules)
+    ref.record(RulesSet(rulebook, aggregate=setup.kind, id=ref.log))
+    if setup.kind == "duel":
+        _open_duel(ref, setup)
+    else:
+        _open_battle(ref, setup)
+
+
+def _open_battle(ref: Referee, setup: Setup) -> None:
+    for name in OF_A_DUEL:
+        if getattr(setup, name):
+            raise Malformed(name, "belongs to a duel; set kind to duel, or leave it out.")
+    if not setup.units and not setup.squads:
+        raise Malformed("units", "a battle needs at least one unit or squad.")
+    ref.record(BattleOpened(maps.drawn(setup.map or MapSheet()), setup.gold))
+    deploy(ref, setup.units, setup.squads)
+    count.begin_round(ref)
+    if count.sides_out(ref.field) and count.in_order(ref.field):
+        ref.record(WentOn(1))  # the GM has only just said who is there
+
+
+def _open_duel(ref: Referee, setup: Setup) -> None:
+    mode = setup.mode or "sparring"
+    if len(setup.units) != 2:
+        raise Malformed("units", f"a duel has exactly two units, not {len(setup.units)}.")
+    for name in ("squads", "map", "gold"):
+        if getattr(setup, name):
+            raise Malformed(name, "belongs to a battle; a duel has two units and a distance.")
+    if setup.bouts != 1 and mode != "sparring":
+        raise Malformed("bouts", "only sparring has more than one bout.")
+    sheets = [_enlisted(ref, sheet, f"units[{n}]") for n, sheet in enumerate(setup.units)]
+    duelists = []
+    for n, sheet in enumerate(sheets):
+        # The two face each other, whichever side they take in a war.
+        side = sheet.side if sheet.side and sheets[1 - n].side not in (None, sheet.side) else SIDES[n]
+        unit = muster.unit_from(
+            replace(sheet, side=side, grade=sheet.grade or "lord"), ref.rules, f"units[{n}]"
+        )
+        if sheet.zone or not unit.takes_breaths:
+            raise Malformed(
+                f"units[{n}].{'zone' if sheet.zone else 'energy'}", "a duelist has Energy and no zone."
+            )
+        duelists.append(unit)
+    if duelists[0].id == duelists[1].id:
+        raise Malformed("units[1].id", f"'{duelists[1].id}' is used twice.")
+    matrix = duels.outcome_matrix(ref.rules) if setup.before_lord else ()
+    terms = Terms(
+        mode, setup.distance or "far", setup.bouts, setup.sparring_wounds, setup.skip_survival, matrix
+    )
+    duels.open_duel(ref, ref.log, terms, tuple(duelists))
+    for sheet, unit in zip(sheets, duelists, strict=True):
+        _take_places(ref, unit.id, sheet)
+        if sheet.late:
+            guard.erode(ref, duelists[unit is duelists[0]].id, ref.rules.guard.late, "a late opponent")
+    duels.begin_bout(ref)
+
+
+def deploy(ref: Referee, units: Sequence[UnitSheet], squads: Sequence[SquadSheet]) -> None:
+    if len(ref.field.units.keys() | ref.field.squads.keys()) + len(units) + len(squads) > MAX_COMBATANTS:
+        raise Malformed(
+            "units", f"a battle holds at most {MAX_COMBATANTS} units and squads.", code="over-limit"
+        )
+    for n, sheet in enumerate(units):
+        sheet = _enlisted(ref, sheet, where := f"units[{n}]")
+        unit = muster.unit_from(sheet, ref.rules, where)
+        _check_place(ref, unit.id, sheet, where)
+        ref.record(Joined(unit))
+        _take_places(ref, unit.id, sheet)
+    for n, squad_sheet in enumerate(squads):
+        squad_sheet = _enlisted(ref, squad_sheet, where := f"squads[{n}]")
+        squad = muster.squad_from(squad_sheet, ref.rules, where)
+        _check_place(ref, squad.id, squad_sheet, where)
+        check_commander(ref, squad, squad.commander, f"{where}.commander")
+        if squads[n].lieutenant:
+            look_up(ref.field.units, squad.lieutenant or "", f"{where}.lieutenant", "unit")
+        ref.record(Mustered(squad), squad)
+        if squad.commander is None and has(squad.marks, "yoma"):
+            ref.record(Joined(muster.pack_of(squad, ref.rules)))
+        _take_places(ref, squad.id, squad_sheet)
+
+
+def check_commander(ref: Referee, squad: Squad, id: str | None, where: str) -> None:
+    if id is not None:
+        commander = look_up(ref.field.units, id, where, "unit")
+        if commander.side != squad.side or commander.grade not in ("lord", "elite"):
+            raise Malformed(where, f"must be a Lord or an Elite of the squad's side, and '{id}' is not.")
+
+
+def _enlisted(ref: Referee, sheet: S, where: str) -> S:
+    """The roster's sheet that `sheet` names, with what `sheet` says on top."""
+    if sheet.roster is None:
+        return sheet
+    if (base := ref.roster.get(sheet.roster)) is None:  # no hint: if the action lapses, players read this
+        raise Malformed(
+            f"{where}.roster", f"no roster entry '{sheet.roster}' is free to deploy.", "unknown-name"
+        )
+    if not isinstance(base, type(sheet)):
+        raise Malformed(
+            f"{where}.roster",
+            f"'{sheet.roster}' belongs under {'squads' if isinstance(base, SquadSheet) else 'units'}.",
+        )
+    cast: list[Combatant] = (
+        [*ref.field.units.values(), *ref.field.squads.values()] if ref.field.battle else []
+    )
+    present = {who.roster: who.id for who in cast}
+    if sheet.roster in present or any(
+        isinstance(fact, Enlisted) and fact.roster == sheet.roster for fact in ref.facts
+    ):
+        raise Refused("already-deployed", f"'{sheet.roster}' is in this encounter already.")
+    if isinstance(base, UnitSheet):
+        ref.record(Enlisted(sheet.roster, unit=base))
+        return overlaid(base, sheet)
+    ref.record(Enlisted(sheet.roster, squad=base))
+    # The roster names its own entries, which count here only if they are on the field.
+    officers = {role: present.get(getattr(base, role) or "") for role in ("commander", "lieutenant")}
+    return overlaid(replace(base, **officers), sheet)
+
+
+def _check_place(ref: Referee, id: str, sheet: Sheet, where: str) -> None:
+    field = ref.field
+    if id in field.host.fight.units or id in field.squads or id in field.zones:
+        raise Malformed(
+            f"{where}.id", f"'{id}' is used twice; units, squads and zones each need their own id."
+        )
+    look_up(field.zones, muster.required(sheet.zone, where, "zone"), f"{where}.zone", "zone")
+
+
+def _take_places(ref: Referee, id: str, sheet: Sheet) -> None:
+    if sheet.seat != ref.table.players.get(id):
+        ref.record(Assigned(id, sheet.seat))
+    policy = overlaid(DEFAULT_POLICY, sheet.policy or Policy())
+    if policy != ref.table.policy_of(id):
+        ref.record(PolicySet(id, policy))
+    for aim in ref.field.unit(id).injuries if isinstance(sheet, UnitSheet) else ():
+        guard.bear_injury(ref, ref.field.unit(id), aim)

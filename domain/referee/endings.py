@@ -1,0 +1,85 @@
+"""How a battle ends, and who survives it."""
+
+from domain.actions import End
+from domain.aggregates.fight import Answered, Ended, StatusChanged, WentOn
+from domain.aggregates.prompts import Step
+from domain.aggregates.rolls import Modifier
+from domain.aggregates.squad import Rallied
+from domain.errors import Refused, unknown
+from domain.referee import count
+from domain.referee.checks import better_of, check_for, make_check
+from domain.referee.referee import Referee, step
+from domain.words import SIDES
+
+
+def is_standstill(ref: Referee) -> bool:
+    """Whether play must stop for the GM: a side has nobody left, or a round has begun without any Energy."""
+    field, fight = ref.field, ref.field.fight
+    if fight.breaths == 0 and ref.rounds > 1 and not count.in_order(field):
+        return True
+    return not field.duelling and fight.round > fight.goes_on_through and bool(count.sides_out(field))
+
+
+def ask_the_gm(ref: Referee) -> None:
+    ref.then(Step("standstill"))
+    ref.ask("standstill", None, "end", "continue")
+
+
+@step("standstill")
+def standstill(ref: Referee, step: Step) -> None:
+    fight = ref.field.fight
+    if step.option == "end":
+        left = [side for side in SIDES if side not in count.sides_out(ref.field)]
+        end_fight(ref, left[0] if len(left) == 1 and not ref.field.duelling else None)
+    elif step.option == "continue":
+        ref.record(WentOn(fight.round + (fight.breaths > 0)))
+
+
+def declare_end(ref: Referee, end: End) -> None:
+    field = ref.field
+    if field.is_over:
+        raise Refused("ended", "The encounter has ended already; roll back to go on with it.")
+    winners = list(field.fight.units) if field.duelling else list(SIDES)
+    winner = end.winner
+    if field.duelling and winner in SIDES and winner not in winners:
+        winner = next((unit.id for unit in field.fight.units.values() if unit.side == winner), winner)
+    if winner and winner not in winners:
+        raise unknown("winner", "duelist" if field.duelling else "side", winner, winners)
+    if hold := field.hold:
+        if hold.unit is not None:
+            raise Refused("prompt-open", f"Answer prompt {hold.id} first; the GM may answer for any unit.")
+        ref.record(Answered(hold.id, hold.kind, None, None))
+    end_fight(ref, winner)
+
+
+def end_fight(ref: Referee, winner: str | None) -> None:
+    duel = ref.field.duelling
+    count.cut_breath_short(ref, "The duel is over." if duel else "The battle is over.")
+    ref.record(Ended(winner))
+    if not ref.field.is_over:
+        ref.then(Step("back-to-the-battle"))
+        return
+    for squad in ref.field.squads.values():
+        if squad.status == "routed":
+            ref.record(Rallied(squad.zone, ref.rules.cohesion.rallied), squad)
+    down = (unit for unit in ref.field.units.values() if unit.status == "down")
+    ref.then(*(Step("survival", unit.id) for unit in down if duel or unit.grade == "lord"))
+
+
+@step("survival")
+def survival(ref: Referee, step: Step) -> None:
+    unit, duel = ref.field.unit(step.unit), ref.field.duelling
+    if unit.status != "down":
+        return
+    if duel and duel.terms.skip_survival:
+        ref.record(StatusChanged(unit.id, "dead"))
+        return
+    target = Modifier("Survival", ref.rules.checks.survival, "checks.survival")
+    check = check_for(ref.field, unit, "survival", better_of(unit, "physique", "fate"), target)
+    make_check(ref, check, Step("survived", unit.id))
+
+
+@step("survived")
+def survived(ref: Referee, step: Step) -> None:
+    if not step.rolled.succeeded and ref.field.unit(step.unit).status == "down":
+        ref.record(StatusChanged(step.unit, "dead"))

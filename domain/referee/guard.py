@@ -1,0 +1,93 @@
+"""What a duel adds to a strike: range, aim, the guard and the ippon."""
+
+from math import ceil
+
+from domain.aggregates.duel import Duel
+from domain.aggregates.field import Field
+from domain.aggregates.fight import Injured, Unit
+from domain.aggregates.marks import counting, has, mark_of
+from domain.aggregates.rolls import Modifier, Roll
+from domain.errors import Refused
+from domain.referee import adjusting, marking
+from domain.referee.checks import modifiers_from
+from domain.referee.referee import Referee
+from domain.rules.content import Technique, Weapon
+from domain.rules.rulebook import name_of, ratio
+from domain.words import LADDER, Aim, Distance
+
+
+def weapon_of(field: Field, unit: Unit) -> Weapon | None:
+    id = "unarmed" if has(unit.marks, "disarmed") else unit.weapon
+    return field.rules.weapons[id] if id else None
+
+
+def rungs_off(field: Field, unit: Unit, technique: Technique, distance: Distance) -> int | None:
+    """How far `distance` lies outside the ideal range, or None where there is no strike at all."""
+    weapon = weapon_of(field, unit)
+    ideal = technique.ideal or (weapon and weapon.ideal) or field.rules.duel.ideal
+    first, last = sorted(map(LADDER.index, ideal))
+    rung = LADDER.index(distance)
+    off = max(0, first - rung, rung - last)
+    return None if off and distance in ("far", "tsubazeriai") else off
+
+
+def strike_modifiers(
+    field: Field, duel: Duel, unit: Unit, technique: Technique, aim: Aim | None
+) -> list[Modifier]:
+    rules = field.rules
+    off = rungs_off(field, unit, technique, duel.distance)
+    if off is None:
+        way = "in" if duel.distance == "far" else "out"
+        raise Refused(
+            "out-of-reach", f"{unit.name} has no strike at {duel.distance}; take a half-step {way} first."
+        )
+    modifiers = modifiers_from(counting(unit.marks, "approach"))
+    if off:
+        modifiers.append(Modifier("Outside the ideal range", off * rules.duel.off_range, "duel.off_range"))
+    if aim and not is_broken(duel, duel.rival_of(unit.id).id):
+        modifiers.append(Modifier(f"Aimed at {aim}", rules.aims[aim].to_hit, f"aims.{aim}"))
+    return modifiers
+
+
+def is_broken(duel: Duel | None, unit: str) -> bool:
+    return duel is not None and duel.guard[unit] == 0
+
+
+def erode(ref: Referee, unit: str, by: int, cause: str) -> None:
+    adjusting.tally(ref, unit, "guard", -by, cause)
+
+
+def recover(ref: Referee, duel: Duel, unit: str) -> None:
+    back = ceil(duel.max_guard[unit] * ratio(ref.rules.guard.returns_to))
+    adjusting.tally(ref, unit, "guard", back - duel.guard[unit], "the opening has passed")
+
+
+def take_hit(ref: Referee, duel: Duel, roll: Roll, aim: Aim | None) -> None:
+    rules, target = ref.rules, roll.about
+    sparring, was_broken = duel.terms.mode == "sparring", is_broken(duel, target)
+    if roll.is_critical:
+        erode(ref, target, rules.guard.critical, "a Critical Hit")
+    elif sparring:
+        erode(ref, target, rules.guard.sparring_hit, "a hit")
+    if not sparring:
+        if aim and roll.is_critical:
+            injure(ref, ref.field.unit(target), aim)
+    elif is_broken(ref.field.duel, target):
+        adjusting.tally(
+            ref, roll.unit, "score", 1, "a hit on a broken guard" if was_broken else "breaking the guard"
+        )
+    elif aim and rules.aims[aim].scores and (roll.is_critical or rules.duel.any_aimed_hit_scores):
+        adjusting.tally(ref, roll.unit, "score", 1, f"a clean touch on {aim}")
+
+
+def injure(ref: Referee, unit: Unit, aim: Aim) -> None:
+    if aim not in unit.injuries:
+        ref.record(Injured(unit.id, aim))
+        bear_injury(ref, unit, aim)
+
+
+def bear_injury(ref: Referee, unit: Unit, aim: Aim) -> None:
+    location, label = ref.rules.aims[aim], f"Injured {name_of(ref.rules.aims, aim)}"
+    for effect in location.injury:
+        marking.lay(ref, unit, mark_of(effect, label, f"aims.{aim}"))
+    adjusting.adjust(ref, ref.field.unit(unit.id), "max_wounds", -location.injury_wounds, label)

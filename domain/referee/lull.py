@@ -1,0 +1,189 @@
+"""The lull: upkeep and hazards, the round's Cohesion losses, morale, rescues, expiries, the next round."""
+
+from domain.aggregates.battle import Zone
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.fight import LullBegan, Unit
+from domain.aggregates.marks import counting, has
+from domain.aggregates.prompts import Step
+from domain.aggregates.rolls import Modifier
+from domain.aggregates.squad import Rallied, Regrouped, Squad
+from domain.referee import adjusting, count, harm, marking
+from domain.referee.checks import check_for, make_check
+from domain.referee.domination import domination, pressure
+from domain.referee.effects import Cause, apply_all
+from domain.referee.orders import commander_of
+from domain.referee.referee import Referee, step
+from domain.referee.volleys import is_cut_off
+from domain.rules.content import Tactic, Trait
+from domain.rules.rulebook import name_of
+
+STRAINS = {"losses": "losses this round", "area_strike": "an area strike"}
+
+
+def begin(ref: Referee) -> None:
+    ref.record(LullBegan(ref.field.fight.round))
+    squads = () if ref.field.duelling else ("wages", "strains", "morale", "rescues")
+    ref.then(*(Step(name) for name in ("upkeep", *squads, "expiries", "next-round")))
+
+
+def _present(field: Field) -> list[Combatant]:
+    return list(field.fight.units.values() if field.duelling else field.standing())
+
+
+@step("upkeep")
+def upkeep(ref: Referee, step: Step) -> None:
+    for id in [who.id for who in _present(ref.field)]:
+        who = ref.field.combatant(id)
+        if not (isinstance(who, Squad) and is_cut_off(ref.field, who)):
+            _give_support(ref, who)
+        marks = who.marks + ref.field.zone_of(who).marks
+        for mark in counting(marks, "hazard"):
+            if mark.side in (None, who.side) and mark.by > 0:
+                harm.harm(ref, id, mark.by, mark.label)
+        for mark in counting(marks, "dread") if isinstance(who, Squad) else ():
+            if mark.side in (None, who.side):
+                harm.change_cohesion(ref, id, -mark.by, mark.label)
+    if duel := ref.field.duelling:
+        for id in (id for id in duel.fight.units if duel.guard[id]):
+            adjusting.tally(ref, id, "guard", ref.rules.guard.lull, "the lull")
+
+
+def _give_support(ref: Referee, who: Combatant) -> None:
+    for shelf, ids in (("traits", who.traits), ("tactics", who.tactics if isinstance(who, Squad) else ())):
+        content: dict[str, Trait | Tactic] = getattr(ref.rules, shelf)
+        for id in ids:
+            if who.is_active:
+                apply_all(ref, content[id].upkeep, Cause(name_of(content, id), f"{shelf}.{id}", who.id))
+
+
+@step("wages")
+def wages(ref: Referee, step: Step) -> None:
+    squads, tactics = ref.field.squads.values(), ref.rules.tactics
+    ref.then(
+        *(Step("wage", squad.id, target=id) for squad in squads for id in squad.tactics if tactics[id].wage)
+    )
+
+
+@step("wage")
+def wage(ref: Referee, step: Step) -> None:
+    squad, terms = ref.field.squads[step.unit], ref.rules.tactics[step.target].wage
+    if not squad.is_active or terms is None:
+        return
+    paymaster = squad.commander or squad.id
+    policy = ref.table.policy_of(paymaster).pay
+    ref.then(Step("pay", squad.id, target=step.target, option="withhold" if policy == "never" else "pay"))
+    if policy == "ask" and _gold(ref, squad) >= terms.gold:
+        ref.ask("pay", paymaster, "pay", "withhold")
+
+
+@step("pay")
+def pay(ref: Referee, step: Step) -> None:
+    squad, terms = ref.field.squads[step.unit], ref.rules.tactics[step.target].wage
+    assert terms is not None
+    if step.option == "pay" and _gold(ref, squad) >= terms.gold:
+        adjusting.change_gold(ref, squad.side, -terms.gold, "wages")
+        harm.change_cohesion(ref, squad.id, terms.paid, "paid", up_to=terms.up_to)
+    else:
+        harm.change_cohesion(ref, squad.id, terms.unpaid, "unpaid")
+
+
+def _gold(ref: Referee, squad: Squad) -> int:
+    return ref.field.battle.gold.get(squad.side, 0) if ref.field.battle else 0
+
+
+@step("strains")
+def strains(ref: Referee, step: Step) -> None:
+    for squad in ref.field.squads.values():
+        for strain in squad.strains:
+            harm.change_cohesion(ref, squad.id, -getattr(ref.rules.cohesion, strain), STRAINS[strain])
+        if squad.strains or squad.used:
+            ref.record(Regrouped(), squad)
+
+
+def _shaken(field: Field, commander: str | None = None) -> list[Squad]:
+    shaken = (
+        squad
+        for squad in field.squads.values()
+        if squad.is_active and squad.cohesion < squad.starting_cohesion
+    )
+    return [squad for squad in shaken if squad.commander and commander in (None, squad.commander)]
+
+
+@step("morale")
+def morale(ref: Referee, step: Step) -> None:
+    commanders = {squad.commander for squad in _shaken(ref.field)}
+    ref.then(*(Step("boost", id) for id in ref.field.units if id in commanders))
+
+
+@step("boost")
+def boost(ref: Referee, step: Step) -> None:
+    if (commander := ref.field.unit(step.unit)).is_active:
+        target = Modifier("Morale boost", ref.rules.cohesion.morale_target, "cohesion.morale_target")
+        make_check(
+            ref, check_for(ref.field, commander, "morale", "presence", target), Step("boosted", step.unit)
+        )
+
+
+@step("boosted")
+def boosted(ref: Referee, step: Step) -> None:
+    for squad in _shaken(ref.field, step.unit) if step.rolled.succeeded else ():
+        harm.change_cohesion(ref, squad.id, ref.rules.cohesion.morale_gain, "morale", squad.starting_cohesion)
+
+
+@step("rescues")
+def rescues(ref: Referee, step: Step) -> None:
+    ref.then(*(Step("rescue", squad.id) for squad in ref.field.squads.values() if squad.status == "routed"))
+
+
+@step("rescue")
+def rescue(ref: Referee, step: Step) -> None:
+    squad = ref.field.squads[step.unit]
+    commander = commander_of(ref.field, squad) if squad.commander else None
+    if has(squad.marks, "self-rallying"):
+        _rally(ref, squad)
+    elif commander and squad.status == "routed":
+        target = Modifier("Rescue", ref.rules.cohesion.rescue_target, "cohesion.rescue_target")
+        check = check_for(ref.field, commander, "rescue", "presence", target, about=squad.id)
+        make_check(ref, check, Step("rescued", squad.id))
+
+
+@step("rescued")
+def rescued(ref: Referee, step: Step) -> None:
+    if step.rolled.succeeded:
+        _rally(ref, ref.field.squads[step.unit])
+
+
+def _rally(ref: Referee, squad: Squad) -> None:
+    if squad.status == "routed":
+        commander = commander_of(ref.field, squad) if squad.commander else None
+        zone = safest_beside(ref.field, commander).id if commander else squad.zone
+        ref.record(Rallied(zone, ref.rules.cohesion.rallied), squad)
+
+
+def safest_beside(field: Field, unit: Unit) -> Zone:
+    def safety(zone: Zone) -> tuple[bool, int, bool]:
+        lead = domination(field, zone, unit.side) - pressure(field, zone, on=unit.side)
+        return zone.kind != "core", lead, zone.side == unit.side
+
+    here = field.zone_of(unit)
+    return max((field.zones[link] for link in here.links), key=safety, default=here)
+
+
+@step("expiries")
+def expiries(ref: Referee, step: Step) -> None:
+    field = ref.field
+    holders: list[marking.Holder] = [unit for unit in field.fight.units.values() if unit.grade != "pack"]
+    if not field.duelling:
+        holders += [*field.squads.values(), *field.zones.values()]
+    for holder in holders:
+        if holder.marks:
+            marking.age(ref, holder)
+
+
+@step("next-round")
+def next_round(ref: Referee, step: Step) -> None:
+    if ref.table.clock.pause_at_lull and not step.option:
+        ref.then(step)
+        ref.ask("lull", None, "continue")
+    else:
+        count.begin_round(ref)

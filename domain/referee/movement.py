@@ -1,0 +1,189 @@
+"""Moving: Breakthrough, blockades, the Core and the Forced Charge."""
+
+from collections.abc import Iterator
+
+from domain.actions import ForcedCharge, Move
+from domain.aggregates.battle import Zone
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.fight import Unit
+from domain.aggregates.marks import Mark, has, total
+from domain.aggregates.prompts import Step
+from domain.aggregates.rolls import Check, Modifier
+from domain.aggregates.squad import Squad
+from domain.errors import Refused, look_up
+from domain.referee import adjusting, harm
+from domain.referee.checks import better_of, check_for, make_check
+from domain.referee.domination import domination, fronts_before, is_blockaded, pressure
+from domain.referee.effects import place
+from domain.referee.marking import lay, leave_defenseless
+from domain.referee.quotes import Quote, Rule, names, on_the_map
+from domain.referee.referee import Referee, step
+from domain.words import opposing
+
+BLOCKADE = "breakthrough.blockade"
+
+
+def breakthrough_target(field: Field, mover: Combatant, zone: Zone) -> Modifier | None:
+    """The number to beat to enter `zone`, or None where the way is open."""
+    rules = field.rules
+    if has(mover.marks, "wind-blade") and holds_enemies(field, zone, mover):
+        return None
+    if is_blockaded(field, zone, against=mover.side):
+        return Modifier("Blockade", rules.breakthrough.blockade, BLOCKADE)
+    theirs = pressure(field, zone, on=mover.side)
+    ours = domination(field, zone, mover.side) if theirs else 0
+    if theirs <= ours:
+        return None
+    if theirs - ours >= rules.domination.complete_control:
+        label = f"Complete Control, {theirs} to {ours}"
+        return Modifier(label, rules.breakthrough.complete_control, "breakthrough.complete_control")
+    return Modifier(f"Advantage, {theirs} to {ours}", rules.breakthrough.advantage, "breakthrough.advantage")
+
+
+def holds_enemies(field: Field, zone: Zone, mover: Combatant) -> bool:
+    return any(who.zone == zone.id and who.side != mover.side for who in field.standing())
+
+
+def next_zone(field: Field, mover: Combatant, to: str) -> Zone:
+    here, zone = field.zone_of(mover), look_up(field.zones, to, "to", "zone")
+    free_to_move(mover)
+    if zone.id not in here.links:
+        where = f"{mover.name} is in {here.name}, which touches {names(here.links)}"
+        raise Refused("not-adjacent", f"{where}, but not {zone.name}." if zone is not here else f"{where}.")
+    if any(mark.stat == "thrown-back" and mark.against == zone.id for mark in mover.marks):
+        raise Refused(
+            "thrown-back", f"{mover.name} was thrown back from {zone.name}, and must wait a breath."
+        )
+    return zone
+
+
+def free_to_move(mover: Combatant) -> None:
+    if has(mover.marks, "rooted"):
+        why = next(mark.label for mark in mover.marks if mark.stat == "rooted")
+        raise Refused("rooted", f"{mover.name} cannot move now, because of {why}.")
+
+
+def checks_to_enter(field: Field, mover: Combatant, zone: Zone, safely: bool) -> tuple[Check, ...]:
+    rules = field.rules.core
+    checks = []
+    if field.zone_of(mover).kind == "core" and not safely:
+        attribute = better_of(mover, "finesse", "physique") if isinstance(mover, Unit) else None
+        target = Modifier("Leaving the Core", rules.exit_target, "core.exit_target")
+        checks.append(
+            check_for(field, mover, "core_exit", attribute, target, about=zone.id, stakes=("fumble",))
+        )
+    if zone.kind == "core":
+        if not has(mover.marks, "free-core-entry"):
+            target = Modifier("Entering the Core", rules.entry_target, "core.entry_target")
+            checks.append(check_for(field, mover, "core_entry", "courage", target, about=zone.id))
+    elif barrier := breakthrough_target(field, mover, zone):
+        checks.append(check_for(field, mover, "breakthrough", "courage", barrier, about=zone.id))
+    return tuple(checks)
+
+
+def quote_move(field: Field, unit: Unit, move: Move) -> Quote:
+    on_the_map(field, "move")
+    rules = field.rules
+    zone = next_zone(field, unit, move.to)
+    checks = checks_to_enter(field, unit, zone, safely=move.exit == "safe")
+    last = checks[-1].purpose if checks else None
+    if field.zone_of(unit).kind == "core":
+        name, cost = "Core exit", rules.core.exit_cost
+        if move.exit == "safe":
+            name, cost = "Safe Core exit", rules.core.safe_exit_cost
+    elif zone.kind == "core":
+        name, cost = "Core entry", rules.core.entry_cost if checks else rules.core.free_entry_cost
+    else:
+        name, cost = "Breakthrough" if checks else "Move", rules.move.cost
+    if last == "breakthrough":
+        cost += rules.breakthrough.added_cost
+    if unit.marks and holds_enemies(field, zone, unit):
+        cost += total(unit.marks, "engage_cost")
+    return Quote(name, max(0, cost), checks)
+
+
+def moves(field: Field, unit: Unit) -> Iterator[Move]:
+    here = field.zone_of(unit)
+    for link in here.links:
+        yield Move(unit.id, link)
+        if here.kind == "core":
+            yield Move(unit.id, link, "check")
+
+
+def travel(ref: Referee, mover: Combatant, to: str, checks: tuple[Check, ...]) -> None:
+    if checks:
+        make_check(ref, checks[0], Step("tried-the-way", mover.id, target=to))
+    else:
+        arrive(ref, mover, to)
+
+
+@step("tried-the-way")
+def tried_the_way(ref: Referee, step: Step) -> None:
+    mover, roll, zone = ref.field.combatant(step.unit), step.rolled, ref.field.zones[step.target]
+    if not mover.is_active:
+        return
+    if roll.succeeded:
+        ahead = checks_to_enter(ref.field, mover, zone, safely=True) if roll.purpose == "core_exit" else ()
+        travel(ref, mover, zone.id, ahead)
+    elif roll.purpose != "core_exit":
+        leave_defenseless(ref, mover)
+        if roll.basis[0].rule == BLOCKADE:
+            lay(
+                ref,
+                mover,
+                Mark("thrown-back", "Thrown back", until="breath-end", against=zone.id, rule=BLOCKADE),
+            )
+
+
+def arrive(ref: Referee, mover: Combatant, to: str) -> None:
+    kinds = (ref.field.zone_of(mover).kind, ref.field.zones[to].kind)
+    place(ref, mover, to)
+    if isinstance(mover, Squad) and "core" in kinds:
+        cause = "entering the Core" if kinds[1] == "core" else "leaving the Core"
+        harm.change_cohesion(ref, mover.id, -ref.rules.cohesion.core, cause)
+
+
+def enemy_rears(field: Field, unit: Unit) -> list[str]:
+    return [
+        zone.id for zone in field.zones.values() if zone.kind == "rear" and zone.side == opposing(unit.side)
+    ]
+
+
+def quote_charge(field: Field, unit: Unit, charge: ForcedCharge) -> Quote:
+    on_the_map(field, "Forced Charge")
+    rules, here, rears = field.rules.forced_charge, field.zone_of(unit), enemy_rears(field, unit)
+    free_to_move(unit)
+    if here.kind != "front" or here.side != unit.side:
+        raise Refused(
+            "not-own-front", f"A Forced Charge starts from one's own Front; {unit.name} is in {here.name}."
+        )
+    to = charge.to or (rears[0] if len(rears) == 1 else None)
+    if to not in rears:
+        raise Refused("not-enemy-rear", f"A Forced Charge goes to the enemy Rear: {names(rears)}.")
+    target = Modifier("Forced Charge", rules.target, "forced_charge.target")
+    check = check_for(field, unit, "forced_charge", "courage", target, about=to)
+    return Quote("Forced Charge", max(0, rules.cost + total(unit.marks, "forced_charge_cost")), (check,))
+
+
+@step("charged")
+def charged(ref: Referee, step: Step) -> None:
+    unit, rear = ref.field.unit(step.unit), ref.field.zones[step.rolled.about]
+    if not unit.is_active:
+        return
+    if step.rolled.succeeded:
+        place(ref, unit, rear.id)
+        return
+    for front in fronts_before(ref.field, rear, opposing(unit.side))[:1]:
+        place(ref, unit, front.id)
+    adjusting.change(ref, unit.id, "energy", -unit.energy, "a failed Forced Charge")
+    leave_defenseless(ref, unit)
+    lost = ref.rules.forced_charge.energy_lost
+    lay(ref, unit, Mark("energy", "Stranded", -lost, "lull", dormant=True, rule="forced_charge.energy_lost"))
+
+
+MOVE = Rule(moves, quote_move, lambda ref, unit, move, quote: travel(ref, unit, move.to, quote.checks))
+FORCED_CHARGE = Rule(
+    lambda field, unit: (ForcedCharge(unit.id, rear) for rear in enemy_rears(field, unit)),
+    quote_charge,
+    lambda ref, unit, _, quote: make_check(ref, quote.checks[0], Step("charged", unit.id)),
+)

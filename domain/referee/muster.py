@@ -1,0 +1,175 @@
+"""From sheets to units and squads: the values that a grade, armor and attributes give."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from domain.aggregates.fight import Unit
+from domain.aggregates.marks import Mark, Marks, mark_of
+from domain.aggregates.squad import Squad
+from domain.errors import Malformed, Refused, look_up
+from domain.rules.content import SquadType, Tactic, Trait
+from domain.rules.rulebook import name_of
+from domain.rules.ruleset import Ruleset
+from domain.sheets import Attributes, Sheet, SquadSheet, UnitSheet
+from domain.words import SquadGrade
+
+T = TypeVar("T")
+
+
+def unit_from(sheet: UnitSheet, rules: Ruleset, where: str) -> Unit:
+    id, grade = required(sheet.id, where, "id"), required(sheet.grade, where, "grade")
+    attributes = sheet.attributes or Attributes()
+    armor = look_up(rules.armor, sheet.armor or "none", f"{where}.armor", "armor")
+    units, defense, energy = rules.units, armor.defense, 0
+    if grade == "lord":
+        wounds = max(units.least_wounds, units.lord_wounds + attributes.physique)
+        energy = (
+            units.lord_energy
+            + attributes.finesse
+            - max(0, armor.energy_penalty - max(0, attributes.physique))
+        )
+    elif grade == "elite":
+        wounds, energy = units.elite_wounds, units.elite_energy
+        defense = defense if sheet.armor else units.elite_defense
+    elif grade == "veteran":
+        wounds, defense = units.veteran_wounds, defense if sheet.armor else units.veteran_defense
+    else:
+        wounds = required(sheet.members or sheet.wounds, where, "members")
+    bonus = sheet.defense_bonus or 0
+    defense = sheet.defense or defense + bonus + rules.defense.shield * bool(sheet.shield)
+    energy = 0 if grade == "mob" else max(0, energy if sheet.energy is None else sheet.energy)
+    if sheet.weapon:
+        look_up(rules.weapons, sheet.weapon, f"{where}.weapon", "weapon")
+    known(rules.techniques, sheet.skills, f"{where}.skills", "technique")
+    traits = _traits(sheet, rules, where)
+    innate = (
+        Mark("initiative", "Initiative", sheet.initiative or 0),
+        Mark("footwork", "Footwork", sheet.footwork or 0),
+    )
+    return Unit(
+        id,
+        sheet.name or id,
+        required(sheet.side, where, "side"),
+        grade,
+        sheet.zone or "",
+        attributes,
+        wounds=sheet.wounds or wounds,
+        max_wounds=sheet.wounds or wounds,
+        energy=energy,
+        max_energy=energy,
+        defense=defense,
+        armor=max(0, defense - rules.defense.base - bonus),
+        breath_limit=sheet.breath_limit or rules.breath.limit,
+        fate_uses=max(rules.checks.least_fate_uses, attributes.fate) if grade == "lord" else 0,
+        weapon=sheet.weapon,
+        proficiency=sheet.proficiency,
+        skills=sheet.skills or {},
+        techniques=known(rules.techniques, sheet.techniques, f"{where}.techniques", "technique"),
+        maneuvers=known(rules.maneuvers, sheet.maneuvers, f"{where}.maneuvers", "maneuver"),
+        traits=traits,
+        tier=sheet.tier,
+        injuries=tuple(dict.fromkeys(sheet.injuries or ())),
+        roster=sheet.roster,
+        marks=(*(mark for mark in innate if mark.by), *always_on(rules.traits, "traits", traits)),
+    )
+
+
+def squad_from(sheet: SquadSheet, rules: Ruleset, where: str) -> Squad:
+    id = required(sheet.id, where, "id")
+    plain = SquadType(members=rules.squads.members, defense=rules.squads.defense)
+    kind = look_up(rules.squad_types, sheet.type, f"{where}.type", "squad type") if sheet.type else plain
+    grade, size, defense = (
+        sheet.grade or kind.grade,
+        sheet.members or kind.members,
+        sheet.defense or kind.defense,
+    )
+    strength = size if grade == "minion" else sheet.wounds or rules.squads.veteran_wounds
+    if (sheet.losses or 0) >= strength:
+        raise Malformed(f"{where}.losses", f"must be less than the squad's strength of {strength}.")
+    tactics = known(rules.tactics, (*kind.tactics, *(sheet.tactics or ())), f"{where}.tactics", "Tactic")
+    check_slots(sheet.name or id, grade, tactics, rules)
+    ground = sum(
+        getattr(rules.tactics[each], "cohesion_at_home" if sheet.home_ground else "cohesion_away")
+        for each in tactics
+    )
+    base = sheet.cohesion or kind.cohesion or getattr(rules.cohesion, grade)
+    cohesion = max(1, min(rules.cohesion.most, base + ground))
+    traits = _traits(sheet, rules, where)
+    hidden = (Mark("infiltrating", "Infiltrating"),) if sheet.infiltrating else ()
+    return Squad(
+        id,
+        sheet.name or id,
+        required(sheet.side, where, "side"),
+        grade,
+        sheet.zone or "",
+        size,
+        strength - (sheet.losses or 0),
+        strength,
+        max(1, min(cohesion, rules.cohesion.rallied + ground)) if sheet.weary else cohesion,
+        cohesion,
+        defense,
+        max(0, defense - rules.defense.base - (sheet.defense_bonus or 0)),
+        sheet.reach or kind.reach,
+        sheet.commander,
+        sheet.lieutenant,
+        tactics,
+        traits,
+        sheet.roster,
+        marks=(
+            *hidden,
+            *always_on(rules.traits, "traits", traits),
+            *always_on(rules.tactics, "tactics", tactics),
+        ),
+    )
+
+
+def pack_of(squad: Squad, rules: Ruleset) -> Unit:
+    """The Energy of a yoma pack, which takes breaths of its own."""
+    energy = rules.squads.pack_energy
+    return Unit(
+        squad.id,
+        squad.name,
+        squad.side,
+        "pack",
+        "",
+        Attributes(),
+        1,
+        1,
+        energy,
+        energy,
+        0,
+        0,
+        rules.breath.limit,
+    )
+
+
+def check_slots(name: str, grade: SquadGrade, tactics: Iterable[str], rules: Ruleset) -> None:
+    kinds = [kind for id in tactics if (kind := rules.tactics[id].kind) != "aptitude"]
+    slots = getattr(rules.squads, f"{grade}_slots")
+    if len(kinds) > slots or kinds.count("stance") > max(0, slots - 1):
+        holds = f"a {grade.title()} squad has {slots} Tactic slot(s), of which the first is for a Kata"
+        raise Refused("no-tactic-slot", f"{name} has no slot for all its Tactics: {holds}.")
+
+
+def always_on(shelf: Mapping[str, Trait | Tactic], path: str, ids: Iterable[str]) -> Marks:
+    return tuple(
+        mark_of(effect, name_of(shelf, id), f"{path}.{id}") for id in ids for effect in shelf[id].always
+    )
+
+
+def known(shelf: Mapping[str, object], ids: Iterable[str] | None, where: str, what: str) -> tuple[str, ...]:
+    for id in (unique := tuple(dict.fromkeys(ids or ()))):
+        look_up(shelf, id, where, what)
+    return unique
+
+
+def required(value: T | None, where: str, name: str) -> T:
+    if value is None:
+        raise Malformed(f"{where}.{name}", "is required.")
+    return value
+
+
+def _traits(sheet: Sheet, rules: Ruleset, where: str) -> tuple[str, ...]:
+    return known(
+        rules.traits, (*(sheet.traits or ()), *["yoma"] * bool(sheet.yoma)), f"{where}.traits", "trait"
+    )

@@ -1,0 +1,182 @@
+"""Squad Orders and Tactics, paid from the commander's Energy."""
+
+from collections.abc import Iterator
+
+from domain.actions import Order, TakeCommand
+from domain.aggregates.field import Field
+from domain.aggregates.fight import Unit
+from domain.aggregates.marks import Mark
+from domain.aggregates.squad import CommandTaken, Obeyed, Squad
+from domain.errors import NeverLegal, Refused, unknown
+from domain.referee import maneuvers, marking, movement, reach, volleys
+from domain.referee.effects import Cause, apply_all
+from domain.referee.quotes import Quote, Rule, enemies_of, names, on_the_map
+from domain.referee.referee import Referee
+from domain.rules.content import Tactic
+from domain.rules.rulebook import name_of
+
+PLAIN_ORDERS = ("advance", "attack", "hold")
+
+
+def order_cost(field: Field, unit: Unit) -> int:
+    rules = field.rules.orders
+    return rules.wise_cost if unit.attributes.wisdom >= rules.wise_from else rules.cost
+
+
+def squad_named(field: Field, unit: Unit, id: str) -> Squad:
+    on_the_map(field, "Squad Order")
+    squad = field.find(id, "squad")
+    if not isinstance(squad, Squad):
+        raise NeverLegal("not-a-squad", f"{squad.name} is an individual, and individuals take no orders.")
+    if squad.side != unit.side:
+        raise NeverLegal(
+            "not-your-squad", f"{squad.name} is of the other side, and obeys only its own commander."
+        )
+    return squad
+
+
+def must_stand(squad: Squad) -> None:
+    if squad.status == "routed":
+        raise Refused(
+            "squad-routed", f"{squad.name} has routed, and takes no orders until it is rescued at a lull."
+        )
+    if squad.status == "destroyed":
+        raise Refused("squad-destroyed", f"{squad.name} is destroyed, and does not return in this battle.")
+
+
+def commander_of(field: Field, squad: Squad) -> Unit | None:
+    """Who gives its orders now. A yoma pack commands itself."""
+    commander = field.units.get(squad.commander or squad.id)
+    return commander if commander and commander.is_active else None
+
+
+def held_tactic(field: Field, squad: Squad, id: str) -> Tactic | None:
+    if id in PLAIN_ORDERS:
+        return None
+    if id not in field.rules.tactics:
+        raise unknown("order", "order or Tactic", id, [*PLAIN_ORDERS, *field.rules.tactics])
+    tactic, name = field.rules.tactics[id], name_of(field.rules.tactics, id)
+    if id not in squad.tactics:
+        raise NeverLegal(
+            "no-tactic-slot", f"{squad.name} holds {name} in no Tactic slot. It has: {names(squad.tactics)}."
+        )
+    if tactic.kind == "aptitude":
+        raise NeverLegal("always-on", f"{name} is an Aptitude: it is always on, and is not ordered.")
+    return tactic
+
+
+def quote_order(field: Field, unit: Unit, order: Order) -> Quote:
+    squad = squad_named(field, unit, order.squad)
+    tactic = held_tactic(field, squad, order.order)
+    must_stand(squad)
+    if (squad.commander or squad.id) != unit.id:
+        commander = commander_of(field, squad)
+        who = (
+            f"only {commander.name} gives it orders" if commander else "someone must take command of it first"
+        )
+        raise Refused("not-your-squad", f"{unit.name} does not command {squad.name}; {who}.")
+    rules, cost = field.rules.orders, order_cost(field, unit)
+    name = name_of(field.rules.tactics, order.order) if tactic else f"{order.order.title()} order"
+    if tactic and tactic.once_a_round and order.order in squad.used:
+        raise Refused("once-a-round", f"{squad.name} has used {name} already; it is allowed once a round.")
+    if order.order == "advance" or (tactic and tactic.charge):
+        return _quote_advance(field, squad, order, Quote(name, cost + (tactic.cost if tactic else 0)))
+    if order.order == "attack" or (tactic and tactic.attack):
+        checks = volleys.volley_checks(field, squad, order)
+        kata = volleys.kata_for(field, squad, order.order)
+        return Quote(name, cost + (field.rules.tactics[kata].cost if kata else rules.attack_cost), checks)
+    if tactic:
+        maneuvers.check_target(field, squad, tactic, name, order.target)
+    return Quote(name, cost + (tactic.cost if tactic else rules.hold_cost))
+
+
+def _quote_advance(field: Field, squad: Squad, order: Order, quote: Quote) -> Quote:
+    if order.to is None:
+        raise NeverLegal("zone-needed", f"{quote.name} needs a zone to go to.")
+    zone = movement.next_zone(field, squad, order.to)
+    checks = movement.checks_to_enter(field, squad, zone, safely=False)
+    if order.order == "advance":
+        return Quote(
+            quote.name, quote.cost + (field.rules.orders.advance_check_cost if checks else 0), checks
+        )
+    if [check.purpose for check in checks] != ["breakthrough"]:
+        raise Refused(
+            "no-breakthrough",
+            f"{quote.name} forces a plain Breakthrough, and the way to {zone.name} is none.",
+        )
+    return quote
+
+
+def perform(ref: Referee, unit: Unit, order: Order, quote: Quote) -> None:
+    squad = ref.field.squads[order.squad]
+    tactic = held_tactic(ref.field, squad, order.order)
+    if tactic and tactic.once_a_round:
+        ref.record(Obeyed(order.order), squad)
+    if order.order == "attack" or (tactic and tactic.attack and not tactic.charge):
+        volleys.loose(ref, squad, order, quote.checks)
+        return
+    if order.to and (order.order == "advance" or (tactic and tactic.charge)):
+        movement.travel(ref, squad, order.to, quote.checks)
+    if order.order == "hold":
+        bonus = ref.rules.orders.hold_defense
+        marking.lay(ref, squad, Mark("defense", "Hold", bonus, "lull-or-move", rule="orders.hold_defense"))
+    elif tactic:
+        if tactic.kind == "stance":
+            marking.lift(ref, squad, "stance")
+        effects = maneuvers.while_held(tactic.effects) if tactic.kind == "stance" else tactic.effects
+        apply_all(ref, effects, Cause(quote.name, f"tactics.{order.order}", squad.id, order.target or ""))
+
+
+def orders(field: Field, unit: Unit) -> Iterator[Order]:
+    if field.duelling:
+        return
+    for squad in field.squads.values():
+        if (squad.commander or squad.id) == unit.id and squad.is_active:
+            yield from _orders_to(field, unit, squad)
+
+
+def _orders_to(field: Field, unit: Unit, squad: Squad) -> Iterator[Order]:
+    links = field.zone_of(squad).links
+    foes = [] if "attack" in squad.used else enemies_of(field, squad)
+    foes = [foe for foe in foes if reach.in_reach(field, squad, foe, squad.reach)]
+    kata = volleys.kata_for(field, squad, "attack")
+    yield Order(unit.id, squad.id, "hold")
+    yield from (Order(unit.id, squad.id, "advance", to=link) for link in links)
+    yield from (Order(unit.id, squad.id, "attack", target=foe.id) for foe in foes)
+    for id in squad.tactics:
+        tactic = field.rules.tactics[id]
+        if tactic.charge:
+            yield from (Order(unit.id, squad.id, id, to=link) for link in links)
+        elif tactic.attack:
+            yield from (Order(unit.id, squad.id, id, target=foe.id) for foe in foes if id != kata)
+            shakeable = (foe for foe in foes if tactic.attack.may_shake and foe.grade == "veteran")
+            yield from (Order(unit.id, squad.id, id, target=foe.id, inflict="cohesion") for foe in shakeable)
+        elif tactic.kind != "aptitude":
+            yield from (
+                Order(unit.id, squad.id, id, target=each) for each in maneuvers.targets_for(field, tactic)
+            )
+
+
+def quote_command(field: Field, unit: Unit, action: TakeCommand) -> Quote:
+    squad = squad_named(field, unit, action.target)
+    if unit.grade not in ("lord", "elite"):
+        raise NeverLegal(
+            "cannot-command", f"Only a Lord or an Elite commands squads, and {unit.name} is neither."
+        )
+    if squad.status == "destroyed":
+        must_stand(squad)
+    if commander := commander_of(field, squad):
+        raise Refused("has-commander", f"{squad.name} still obeys {commander.name}.")
+    return Quote("Taking command", order_cost(field, unit))
+
+
+def commands(field: Field, unit: Unit) -> Iterator[TakeCommand]:
+    for squad in field.squads.values():
+        if squad.side == unit.side and commander_of(field, squad) is None:
+            yield TakeCommand(unit.id, squad.id)
+
+
+ORDER = Rule(orders, quote_order, perform)
+TAKE_COMMAND = Rule(
+    commands, quote_command, lambda ref, unit, action, _: ref.record(CommandTaken(unit.id), action.target)
+)

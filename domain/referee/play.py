@@ -1,0 +1,126 @@
+"""Play goes on until somebody must be waited for."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from domain.actions import Answer, AnyAction, Challenge, EndBreath, Pass, Reserve, Stance
+from domain.aggregates.field import Field
+from domain.aggregates.fight import Answered, Lapsed, Unit
+from domain.aggregates.prompts import Act, Prompt
+from domain.errors import Refused, Rejected
+from domain.referee import breath, count, defence, duels, endings, fate, lull
+from domain.referee.quotes import names
+from domain.referee.referee import STEPS, Referee
+
+
+def play(ref: Referee, carry_out: Callable[[AnyAction], None], may_refuse: bool) -> None:
+    while True:
+        if ref.steps:
+            step = ref.steps.pop(0)
+            STEPS[step.do](ref, step)
+        elif keep_count(ref):
+            continue
+        elif ref.acts:
+            _try(ref, ref.acts.pop(0), carry_out, may_refuse)
+        else:
+            return
+
+
+def _try(ref: Referee, act: Act, carry_out: Callable[[AnyAction], None], may_refuse: bool) -> None:
+    """Once a die is drawn the entry stands, so a later action can only lapse."""
+    before, rolls = (ref.field, ref.table, len(ref.facts)), ref.rolls
+    unit = getattr(act.action, "unit", None)
+    ref.instruction = (unit, act.fate) if unit and act.fate else None
+    try:
+        carry_out(act.action)
+    except Rejected as rejection:
+        if (may_refuse and not act.waited and not rolls) or rejection.code == "wrong-die":
+            raise
+        ref.field, ref.table, recorded = before
+        del ref.facts[recorded:]
+        ref.record(Lapsed(act.action, rejection.detail))
+
+
+def keep_count(ref: Referee) -> bool:
+    """Does the next thing that nobody needs to declare, and says whether there was one."""
+    field = ref.field
+    fight, duel = field.fight, field.duelling
+    if fight.ended or field.hold:
+        return False
+    if duel and duels.judge(ref, duel):
+        return True
+    if fight.turn and not count.can_breathe(field, unit := fight.units[fight.turn]):
+        count.cut_breath_short(
+            ref, f"The breath was over: {unit.name} {'had no Energy left' if unit.is_active else 'fell'}."
+        )
+    elif endings.is_standstill(ref):
+        endings.ask_the_gm(ref)
+    elif fight.turn or (duel and duel.standoff):
+        return False
+    elif order := count.in_order(field):
+        count.begin_breath(ref, order[0])
+        _spare_the_wait(ref, ref.field.unit(order[0].id))
+    else:
+        lull.begin(ref)
+    return True
+
+
+def _spare_the_wait(ref: Referee, unit: Unit) -> None:
+    """Nobody is waited for who can afford nothing but a reservation."""
+    policy = ref.table.policy_of(unit.id)
+    speaks_next = ref.acts and getattr(ref.acts[0].action, "unit", None) == unit.id
+    if policy.idle == "ask" or ref.rounds or speaks_next or can_afford_more(ref.field, unit):
+        return
+    for action in harmless_breath(ref.field, unit, reserves=policy.defend != "never"):
+        breath.act(ref, action)
+
+
+def can_afford_more(field: Field, unit: Unit) -> bool:
+    if unit.energy >= field.rules.move.cost + field.rules.breakthrough.added_cost:
+        return True
+    return any(
+        not isinstance(action, Reserve | EndBreath | Pass | Challenge) and action != Stance(unit.id)
+        for action, _ in breath.legal_actions(field, unit)
+    )
+
+
+def harmless_breath(field: Field, unit: Unit, reserves: bool) -> list[Reserve | EndBreath]:
+    cost = field.rules.defense.reserve_cost
+    affordable = cost <= min(unit.energy, breath.limit_of(unit) - field.fight.spent)
+    able = reserves and affordable and not unit.reserved and unit.grade != "pack"
+    return [
+        *(Reserve(unit.id, id) for id in defence.techniques_of(field, unit, "defence")[:able]),
+        EndBreath(unit.id),
+    ]
+
+
+def open_prompt(field: Field, id: str) -> Prompt:
+    for prompt in field.prompts:
+        if prompt.id == id:
+            return prompt
+    raise Refused(
+        "no-such-prompt", f"That prompt is not open. Open now: {names(each.id for each in field.prompts)}."
+    )
+
+
+def chosen(answer: Answer, options: tuple[str, ...]) -> str:
+    if (option := answer.option.lower()) not in options:
+        raise Refused("no-such-option", f"Prompt {answer.prompt} offers: {names(options)}.")
+    return option
+
+
+def answer(ref: Referee, action: Answer) -> None:
+    prompt = open_prompt(ref.field, action.prompt)
+    option = chosen(action, prompt.options)
+    if prompt.kind == "fate" and option != fate.DECLINE and not ref.field.unit(prompt.unit or "").fate_uses:
+        raise Refused("no-fate-left", "No use of Fate is left; decline the prompt.")
+    resume(ref, prompt, option)
+
+
+def resume(ref: Referee, prompt: Prompt, option: str | None) -> None:
+    ref.record(Answered(prompt.id, prompt.kind, prompt.unit, option))
+    ref.then(*(replace(step, option=option or "") for step in prompt.steps[:1]), *prompt.steps[1:])
+    ref.acts[:0] = prompt.acts
+    ref.dice.take_up(prompt.dice)
+    ref.instruction = prompt.instruction

@@ -1,0 +1,70 @@
+"""A quote: what an action costs and asks. The legal list, the preview and the decision all start from it."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from domain.actions import BreathAction
+from domain.aggregates.battle import Battle
+from domain.aggregates.duel import Duel
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.fight import Unit
+from domain.aggregates.rolls import Check
+from domain.errors import NeverLegal, Refused
+from domain.referee.referee import Referee
+from domain.words import Value
+
+
+class Quote(Value):
+    name: str
+    cost: int
+    checks: tuple[Check, ...] = ()
+    once: str | None = None  # set where it may be done only once a round
+
+
+class Rule(NamedTuple):
+    """One kind of action within a breath."""
+
+    options: Callable[[Field, Unit], Iterable[BreathAction]]
+    quote: Callable[[Field, Unit, Any], Quote]
+    perform: Callable[[Referee, Unit, Any, Quote], None]
+
+
+def on_the_map(field: Field, what: str) -> Battle:
+    if field.duelling or field.battle is None:
+        raise NeverLegal(
+            "no-zones-in-duel", f"A duel has a distance, not zones, so there is no {what} in it."
+        )
+    return field.battle
+
+
+def in_a_duel(field: Field, what: str) -> Duel:
+    if (duel := field.duelling) is None:
+        raise NeverLegal("only-in-duel", f"{what} belongs to a duel, and none is being fought.")
+    return duel
+
+
+def standing(field: Field, id: str) -> Combatant:
+    who = field.find(id, "target")
+    if duel := field.duelling:
+        if id not in duel.fight.units:
+            raise NeverLegal("not-in-duel", f"{who.name} is not in this duel.")
+    if not who.is_active:
+        raise Refused("target-out", f"{who.name} is {who.status}.")
+    return who
+
+
+def enemy_of(field: Field, who: Combatant, id: str) -> Combatant:
+    target = field.find(id, "target")
+    if id == who.id or (target.side == who.side and not field.duelling):
+        raise NeverLegal("own-side", f"{target.name} is on {who.name}'s own side.")
+    return standing(field, id)
+
+
+def enemies_of(field: Field, who: Combatant) -> list[Combatant]:
+    if duel := field.duelling:
+        return [duel.rival_of(who.id)]
+    return [other for other in field.standing() if other.side != who.side]
+
+
+def names(things: Iterable[str]) -> str:
+    return ", ".join(things) or "none"

@@ -1,0 +1,120 @@
+"""The referee's desk while one declaration is decided: the field so far, the facts, and what is left to do."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol
+
+from msgspec.structs import replace
+
+from domain.actions import Assign, CloseDispute, Dispute, Hide, ResumePlan, SetClock, SetPolicy
+from domain.aggregates import field, table
+from domain.aggregates.battle import Battle, BattleFact
+from domain.aggregates.duel import DuelFact
+from domain.aggregates.fact import Fact
+from domain.aggregates.field import Field
+from domain.aggregates.fight import Asked, FightFact, HostFact, UnitFact
+from domain.aggregates.prompts import Act, Prompt, PromptKind, Step
+from domain.aggregates.rolls import Check, DiceSource
+from domain.aggregates.squad import Squad, SquadFact
+from domain.aggregates.table import Table, TableFact
+from domain.rules.ruleset import Ruleset
+from domain.sheets import SquadSheet, UnitSheet
+from domain.words import FatePolicy
+
+Roster = Mapping[str, UnitSheet | SquadSheet]
+# The table's business does not wait behind a prompt, where a rollback could undo or repeat it.
+AT_ONCE = (Dispute, CloseDispute, Assign, Hide, SetClock, SetPolicy, ResumePlan)
+
+
+class Throw(NamedTuple):
+    faces: tuple[int, ...]
+    source: DiceSource
+    kept_from: str | None = None
+    drawn: int = 0
+
+
+class Dice(Protocol):
+    def throw(self, check: Check, field: Field) -> Throw: ...
+
+    def put_aside(self) -> tuple[int, ...]:
+        """Gives up the manual dice that are left, to wait behind a prompt."""
+
+    def take_up(self, faces: tuple[int, ...]) -> None:
+        """Takes back manual dice that waited."""
+
+
+class Referee:
+    def __init__(self, log: str, seq: int, field: Field, table: Table, dice: Dice, roster: Roster) -> None:
+        self.log, self.seq = log, seq
+        self.field: Field = field
+        self.table: Table = table
+        self.dice, self.roster = dice, roster
+        self.facts: list[Fact] = []
+        self.steps: list[Step] = []
+        self.acts: list[Act] = []
+        self.instruction: tuple[str, FatePolicy] | None = None
+        self.rolls = 0
+        self.prompts = 0
+        self.rounds = 0
+
+    @property
+    def rules(self) -> Ruleset:
+        return self.field.rules
+
+    def record(self, fact: Fact, of: Squad | str = "") -> None:
+        """Notes `fact` and lets it take effect. `of` is the squad, or the id of what the fact opens."""
+        if isinstance(fact, TableFact):
+            fact = replace(fact, aggregate="table", id=self.log)
+            self.table = table.evolve(self.table, fact)
+        else:
+            if not fact.aggregate:
+                aggregate, id = self._home_of(fact, of if isinstance(of, str) else of.id)
+                fact = replace(fact, aggregate=aggregate, id=id)
+            self.field = field.evolve(self.field, fact)
+        self.facts.append(fact)
+
+    def then(self, *steps: Step) -> None:
+        """These come next, before whatever was already to do."""
+        self.steps[:0] = steps
+
+    def pass_on(self, **values: Any) -> None:
+        """Hands a result to the step that comes next."""
+        self.steps[0] = replace(self.steps[0], **values)
+
+    def ask(self, kind: PromptKind, unit: str | None, *options: str, holds: bool = True) -> None:
+        """Puts all that is left to do behind a prompt. The answer goes to the first step."""
+        waiting = tuple(replace(act, waited=True) for act in self.acts if not isinstance(act.action, AT_ONCE))
+        prompt = Prompt(self.next_prompt_id(), kind, unit, options, holds, "", tuple(self.steps), waiting)
+        self.record(Asked(replace(prompt, dice=self.dice.put_aside(), instruction=self.instruction)))
+        self.steps, self.acts = [], [act for act in self.acts if isinstance(act.action, AT_ONCE)]
+
+    def next_prompt_id(self) -> str:
+        self.prompts += 1
+        return f"{self.seq}-{self.prompts}"
+
+    def _home_of(self, fact: Fact, id: str) -> tuple[str, str]:
+        if isinstance(fact, UnitFact):
+            home = self.field.arena_of(fact.unit)
+        elif isinstance(fact, FightFact):
+            home = self.field.host if isinstance(fact, HostFact) else self.field.arena
+        elif isinstance(fact, SquadFact):
+            return "squad", id
+        elif isinstance(fact, BattleFact):
+            return "battle", self.log
+        else:
+            assert isinstance(fact, DuelFact)
+            return "duel", id or (self.field.duel.id if self.field.duel else self.log)
+        return "battle" if isinstance(home, Battle) else "duel", home.id
+
+
+StepRule = Callable[[Referee, Step], None]
+STEPS: dict[str, StepRule] = {}
+
+
+def step(name: str) -> Callable[[StepRule], StepRule]:
+    """Gives a rule the name under which a paused action stores it. The names are part of the log format."""
+
+    def register(rule: StepRule) -> StepRule:
+        STEPS[name] = rule
+        return rule
+
+    return register

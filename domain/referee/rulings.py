@@ -1,0 +1,99 @@
+"""A GM's ruling, which can change anything on the field."""
+
+from domain import actions
+from domain.actions import Ruling, RulingEffect, Teach
+from domain.aggregates.battle import ZoneSet
+from domain.aggregates.duel import DistanceChanged
+from domain.aggregates.fight import Equipped, Ruled, RulesSet
+from domain.aggregates.squad import CommandTaken, Drilled, Squad
+from domain.errors import Malformed, Refused, look_up, unknown
+from domain.referee import adjusting, count, deployment, effects, maps, marking, muster, play
+from domain.referee.quotes import in_a_duel, on_the_map
+from domain.referee.referee import Referee
+from domain.rules.effects import Adjust, Aimed, Effect, Modify
+from domain.words import MAX_ZONES, SIDES
+
+LABEL = "Ruling"
+
+
+def rule(ref: Referee, ruling: Ruling) -> None:
+    ref.record(Ruled(ruling.reason))
+    for n, effect in enumerate(ruling.effects):
+        try:
+            _carry_out(ref, effect)
+        except Malformed as error:
+            raise error.within(f"effects[{n}]") from None
+    hold = ref.field.hold
+    if hold and hold.kind == "standstill" and not count.sides_out(ref.field):
+        play.resume(ref, hold, None)
+
+
+def _carry_out(ref: Referee, effect: RulingEffect) -> None:
+    field = ref.field
+    match effect:
+        case Aimed():
+            _aim(ref, effect)
+        case actions.Deploy():
+            if field.battle is None:
+                on_the_map(field, "reinforcement")
+            deployment.deploy(ref, effect.units, effect.squads)
+        case actions.SetZone():
+            zones, id = (field.battle or on_the_map(field, "zone")).zones, effect.zone.id
+            if id in field.units or id in field.squads or len(zones.keys() | {id}) > MAX_ZONES:
+                raise Malformed(
+                    "zone.id", f"must not be a unit's or squad's id, nor pass the {MAX_ZONES} zones of a map."
+                )
+            ref.record(ZoneSet(maps.zone_from(effect.zone, zones.get(id), "zone")))
+        case actions.SetLink():
+            zones = (field.battle or on_the_map(field, "link")).zones
+            for zone in maps.linked(zones, effect.between, effect.open, "between"):
+                ref.record(ZoneSet(zone))
+        case actions.Command():
+            squad = look_up(field.squads, effect.target, "target", "squad")
+            deployment.check_commander(ref, squad, effect.commander, "commander")
+            ref.record(CommandTaken(effect.commander), squad)
+        case actions.Teach():
+            _teach(ref, effect)
+        case actions.SetDistance():
+            in_a_duel(field, "The distance")
+            ref.record(DistanceChanged(effect.to))
+        case actions.GiveBreath():
+            unit = look_up(field.fight.units, effect.target, "target", "unit in the fight")
+            if field.hold or field.is_over or not count.can_breathe(field, unit):
+                raise Refused(
+                    "cannot-breathe", f"{unit.name} needs Energy, and play must not be held or over."
+                )
+            count.cut_breath_short(ref, "The GM gave the breath to another.")
+            count.begin_breath(ref, unit)
+        case actions.Amend():
+            ref.record(RulesSet(field.rulebook.amended(effect.house_rules)))
+
+
+def _aim(ref: Referee, effect: Effect) -> None:
+    field, target = ref.field, effect.target
+    if isinstance(effect, Adjust) and effect.stat == "gold" and target in SIDES:
+        adjusting.change_gold(ref, target, effect.by, LABEL)
+        return
+    if target not in field.zones and target not in field.units and target not in field.squads:
+        raise unknown("target", "unit, squad or zone", target, [*field.units, *field.squads, *field.zones])
+    if isinstance(effect, Modify) and effect.against:
+        field.find(effect.against, "against")
+    centre = field.zones.get(target) or field.combatant(target)
+    effects.apply(ref, effect, centre, centre.side, effects.Cause(LABEL, None), leniently=False)
+
+
+def _teach(ref: Referee, lesson: Teach) -> None:
+    who, rules = ref.field.find(lesson.target, "target"), ref.rules
+    if isinstance(who, Squad) != bool(lesson.tactics):
+        raise Refused("wrong-pupil", "Squads learn Tactics; individuals learn techniques and maneuvers.")
+    if isinstance(who, Squad):
+        tactics = muster.known(rules.tactics, who.tactics + lesson.tactics, "tactics", "Tactic")
+        muster.check_slots(who.name, who.grade, tactics, rules)
+        ref.record(Drilled(tactics), who)
+        for mark in muster.always_on(rules.tactics, "tactics", tactics[len(who.tactics) :]):
+            marking.lay(ref, who, mark)
+        return
+    techniques = muster.known(rules.techniques, who.techniques + lesson.techniques, "techniques", "technique")
+    maneuvers = muster.known(rules.maneuvers, who.maneuvers + lesson.maneuvers, "maneuvers", "maneuver")
+    muster.known(rules.weapons, [lesson.weapon] if lesson.weapon else [], "weapon", "weapon")
+    ref.record(Equipped(who.id, techniques, maneuvers, lesson.weapon or who.weapon))

@@ -1,0 +1,105 @@
+"""A ruleset together with where each of its values comes from, and how a table overrides it."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import Any, get_args, get_type_hints
+
+from msgspec import structs, to_builtins
+
+from domain.errors import look_up, unknown
+from domain.reading import read
+from domain.rules.content import Content
+from domain.rules.effects import ROLES
+from domain.rules.ruleset import HOUSE, Ruleset
+from domain.rules.stock import STOCK, House
+from domain.words import Source, Value, titled
+
+
+class Rulebook(Value):
+    values: Ruleset
+    sources: dict[str, Source]
+
+    def source_of(self, path: str) -> Source:
+        """A value that is not marked itself has the mark of the item that holds it."""
+        while path and path not in self.sources:
+            path = path.rpartition(".")[0]
+        return self.sources.get(path, "override")
+
+    def amended(self, house_rules: dict[str, Any], where: str = "house_rules") -> "Rulebook":
+        if not house_rules:
+            return self
+        before = to_builtins(self.values)
+        values = read(merged(before, house_rules), Ruleset, where)
+        _check_references(values, where)
+        changed: dict[str, Source] = dict.fromkeys(_differences(before, to_builtins(values), ""), "override")
+        return Rulebook(values, self.sources | changed)
+
+
+@cache
+def standard() -> Rulebook:
+    """The book's rules, with house defaults where we lack its text."""
+    sources: dict[str, Source] = {}
+    for section in structs.fields(Ruleset):
+        if section.name in STOCK:
+            sources |= dict.fromkeys((f"{section.name}.{item}" for item in STOCK[section.name]), "book")
+            continue
+        for name, hint in get_type_hints(section.type, include_extras=True).items():
+            sources[f"{section.name}.{name}"] = "house" if HOUSE in get_args(hint) else "book"
+    return Rulebook(read(_unmarked(STOCK, "", sources), Ruleset), sources)
+
+
+@lru_cache(maxsize=256)
+def ratio(text: str) -> Fraction:
+    return Fraction(text)
+
+
+def name_of(shelf: Mapping[Any, Content], item: str) -> str:
+    return shelf[item].name or titled(item)
+
+
+def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    return base | {
+        key: merged(base[key], value)
+        if isinstance(value, dict) and isinstance(base.get(key), dict)
+        else value
+        for key, value in changes.items()
+    }
+
+
+def _unmarked(data: Any, path: str, sources: dict[str, Source]) -> Any:
+    if isinstance(data, House):
+        sources[path[1:]] = "house"
+        return data.value
+    if isinstance(data, dict):
+        return {key: _unmarked(value, f"{path}.{key}", sources) for key, value in data.items()}
+    return data
+
+
+def _differences(before: Any, after: Any, path: str) -> Iterator[str]:
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key, value in after.items():
+            yield from _differences(before.get(key), value, f"{path}.{key}")
+    elif before != after:
+        yield path[1:]
+
+
+def _check_references(rules: Ruleset, where: str) -> None:
+    for name, weapon in rules.weapons.items():
+        for technique in weapon.techniques:
+            look_up(rules.techniques, technique, f"{where}.weapons.{name}.techniques", "technique")
+    for name, kind in rules.squad_types.items():
+        for tactic in kind.tactics:
+            look_up(rules.tactics, tactic, f"{where}.squad_types.{name}.tactics", "Tactic")
+    _check_roles(to_builtins(rules), where)
+
+
+def _check_roles(data: Any, where: str) -> None:
+    if isinstance(data, list | tuple):
+        for n, item in enumerate(data):
+            for key in ("target", "against"):
+                if isinstance(item, dict) and item.get(key, "self") not in ROLES:
+                    raise unknown(f"{where}[{n}].{key}", "role", item[key], ROLES)
+    elif isinstance(data, dict):
+        for key, value in data.items():
+            _check_roles(value, f"{where}.{key}")

@@ -1,0 +1,234 @@
+"""Every number that the referee uses. Its type says whether the book gives it or the house chose it."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, field
+
+from domain.rules.content import (
+    Armor,
+    HitLocation,
+    Maneuver,
+    Row,
+    SquadType,
+    Tactic,
+    Technique,
+    Trait,
+    Weapon,
+    Written,
+)
+from domain.words import Aim, Count, Distance, Positive, Proficiency, Ratio, Signed, Slug
+
+BOOK = Meta(extra={"source": "book"})
+HOUSE = Meta(extra={"source": "house"})
+SHELF = Meta(max_length=300)
+Book = Annotated[Count, BOOK]
+House = Annotated[Count, HOUSE]
+
+
+class Checks(Written):
+    modifier_cap: Book = 10
+    untrained: Annotated[Signed, BOOK] = -2
+    novice: Annotated[Signed, BOOK] = 0
+    trained: Annotated[Signed, BOOK] = 1
+    licensed: Annotated[Signed, BOOK] = 2
+    master: Annotated[Signed, BOOK] = 3
+    default_proficiency: Annotated[Proficiency, HOUSE] = "novice"
+    disarmed_proficiency: Annotated[Proficiency, HOUSE] = "untrained"
+    least_fate_uses: Book = 1
+    survival: Book = 11
+    free_check_cost: House = 0
+
+
+class Units(Written):
+    lord_wounds: Book = 3
+    least_wounds: Annotated[Positive, HOUSE] = 1
+    lord_energy: Book = 10
+    elite_wounds: Annotated[Positive, HOUSE] = 3
+    elite_defense: House = 13
+    elite_energy: House = 10
+    veteran_wounds: Annotated[Positive, HOUSE] = 2
+    veteran_defense: House = 12
+
+
+class Defense(Written):
+    base: Book = 10
+    shield: Book = 1
+    least: Book = 2
+    defenseless: Annotated[Signed, HOUSE] = -4
+    reserve_cost: Book = 1
+    improvise_cost: House = 2
+
+
+class Breath(Written):
+    limit: Book = 5
+    overload: Book = 11
+    empty_cost: Annotated[Positive, HOUSE] = 1
+
+
+class Domination(Written):
+    mob: Annotated[Ratio, BOOK] = "1/2"
+    minion_squad: Annotated[Ratio, BOOK] = "2"
+    veteran_squad: Annotated[Ratio, BOOK] = "3"
+    veteran: Annotated[Ratio, BOOK] = "1"
+    lord: Annotated[Ratio, BOOK] = "3/2"
+    elite: Annotated[Ratio, BOOK] = "4"
+    complete_control: Book = 5
+
+
+class Move(Written):
+    cost: Book = 2
+
+
+class Breakthrough(Written):
+    added_cost: Book = 1
+    advantage: Book = 11
+    complete_control: Book = 13
+    blockade: Book = 15
+
+
+class Core(Written):
+    free_entry_cost: Book = 2
+    entry_cost: Book = 3
+    entry_target: Book = 13
+    safe_exit_cost: Book = 4
+    exit_cost: House = 2
+    exit_target: Book = 11
+
+
+class ForcedCharge(Written):
+    cost: House = 5
+    target: House = 15
+    energy_lost: Book = 3
+
+
+class Attack(Written):
+    least_cost: Book = 1
+    ranged_links: House = 2
+    minions: Book = 1
+    critical_minions: Book = 2
+    friendly_fire: House = 30
+
+
+class Squads(Written):
+    members: Annotated[Positive, HOUSE] = 5
+    defense: Annotated[Positive, HOUSE] = 10
+    veteran_wounds: Annotated[Positive, HOUSE] = 2
+    minion_slots: Book = 1
+    veteran_slots: Book = 2
+    pack_energy: Book = 10
+
+
+class Orders(Written):
+    cost: Book = 2
+    wise_cost: Book = 1
+    wise_from: Book = 2
+    advance_check_cost: House = 1
+    attack_cost: House = 0
+    hold_cost: House = 0
+    hold_defense: House = 2
+
+
+class Strength(Written):
+    strong_total: Book = 13
+    mighty_total: Book = 17
+    # Hit, strong, mighty, Critical Hit, Heavenly Mandate.
+    minions: Annotated[tuple[Count, Count, Count, Count, Count], HOUSE] = (1, 2, 3, 3, 3)
+    wounds: Annotated[tuple[Count, Count, Count, Count, Count], HOUSE] = (1, 1, 1, 2, 3)
+    mandate_cohesion: House = 1
+    shake: Book = 1
+
+
+class Cohesion(Written):
+    minion: Annotated[Positive, BOOK] = 3
+    veteran: Annotated[Positive, BOOK] = 4
+    most: Annotated[Positive, HOUSE] = 5
+    losses: House = 1
+    area_strike: House = 1
+    core: House = 1
+    lord_down: Book = 1
+    elite_down: House = 1
+    squad_destroyed: Book = 1
+    supply_cut: Book = 1
+    morale_target: Book = 11
+    morale_gain: House = 1
+    rescue_target: Book = 13
+    rallied: Annotated[Positive, BOOK] = 1
+    warded: Annotated[Positive, HOUSE] = 1
+
+
+class Service(Written):
+    promotion_battles: Book = 5
+    promotion_defense: Book = 1
+    promotion_members: Annotated[Ratio, BOOK] = "3/5"
+    reform_price: Annotated[Ratio, HOUSE] = "1"
+    reform_seasons: House = 1
+    squad_slots: House = 2
+
+
+class Duels(Written):
+    half_step_cost: House = 1
+    ideal: Annotated[tuple[Distance, Distance], HOUSE] = ("issoku-itto", "near")
+    off_range: Annotated[Signed, HOUSE] = -2
+    feint_cost: House = 2
+    feint_target: House = 11
+    threat_cost: House = 1
+    challenge_cost: House = 0
+    any_aimed_hit_scores: Annotated[bool, HOUSE] = False
+
+
+class Guard(Written):
+    base: Book = 5
+    master: House = 2
+    tatsujin: House = 3
+    late: Book = 2
+    streak: Book = 1
+    feint: Book = 1
+    threat: Book = 1
+    critical: Book = 2
+    sparring_hit: House = 1
+    broken_direct: Book = 2
+    broken_window: House = 1
+    returns_to: Annotated[Ratio, HOUSE] = "1/2"
+    lull: House = 1
+
+
+class Regard(Written):
+    most: House = 5
+    high: Annotated[Signed, HOUSE] = 2
+    low: Annotated[Signed, HOUSE] = -2
+
+
+class Ruleset(Written):
+    checks: Checks = field(default_factory=Checks)
+    units: Units = field(default_factory=Units)
+    defense: Defense = field(default_factory=Defense)
+    breath: Breath = field(default_factory=Breath)
+    domination: Domination = field(default_factory=Domination)
+    move: Move = field(default_factory=Move)
+    breakthrough: Breakthrough = field(default_factory=Breakthrough)
+    core: Core = field(default_factory=Core)
+    forced_charge: ForcedCharge = field(default_factory=ForcedCharge)
+    attack: Attack = field(default_factory=Attack)
+    squads: Squads = field(default_factory=Squads)
+    orders: Orders = field(default_factory=Orders)
+    strength: Strength = field(default_factory=Strength)
+    cohesion: Cohesion = field(default_factory=Cohesion)
+    service: Service = field(default_factory=Service)
+    duel: Duels = field(default_factory=Duels)
+    guard: Guard = field(default_factory=Guard)
+    regard: Regard = field(default_factory=Regard)
+    armor: Annotated[dict[Slug, Armor], SHELF] = {}
+    weapons: Annotated[dict[Slug, Weapon], SHELF] = {}
+    techniques: Annotated[dict[Slug, Technique], SHELF] = {}
+    maneuvers: Annotated[dict[Slug, Maneuver], SHELF] = {}
+    traits: Annotated[dict[Slug, Trait], SHELF] = {}
+    tactics: Annotated[dict[Slug, Tactic], SHELF] = {}
+    squad_types: Annotated[dict[Slug, SquadType], SHELF] = {}
+    aims: dict[Aim, HitLocation] = {}
+    mandate: Annotated[dict[Slug, Row], SHELF] = {}
+    retribution: Annotated[dict[Slug, Row], SHELF] = {}
+
+
+HouseRules = Annotated[
+    dict[str, Any], Meta(description="Any part of the ruleset, to override it", extra={"amends": Ruleset})
+]

@@ -1,0 +1,213 @@
+"""The content that every table starts with, in the form in which a GM writes their own.
+
+A value is the book's unless it stands in `House(...)`.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+Data = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class House:
+    value: Any
+
+
+def adjust(stat: str, by: int, target: str = "self", **each: Any) -> Data:
+    return {"type": "adjust", "target": target, "stat": stat, "by": by, "each": each or None}
+
+
+def modifier(stat: str, by: int, target: str = "self", **more: Any) -> Data:
+    return {"type": "modifier", "target": target, "stat": stat, "by": by, **more}
+
+
+def condition(name: str, target: str = "self", **more: Any) -> Data:
+    return {"type": "condition", "target": target, "condition": name, **more}
+
+
+def clear(label: str, **more: Any) -> Data:
+    return {"type": "clear", "label": label, **more}
+
+
+def refer(text: str) -> Data:
+    return {"type": "refer", "text": text}
+
+
+def table(*rows: tuple[int, str, Any]) -> Data:
+    firsts = [1] + [last + 1 for last, _, _ in rows]
+    return {
+        f"{first:02}-{last}": {"up_to": last, "name": name, "effects": effects}
+        for first, (last, name, effects) in zip(firsts, rows, strict=False)
+    }
+
+
+ARMOR = {
+    "none": {"name": "No armor", "defense": 10},
+    "light": {"name": "Light armor", "defense": 12},
+    "heavy": {"name": "Heavy armor", "defense": 14, "energy_penalty": 1},
+    "o-yoroi": {"name": "O-yoroi", "defense": 16, "energy_penalty": 2},
+}
+
+WEAPONS = {
+    "katana": {"length": House(3)},
+    "yari": {"length": House(6), "to_hit": {"front": 1}, "cost": {"core": 1}},
+    "nodachi": {"length": House(5), "cost": {"core": 1}},
+    "tanto": {"length": House(1), "to_hit": {"front": -1}, "cost": {"core": -1}},
+    "unarmed": {"length": House(0), "cost": {"core": -1}},
+    "kanabo": {"length": House(4), "techniques": ["kanabo"]},
+    "bow": {"length": House(0), "reach": "ranged", "to_hit": {"rear": 1}},
+    "gun": {"length": House(0), "reach": "ranged", "to_hit": {"rear": 1}},
+}
+
+TECHNIQUES = {
+    "strike": {"cost": 2, "attribute": "courage", "wounds": 1, "critical_wounds": 2},
+    "kanabo": {"cost": 3, "critical_wounds": 3},
+    "parry": {"kind": "defence", "attribute": House("finesse")},
+}
+
+MANEUVERS = {
+    "checking-stance": {
+        "kind": "stance",
+        "cost": 2,
+        "effects": [modifier("domination", 2), condition("rooted", until="lull")],
+    },
+    "immovable-formation": {"kind": "stance", "cost": House(2), "effects": [modifier("domination", 4)]},
+    "yari-set": {"kind": "stance", "cost": House(1), "effects": [modifier("domination", 1, where="front")]},
+    "recover-weapon": {
+        "cost": 2,
+        "remedies": "Weapon knocked away",
+        "effects": [clear("Weapon knocked away")],
+    },
+    "steady": {"cost": 1, "remedies": "Off balance", "effects": [clear("Off balance")]},
+    "mend-armor": {
+        "cost": House(0),
+        "once_a_round": True,
+        "remedies": "Armor torn",
+        "effects": House(
+            [clear("Armor torn", at_lull=True), modifier("energy", -1, until="lull", next_round=True)]
+        ),
+    },
+}
+
+FREE_ENTRY = ("free-core-entry", "ronin", "shinobi", "esoteric-monk", "shugenja", "wildlander", "hanyo")
+TRAITS = {name: {"always": [condition("free-core-entry")]} for name in FREE_ENTRY} | {
+    "wind-blade": {"always": [condition("wind-blade"), modifier("engage_cost", -1)]},
+    "cavalry": {"always": [modifier("forced_charge_cost", -1, category="charge-energy")]},
+    "shugenja-austerity": {"always": [modifier("forced_charge_cost", -1, category="charge-energy")]},
+    "fuma-band": {"always": [modifier("forced_charge", 2, category="charge-check")]},
+    "yoma": {"always": [condition("yoma")]},
+    "oni-roar": {"upkeep": [adjust("cohesion", -1, side="opposing", kind="squads", links=[1, 1])]},
+    "amidas-shield": {"name": "Amida's Shield", "always": House([condition("rout-ward")])},
+}
+
+TACTICS = {
+    "shield-wall-formation": {"effects": House([modifier("domination_percent", 50, until="move")])},
+    "shield-wall-charge": {"cost": 1, "charge": True, "effects": [adjust("cohesion", -1)]},
+    "three-tier-spear-wall": {
+        "name": "Three-Tier Spear Wall",
+        "effects": House([condition("blockading", until="move")]),
+    },
+    "exorcism-sutra": {
+        "cost": House(1),
+        "within": House(1),
+        "target_is": "yoma",
+        "effects": House([modifier("defense", -2, "target", until="lull")]),
+    },
+    "smoke-screen": {"cost": House(1), "effects": House([modifier("ranged", -3, "here", until="lull")])},
+    "mercenarys-blow": {"name": "Mercenary's Blow", "attack": {"most_wounds": 1, "may_shake": True}},
+    "bamboo-spear-charge": {"attack": {"bonus": -2, "most_minions": 2, "most_wounds": 1}},
+    "ambush-plunder": {
+        "once_a_round": True,
+        "attack": {"only_while": "infiltrating", "on_hit": House([adjust("gold", 1)])},
+        "effects": [clear("infiltrating")],
+    },
+    "faithful-to-gold": {
+        "name": "Faithful to Gold",
+        "kind": "aptitude",
+        "wage": {"gold": 1, "paid": 1, "up_to": 4, "unpaid": -1},
+    },
+    "homeland-guard": {"kind": "aptitude", "cohesion_at_home": 2, "cohesion_away": -1},
+    "instinct-to-flee": {
+        "name": "Instinct to Flee",
+        "kind": "aptitude",
+        "always": [condition("self-rallying")],
+    },
+}
+
+
+def generic(defense: int, cohesion: int, gold: int, *tactics: str) -> Data:
+    return {"members": House(5), "defense": defense, "cohesion": cohesion, "gold": gold, "tactics": tactics}
+
+
+SQUAD_TYPES = {
+    "mercenary-band": generic(12, 2, 8, "mercenarys-blow", "faithful-to-gold"),
+    "militia": generic(10, 3, 3, "bamboo-spear-charge", "homeland-guard"),
+    "bandit-band": generic(11, 2, 5, "ambush-plunder", "instinct-to-flee"),
+    "ashigaru-spears": House({"defense": 12, "gold": 6, "tactics": ["three-tier-spear-wall"]}),
+    "ashigaru-bows": House({"defense": 10, "gold": 6, "reach": "ranged"}),
+}
+
+AIMS = {
+    "men": House(
+        {"name": "face", "to_hit": -3, "wounds_on_broken_guard": 1, "injury": [modifier("finesse", -1)]}
+    ),
+    "do": House({"name": "torso", "to_hit": -1, "injury_wounds": 1}),
+    "kote": House({"name": "wrist", "to_hit": -2, "injury": [modifier("attack", -2)]}),
+    "ashi": House({"name": "leg", "to_hit": -2, "scores": False, "injury": [modifier("footwork", -2)]}),
+}
+
+# fmt: off
+MANDATE = table(
+    (10, "Deep wound", [adjust("wounds", -2, "target")]),
+    (20, "Defense shattered", [modifier("defense", -4, "target")]),
+    (30, "The line gives way", House([
+        modifier("domination", -5, "there", side="opposing", until="lull"),
+        adjust("members", -2, "target", side="opposing", kind="minions", one="target-first"),
+    ])),
+    (40, "Weapon knocked away", [condition("disarmed", "target", until="lull", next_round=True)]),
+    (50, "Allies take heart", [
+        adjust("cohesion", 2, side="own", kind="squads", links=[0, 1]),
+        adjust("energy", 3, side="own", kind="leaders", links=[0, 1]),
+    ]),
+    (60, "Terror", [
+        condition("defenseless", "target"),
+        adjust("cohesion", -2, "target", side="opposing", kind="squads"),
+        {"type": "status", "status": "down", "target": "target", "each": {"side": "opposing", "kind": "mobs"}},
+    ]),
+    (70, "The blow carries on", [adjust("wounds", -1, "target", side="opposing", one="target-last")]),
+    (80, "Bleeding", [modifier("hazard", 1, "target", until="lull", lulls=3)]),
+    (90, "For the GM", [refer("Heavenly Mandate, row 81–90: apply it from the book")]),
+    (100, "For the GM", [refer("Heavenly Mandate, row 91–100: apply it from the book")]),
+)
+
+RETRIBUTION = table(
+    (10, "Weapon ruined", [condition("disarmed")]),
+    (20, "Own wound", [adjust("wounds", -1)]),
+    (30, "Driven off", [refer("Karmic Retribution: place the roller in an adjacent zone of your choice")]),
+    (40, "Allies dismayed", [adjust("cohesion", -1, side="own", kind="squads")]),
+    (50, "An opening shown", [modifier("attack", 2, until="attack", against="self", each={"side": "opposing"})]),
+    (60, "Off balance", [modifier("attack", -3, until="lull", next_round=True)]),
+    (70, "Armor torn", [modifier("defense", -2)]),
+    (80, "The line wavers", House([
+        adjust("cohesion", -1, side="own", kind="squads", links=[0, 1]),
+        modifier("domination", 1, "here", side="opposing", until="lull"),
+    ])),
+    (90, "Wide open", [condition("exposed", until="lull", lulls=2)]),
+    (99, "An ally is struck", [refer("Karmic Retribution: choose the ally whom the roller strikes by mistake")]),
+    (100, "For the GM", [refer("Karmic Retribution, row 100: apply it from the book")]),
+)
+# fmt: on
+
+STOCK: Data = {
+    "armor": ARMOR,
+    "weapons": WEAPONS,
+    "techniques": TECHNIQUES,
+    "maneuvers": MANEUVERS,
+    "traits": TRAITS,
+    "tactics": TACTICS,
+    "squad_types": SQUAD_TYPES,
+    "aims": AIMS,
+    "mandate": MANDATE,
+    "retribution": RETRIBUTION,
+}

@@ -1,0 +1,69 @@
+"""The game's vocabulary, and the limits on what people may type."""
+
+from typing import Annotated, Literal, dataclass_transform
+
+from msgspec import Meta, Struct, field
+
+MAX_COMBATANTS = 300
+MAX_ZONES = 60
+MAX_ACTIONS = 50
+MAX_TEXT = 10_000
+MAX_NAME = 200
+MAX_LIST = 50
+MAX_MARKS = 100
+MAX_NUMBER = 9_999
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """An immutable value. Defaults are left out when it is stored, so they are part of the log format."""
+
+
+Slug = Annotated[str, Meta(pattern="^[a-z0-9][a-z0-9_-]{0,63}$", extra={"read": "slug"})]
+Ratio = Annotated[str, Meta(pattern="^[0-9]{1,4}(/[1-9][0-9]{0,3})?$", extra={"read": "ratio"})]
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME, extra={"read": "trimmed"})]
+Reason = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT, extra={"read": "trimmed"})]
+Text = Annotated[str, Meta(max_length=MAX_TEXT)]
+Slugs = Annotated[tuple[Slug, ...], Meta(max_length=MAX_LIST)]
+Signed = Annotated[int, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
+Count = Annotated[int, Meta(ge=0, le=MAX_NUMBER)]
+Positive = Annotated[int, Meta(ge=1, le=MAX_NUMBER)]
+Seq = Annotated[int, Meta(ge=1, le=2**31 - 1)]
+Seconds = Annotated[int, Meta(ge=0, le=366 * 86_400)]
+
+Role = Literal["gm", "player", "spectator"]
+Side = Literal["ally", "enemy"]
+Attribute = Literal["courage", "finesse", "physique", "wisdom", "presence", "fate"]
+Proficiency = Literal["untrained", "novice", "trained", "licensed", "master", "saint"]
+UnitGrade = Literal["lord", "elite", "veteran", "mob"]
+SquadGrade = Literal["minion", "veteran"]
+UnitStatus = Literal["active", "down", "dead"]
+SquadStatus = Literal["active", "routed", "destroyed"]
+ZoneKind = Literal["front", "rear", "core", "open"]
+Reach = Literal["melee", "ranged"]
+Distance = Literal["far", "issoku-itto", "near", "close", "tsubazeriai"]
+Aim = Literal["men", "do", "kote", "ashi"]
+Mode = Literal["sparring", "shinken"]
+FatePolicy = Literal["ask", "never", "auto"]
+Source = Literal["book", "house", "override"]
+
+SIDES: tuple[Side, Side] = ("ally", "enemy")
+LADDER: tuple[Distance, ...] = ("far", "issoku-itto", "near", "close", "tsubazeriai")
+
+
+def opposing(side: Side) -> Side:
+    return "enemy" if side == "ally" else "ally"
+
+
+def titled(slug: str) -> str:
+    return slug.replace("-", " ").replace("_", " ").title()
+
+
+class Seat(Value):
+    id: str
+    name: str
+    role: Role
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == "gm"
