@@ -1,0 +1,1 @@
+"""Read models, each a fold over entries or a view of a state, and their wording as text."""

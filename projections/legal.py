@@ -1,0 +1,64 @@
+"""What a seat could declare now, with each action's cost, target and exact odds."""
+
+from domain.actions import Answer, AnyAction
+from domain.aggregates.rolls import SUCCESSES, Check, Outcome, Purpose
+from domain.log.encounter import Encounter
+from domain.referee.breath import legal_actions
+from domain.words import Seat
+from projections.prompts import PromptView
+from projections.view import View
+from projections.wording import Names, deed_text
+
+
+class Odds(View):
+    """`success` counts Critical Hits too; `outcomes` keeps them apart. Both are shares of 1."""
+
+    success: float
+    outcomes: dict[Outcome, float]
+
+
+class Ahead(View):
+    purpose: Purpose
+    target: int | None
+    bonus: int
+    chance: float
+
+
+class Legal(View):
+    action: AnyAction
+    label: str
+    cost: int
+    checks: list[Ahead]
+
+
+def odds_of(check: Check) -> Odds:
+    counts = check.odds()
+    throws = sum(counts.values())
+    return Odds(_hits(counts) / throws, {outcome: count / throws for outcome, count in counts.items()})
+
+
+def legal_for(state: Encounter, seat: Seat, prompts: list[PromptView], name: Names) -> list[Legal]:
+    field, table = state.field, state.table
+    if table.sealed:
+        return []
+    legal = [
+        Legal(Answer(prompt.id, option.id), option.label, 0, [])
+        for prompt in prompts
+        if table.lets(seat, prompt.unit)
+        for option in prompt.options
+    ]
+    if field.hold or field.is_over:
+        return legal
+    for id in field.fight.units if field.duelling else [field.fight.turn or ""]:
+        if table.lets(seat, id):
+            for action, quote in legal_actions(field, field.unit(id)):
+                checks = [
+                    Ahead(each.purpose, each.target, each.bonus, _hits(each.odds()) / 100)
+                    for each in quote.checks
+                ]
+                legal.append(Legal(action, deed_text(action, quote.name, name), quote.cost, checks))
+    return legal
+
+
+def _hits(counts: dict[Outcome, int]) -> int:
+    return sum([count for outcome, count in counts.items() if outcome in SUCCESSES])

@@ -1,0 +1,187 @@
+"""A preview: what a declaration would cost and ask, and its exact odds. It draws nothing."""
+
+from msgspec.structs import replace
+
+from domain.actions import AnyAction, Declaration
+from domain.aggregates.fact import Fact
+from domain.aggregates.field import Field
+from domain.aggregates.fight import Acted, Asked, Lapsed, LullBegan, Rolled
+from domain.aggregates.rolls import PAIRS, SUCCESSES, Check, Purpose, Roll, contest_odds
+from domain.aggregates.table import ReplayBegan, RollbackRequested, RolledBack, Span
+from domain.log.decide import Said, decide
+from domain.log.dice import KeptDice
+from domain.log.encounter import Encounter
+from domain.log.past import Past
+from domain.log.scribe import vetted
+from domain.referee.referee import Roster, Throw
+from domain.sheets import Policy
+from domain.words import Seat
+from projections import wording
+from projections.history import Part
+from projections.legal import Odds, odds_of
+from projections.view import View
+from projections.wording import Names
+
+
+class CheckView(View):
+    purpose: Purpose
+    unit: str
+    text: str
+    modifiers: list[Part]
+    target: int | None  # null in a contest
+    basis: list[Part]
+    odds: Odds
+    kept_dice: tuple[int, ...] | None  # where a rollback has kept dice for this roll, it will get these
+
+
+class ActionPreview(View):
+    action: AnyAction
+    text: str
+    cost: int
+    checks: list[CheckView]
+    lapses: str | None
+    asks: str | None
+
+
+class RollbackPreview(View):
+    is_request: bool
+    voids: tuple[Span, ...]
+    restores: tuple[Span, ...]
+
+
+class ReplayPreview(View):
+    plays: tuple[int, ...]
+    stops_at: int | None
+    why: str
+
+
+class Preview(View):
+    """Each action is judged as if those before it had plainly succeeded."""
+
+    seq: int
+    cost: int
+    actions: list[ActionPreview]
+    rollback: RollbackPreview | None
+    replay: ReplayPreview | None
+
+
+class SupposedDice:
+    """Not dice at all: the plainest throw with which the declaring side gets its way."""
+
+    def __init__(self, kept: KeptDice) -> None:
+        self._kept = kept
+        self._contests = 0
+
+    def throw(self, check: Check, field: Field) -> Throw:
+        if kept := self._kept.take(check, field):
+            return kept
+        if len(check.sides) == 1:
+            return Throw(check.sides, "server")
+        if check.purpose == "half_step":
+            self._contests += 1
+            return Throw(((10, 9), (1, 2), (10, 8), (1, 2))[(self._contests - 1) % 4], "server")
+        wanted = "failure" if check.purpose == "defence" else "success"
+        plain = (dice for dice in PAIRS if dice[0] != dice[1] and check.outcome_of(dice) == wanted)
+        return Throw(min(plain, key=sum, default=(1, 2)), "server")
+
+    def put_aside(self) -> tuple[int, ...]:
+        return ()
+
+    def take_up(self, faces: tuple[int, ...]) -> None:
+        """A preview has no use for manual dice."""
+
+
+def preview(state: Encounter, seat: Seat, declaration: Declaration, past: Past, roster: Roster) -> Preview:
+    declared = vetted(state, seat, declaration)[0]
+    policies = {id: _unasked(state, id) for id in state.field.units}
+    supposed = replace(state, table=replace(state.table, policies=policies))
+    said = Said(seat, replace(declared, fate=None), state.at)
+    ref, starts = decide(supposed, said, SupposedDice(KeptDice(state, past)), past, roster)
+    ends = [start for _, start in starts[1:]] + [len(ref.facts)]
+    name = Names(state.names)
+    played = [
+        _action(action, ref.facts[start:end], name)
+        for (action, start), end in zip(starts, ends, strict=False)
+    ]
+    rollback = replay = None
+    for fact in ref.facts:
+        match fact:
+            case RolledBack():
+                rollback = RollbackPreview(False, fact.voids, fact.restores)
+            case RollbackRequested():
+                rollback = RollbackPreview(
+                    True, *past.timeline().between(state.seq, fact.request.rollback.to)
+                )
+            case ReplayBegan():
+                replay = ReplayPreview(fact.plays, fact.stops_at, fact.why)
+            case Lapsed() if all(fact.action is not action for action, _ in starts):
+                played.append(
+                    ActionPreview(
+                        fact.action, wording.declared_text(fact.action, name), 0, [], fact.reason, None
+                    )
+                )
+    return Preview(state.seq, sum(each.cost for each in played), played, rollback, replay)
+
+
+def _unasked(state: Encounter, unit: str) -> Policy:
+    """Nobody is asked, and nobody idles, so that the preview shows all of the declaration and nothing else."""
+    policy = state.table.policy_of(unit)
+    defend, resist = ("always" if each == "ask" else each for each in (policy.defend, policy.resist))
+    return replace(policy, fate="never", idle="ask", defend=defend, resist=resist)
+
+
+def _action(action: AnyAction, facts: list[Fact], name: Names) -> ActionPreview:
+    facts = facts[: next((n for n, fact in enumerate(facts) if isinstance(fact, LullBegan)), len(facts))]
+    acted = next((fact for fact in facts if isinstance(fact, Acted)), None)
+    rolls = [fact.roll for fact in facts if isinstance(fact, Rolled) and len(fact.roll.sides) == 2]
+    return ActionPreview(
+        action,
+        wording.deed_text(acted.action, acted.name, name) if acted else wording.declared_text(action, name),
+        acted.cost if acted else 0,
+        [
+            _check(roll, rolls, name)
+            for roll in rolls
+            if roll.purpose != "half_step" or roll is _first_step(rolls)
+        ],
+        next((fact.reason for fact in facts if isinstance(fact, Lapsed) and fact.action is action), None),
+        next((wording.question(fact.prompt, name) for fact in facts if isinstance(fact, Asked)), None),
+    )
+
+
+def _first_step(rolls: list[Roll]) -> Roll:
+    return next(roll for roll in rolls if roll.purpose == "half_step")
+
+
+def _check(roll: Roll, beside: list[Roll], name: Names) -> CheckView:
+    """A contest, or a defence, has no fixed target: its odds are taken over the other's throws too."""
+    odds, target = odds_of(roll), roll.target
+    if roll.purpose == "half_step":
+        rival = next(other for other in beside if other.unit == roll.about)
+        wins = contest_odds(roll.bonus - rival.bonus)
+        odds, target = (
+            Odds(wins / 10_000, {"success": wins / 10_000, "failure": (10_000 - wins) / 10_000}),
+            None,
+        )
+    elif roll.purpose == "defence" and (attack := _attack_before(roll, beside)):
+        odds, target = _against_any_hit(roll, attack), None
+    return CheckView(
+        roll.purpose,
+        roll.unit,
+        wording.check_text(roll, name),
+        [Part(each.label, each.value) for each in roll.modifiers],
+        target,
+        [Part(each.label, each.value) for each in roll.basis if target is not None],
+        odds,
+        roll.dice if roll.source == "kept" else None,
+    )
+
+
+def _attack_before(defence: Roll, rolls: list[Roll]) -> Roll | None:
+    before = rolls[: rolls.index(defence)]
+    return before[-1] if before and before[-1].purpose == "attack" and before[-1].source != "kept" else None
+
+
+def _against_any_hit(defence: Roll, attack: Roll) -> Odds:
+    totals = [sum(dice) + attack.bonus for dice in PAIRS if attack.outcome_of(dice) in SUCCESSES]
+    cancelled = sum(odds_of(replace(defence, target=total)).success for total in totals) / len(totals)
+    return Odds(round(cancelled, 6), {"success": round(cancelled, 6), "failure": round(1 - cancelled, 6)})

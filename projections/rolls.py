@@ -1,0 +1,260 @@
+"""A roll's record: all that is needed to settle a dispute about it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+
+from msgspec.structs import asdict, replace
+
+from domain.aggregates import field as fields
+from domain.aggregates.fact import Fact
+from domain.aggregates.field import Field
+from domain.aggregates.fight import Acted, BreathBegan, BreathEnded, LullBegan, Rolled, Settled
+from domain.aggregates.rolls import Modifier, Roll, position
+from domain.aggregates.squad import CommandTaken, Mustered
+from domain.aggregates.table import Assigned, DisputeClosed, Disputed, Imported, RolledBack
+from domain.errors import NotFound
+from domain.log import chain
+from domain.log.encounter import Encounter
+from domain.log.entry import Entry, facts_in
+from domain.log.past import Past, entry_at, roll_tag
+from domain.log.timeline import Timeline
+from domain.referee.domination import contributions, fronts_before
+from domain.words import SIDES, Seat, Source, opposing
+from projections import story, wording
+from projections.history import RollView, roll_view
+from projections.legal import Odds, odds_of
+from projections.view import View
+from projections.wording import Names
+from projections.zones import ZoneView, zone_view
+
+
+class Origin(View):
+    """A number in the sum. `source` is null where a sheet or a ruling gave it."""
+
+    label: str
+    value: int
+    rule: str | None
+    source: Source | None
+
+
+class Proof(View):
+    """Face k is HMAC-SHA-256(link, "salt:k") mod sides, plus 1; and SHA-256(link) is `follows`."""
+
+    entry: int
+    receipt: str
+    link: str
+    follows: str
+    anchor: str
+    salt: str
+    fresh_nonce: bool  # whether a player's nonce came with the roll, so that nobody could foresee it
+    k: list[int]
+    faces: list[tuple[int, int]]
+
+
+class Voiding(View):
+    entry: int
+    seat: Seat | None
+    reason: str
+    dice: str
+
+
+class DisputeView(View):
+    entry: int
+    seat: Seat
+    reason: str
+    resolution: str | None = None
+    answer: str | None = None
+
+
+class ListedRoll(RollView):
+    seq: int
+    round: int
+    seat: str | None  # who played the unit then; null is the GM
+    text: str
+    voided_by: int | None
+
+
+class RollRecord(ListedRoll):
+    modifier_origins: list[Origin]
+    target_origins: list[Origin]
+    domination: dict[str, ZoneView]
+    house_rules: dict[str, Source]  # the house defaults and overrides that played a part
+    odds: Odds
+    consequences: list[str]
+    proof: Proof | None  # null for manual dice; for kept dice, that of their first draw
+    voided: Voiding | None
+    disputes: list[DisputeView]
+
+
+def roll_record(id: str, head: Encounter, past: Past) -> RollRecord:
+    entry, drawn = _find(id, head, past)
+    before, name, timeline = past.state_at(entry.seq - 1), Names(head.names), past.timeline()
+    later = [entry_at(past, seq) for seq in past.tagged(roll_tag(id))]
+    # Of several answers to one Fate prompt, the live one counts.
+    settling = [each for each in later if _settles(each, id)]
+    standing = [each for each in settling if not timeline.voided_by(each.seq)]
+    last = (standing or (settling if timeline.voided_by(entry.seq) else []) or [entry])[-1]
+    roll = next(each for each in story.rolls_in(last) if each.id == id)
+    field = _field_at_the_roll(before.field, entry, id)
+    origins = [[_origin(field, part) for part in parts] for parts in (roll.modifiers, roll.basis)]
+    zones = _zones_behind(field, roll)
+    played_a_part = {
+        each.rule: each.source for each in (*origins[0], *origins[1]) if each.rule and each.source
+    }
+    played_a_part |= _domination_rules(field, zones)
+    voided_by = timeline.voided_by(entry.seq)
+    return RollRecord(
+        **asdict(
+            _listed(roll, _player_of(roll.unit, before.table.players, _commanders(field)), timeline, name)
+        ),
+        modifier_origins=origins[0],
+        target_origins=origins[1],
+        domination=zones,
+        house_rules={rule: source for rule, source in played_a_part.items() if source != "book"},
+        odds=odds_of(roll),
+        consequences=_consequences(last, id, name),
+        proof=_proof(*_find(drawn.kept_from or id, head, past), past),
+        voided=_voiding(entry_at(past, voided_by)) if voided_by else None,
+        disputes=_disputes(later, id),
+    )
+
+
+def all_rolls(entries: Iterable[Entry], timeline: Timeline, name: Names) -> Iterator[ListedRoll]:
+    """Every roll of a log from its first entry, voided ones too, each as it was settled."""
+    players: dict[str, str] = {}
+    commanders: dict[str, str | None] = {}
+    found: dict[str, tuple[Roll, str | None]] = {}
+    for entry in entries:
+        for fact in entry.body.facts:
+            match fact:
+                case Rolled():
+                    found[fact.roll.id] = fact.roll, _player_of(fact.roll.unit, players, commanders)
+                case Settled() if not timeline.voided_by(entry.seq) or timeline.voided_by(
+                    position(fact.roll.id)[0]
+                ):
+                    found[fact.roll.id] = fact.roll, found[fact.roll.id][1]
+                case Assigned():
+                    players[fact.unit] = fact.seat or ""
+                case Imported():
+                    players = {}
+                case Mustered():
+                    commanders[fact.id] = fact.squad.commander
+                case CommandTaken():
+                    commanders[fact.id] = fact.commander
+    return (_listed(roll, seat, timeline, name) for roll, seat in found.values())
+
+
+def _listed(roll: Roll, seat: str | None, timeline: Timeline, name: Names) -> ListedRoll:
+    seq, text = position(roll.id)[0], wording.roll_text(roll, name)
+    return ListedRoll(
+        **asdict(roll_view(roll)),
+        seq=seq,
+        round=roll.round,
+        seat=seat,
+        text=text,
+        voided_by=timeline.voided_by(seq),
+    )
+
+
+def _commanders(field: Field) -> dict[str, str | None]:
+    return {id: squad.commander for id, squad in field.squads.items()}
+
+
+def _player_of(unit: str, players: dict[str, str], commanders: dict[str, str | None]) -> str | None:
+    return players.get(commanders.get(unit) or unit) or None
+
+
+def _find(id: str, head: Encounter, past: Past) -> tuple[Entry, Roll]:
+    seq = position(id)[0] if re.fullmatch(r"[0-9]{1,9}\.[0-9]{1,5}", id) else 0
+    for entry in past.entries(seq, seq) if 0 < seq <= head.seq else ():
+        for fact in facts_in(entry, Rolled):
+            if fact.roll.id == id:
+                return entry, fact.roll
+    raise NotFound("This log has no such roll. A roll's id is its entry and its number there, such as 12.1.")
+
+
+def _settles(entry: Entry, id: str) -> bool:
+    return any(fact.roll.id == id for fact in facts_in(entry, Settled))
+
+
+def _field_at_the_roll(field: Field, entry: Entry, id: str) -> Field:
+    for fact in entry.body.facts:
+        if isinstance(fact, Rolled) and fact.roll.id == id:
+            break
+        field = field if fact.aggregate == "table" else fields.evolve(field, fact)
+    return field
+
+
+def _origin(field: Field, part: Modifier) -> Origin:
+    return Origin(
+        part.label, part.value, part.rule, field.rulebook.source_of(part.rule) if part.rule else None
+    )
+
+
+def _zones_behind(field: Field, roll: Roll) -> dict[str, ZoneView]:
+    if roll.purpose != "breakthrough":
+        return {}
+    zone, enemy = field.zones[roll.about], opposing(field.combatant(roll.unit).side)
+    return {each.id: zone_view(field, each) for each in (zone, *fronts_before(field, zone, enemy))}
+
+
+def _domination_rules(field: Field, zones: dict[str, ZoneView]) -> dict[str, Source]:
+    rules = [
+        each.rule for id in zones for side in SIDES for each in contributions(field, field.zones[id], side)
+    ]
+    return {
+        rule: field.rulebook.source_of(rule)
+        for rule in (*rules, *["domination.complete_control"] * bool(zones))
+        if rule
+    }
+
+
+def _consequences(entry: Entry, id: str, name: Names) -> list[str]:
+    """What followed the roll, up to the next action or breath."""
+    facts: tuple[Fact, ...] = entry.body.facts
+    start = max(
+        n for n, fact in enumerate(facts) if isinstance(fact, Rolled | Settled) and fact.roll.id == id
+    )
+    following = takewhile(
+        lambda fact: not isinstance(fact, Acted | BreathEnded | BreathBegan | LullBegan), facts[start + 1 :]
+    )
+    return [line for fact in following if (line := story.line_for(fact, name, "The log"))]
+
+
+def _proof(entry: Entry, roll: Roll, past: Past) -> Proof | None:
+    body = entry.body
+    if body.dice is None or not roll.drawn:
+        return None
+    earlier = takewhile(lambda fact: fact.roll.id != roll.id, facts_in(entry, Rolled))
+    first = sum(fact.roll.drawn for fact in earlier)
+    ks, links = list(range(first, first + roll.drawn)), past.state_at(entry.seq - 1).chain
+    fresh = bool(body.declaration.nonce and body.seat and body.seat.role == "player")
+    receipt = chain.receipt(entry.seq, entry.hash)
+    return Proof(
+        entry.seq,
+        receipt,
+        body.dice.link,
+        links.link,
+        links.anchor,
+        body.dice.salt,
+        fresh,
+        ks,
+        [body.dice.faces[k] for k in ks],
+    )
+
+
+def _voiding(entry: Entry) -> Voiding:
+    rollback = facts_in(entry, RolledBack)[0]
+    return Voiding(entry.seq, entry.body.seat, rollback.reason, rollback.dice)
+
+
+def _disputes(entries: list[Entry], id: str) -> list[DisputeView]:
+    disputes: list[DisputeView] = []
+    for fact in (fact for entry in entries for fact in entry.body.facts):
+        if isinstance(fact, Disputed) and fact.dispute.roll == id:
+            disputes.append(DisputeView(fact.dispute.seq, fact.dispute.seat, fact.dispute.reason))
+        elif isinstance(fact, DisputeClosed) and fact.roll == id:
+            closed = {"resolution": fact.resolution, "answer": fact.reason}
+            disputes = [each if each.resolution else replace(each, **closed) for each in disputes]
+    return disputes

@@ -1,0 +1,187 @@
+"""The campaign's roster, its history in words, and each squad's service record."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from domain.aggregates.squad import Squad
+from domain.campaign import roster
+from domain.campaign.actions import RosterDeclared
+from domain.campaign.between import rules_of
+from domain.campaign.ledger import RosterEntry
+from domain.campaign.roster import Campaign, Character, Company, MemberSet, RosterFact, Served
+from domain.log.chain import receipt
+from domain.referee.muster import squad_from
+from domain.rules.ruleset import Ruleset
+from domain.sheets import SquadSheet, UnitSheet
+from domain.words import Seat, SquadGrade
+from projections.sight import Sight
+from projections.view import View
+from projections.wording import one_line, quoted, signed
+
+
+class MemberView(View):
+    name: str
+    status: str
+    encounter: str | None
+    battles: int
+    secret: bool
+    notes: str
+
+
+class CharacterView(MemberView):
+    sheet: UnitSheet
+    slots: int
+
+
+class CompanyView(MemberView):
+    sheet: SquadSheet
+    grade: SquadGrade
+    members: int
+    defense: int
+    tactics: tuple[str, ...]
+    price: int
+    ready_in: int | None
+
+
+class RosterView(View):
+    id: str
+    name: str
+    seq: int
+    gold: int
+    season: int
+    house_rules: dict[str, Any]
+    characters: dict[str, CharacterView]
+    squads: dict[str, CompanyView]
+
+
+class RosterEntryView(View):
+    seq: int
+    receipt: str
+    at: str
+    seat: Seat | None
+    declaration: RosterDeclared
+    lines: list[str]
+
+
+class Milestone(View):
+    seq: int
+    at: str
+    season: int
+    event: str
+    text: str
+    battle: Served | None
+
+
+class ServiceRecord(View):
+    id: str
+    squad: CompanyView
+    fought: int
+    won: int
+    routs: int
+    members_lost: int
+    milestones: list[Milestone]
+
+
+def roster_view(campaign: Campaign, sight: Sight) -> RosterView:
+    rules = rules_of(campaign)
+    seen = [member for each in campaign.members.values() if (member := sight.member(each))]
+    characters = {
+        each.id: CharacterView(*_common(each), each.sheet, each.slots)
+        for each in seen
+        if isinstance(each, Character)
+    }
+    squads = {each.id: _company_view(each, rules) for each in seen if isinstance(each, Company)}
+    house_rules = campaign.house_rules if sight.seat.is_gm else {}  # they may hold a foe's technique
+    return RosterView(
+        campaign.log,
+        campaign.name,
+        campaign.seq,
+        campaign.gold,
+        campaign.season,
+        house_rules,
+        characters,
+        squads,
+    )
+
+
+def roster_entry_view(entry: RosterEntry) -> RosterEntryView:
+    body = entry.body
+    lines = [_line(fact) for fact in body.facts]
+    lines += [
+        f"Reason: {quoted(reason)}"
+        for action in body.declaration.actions
+        if (reason := getattr(action, "reason", ""))
+    ]
+    return RosterEntryView(
+        entry.seq, receipt(entry.seq, entry.hash), body.at, body.seat, body.declaration, lines
+    )
+
+
+def service_record(company: Company, campaign: Campaign, entries: Iterable[RosterEntry]) -> ServiceRecord:
+    milestones: list[Milestone] = []
+    season = 1
+    for entry, fact in ((each, fact) for each in entries for fact in each.body.facts):
+        match fact:
+            case roster.SeasonBegan():
+                season = fact.season
+            case roster.Dismissed() if fact.member == company.id:
+                milestones = []  # an earlier squad of the same id
+            case Served() if fact.squad == company.id:
+                milestones.append(Milestone(entry.seq, entry.body.at, season, "battle", _line(fact), fact))
+            case MemberSet(squad=Company() as squad) if squad.id == company.id and fact.event not in (
+                "marched",
+                "returned",
+            ):
+                text = f"{one_line(company.sheet.name or company.id)}: {fact.event}."
+                milestones.append(Milestone(entry.seq, entry.body.at, season, fact.event, text, None))
+    battles = [each.battle for each in milestones if each.battle]
+    return ServiceRecord(
+        company.id,
+        _company_view(company, rules_of(campaign)),
+        len(battles),
+        sum(bool(battle.won) for battle in battles),
+        sum(battle.routs for battle in battles),
+        sum(max(0, battle.members_before - battle.members_after) for battle in battles),
+        milestones,
+    )
+
+
+def _common(member: Character | Company) -> tuple[str, str, str | None, int, bool, str]:
+    return (
+        member.sheet.name or member.id,
+        member.status,
+        member.encounter,
+        member.battles,
+        member.secret,
+        member.notes,
+    )
+
+
+def _company_view(company: Company, rules: Ruleset) -> CompanyView:
+    squad: Squad = squad_from(company.sheet, rules, "squad")
+    members = squad.members if company.status == "ready" else 0
+    return CompanyView(
+        *_common(company), company.sheet, squad.grade, members, squad.defense, squad.tactics, company.price,
+        company.ready_in or None,
+    )  # fmt: skip
+
+
+def _line(fact: RosterFact) -> str:
+    match fact:
+        case roster.Founded():
+            return f"{quoted(fact.name)} is founded."
+        case MemberSet() if member := fact.character or fact.squad:
+            return f"{one_line(member.sheet.name or member.id)}: {fact.event}."
+        case roster.Dismissed():
+            return f"{fact.member} is dismissed."
+        case Served():
+            result = {True: "a victory", False: "a defeat", None: "undecided"}[fact.won]
+            routs = f", routed {fact.routs} time(s)" if fact.routs else ""
+            strength = f"{fact.members_before} marched and {fact.members_after} came home"
+            fought = f"{fact.squad} fought in {quoted(fact.name)}, {result} after {fact.rounds} round(s)"
+            return f"{fought}: {strength}{routs}."
+        case roster.TreasuryChanged():
+            return f"Gold {signed(fact.by)}, now {fact.now} ({one_line(fact.cause)})."
+        case roster.SeasonBegan():
+            return f"Season {fact.season} begins."
+    return "The campaign's house rules are set."

@@ -1,0 +1,40 @@
+"""What a seat may see. Every output asks here."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from domain.aggregates.table import PlanWritten, Table
+from domain.campaign.roster import Character, Company
+from domain.log.entry import Aside, Entry, facts_in
+from domain.words import Seat
+
+ONLOOKER = Seat("", "", "spectator")
+
+
+class Sight(NamedTuple):
+    seat: Seat = ONLOOKER
+    sealed: bool = False
+    hidden: Container[int] = ()  # the entries whose posts the GM has hidden
+
+    def aside(self, entry: Entry) -> Aside | None:
+        """The part of the entry's aside that is for this seat's eyes."""
+        aside = entry.aside
+        if aside and aside.say and entry.seq in self.hidden:
+            aside = replace(aside, say=None)
+        if aside and aside.plan and not self._may_read(entry):
+            aside = replace(aside, plan=None)
+        return aside
+
+    def plan_of(self, table: Table, unit: str) -> bool:
+        return self.sealed or table.lets(self.seat, unit)
+
+    def member(self, member: Character | Company) -> Character | Company | None:
+        if self.seat.is_gm:
+            return member
+        return None if member.secret else replace(member, notes="")
+
+    def _may_read(self, entry: Entry) -> bool:
+        owners = [fact.seat for fact in facts_in(entry, PlanWritten)]
+        return self.sealed or self.seat.is_gm or self.seat.id in owners

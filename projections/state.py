@@ -1,0 +1,205 @@
+"""The state of an encounter as a seat sees it."""
+
+from domain.actions import Alarm, Breaths
+from domain.aggregates.duel import Verdict
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.fight import Unit
+from domain.aggregates.marks import conditions
+from domain.aggregates.squad import Squad
+from domain.aggregates.table import OpenDispute, Table
+from domain.log import plans
+from domain.log.encounter import Encounter, is_stalled
+from domain.referee import count
+from domain.referee.breath import limit_of
+from domain.referee.defence import defense_of
+from domain.sheets import Attributes, Policy
+from domain.words import Aim, Distance, FatePolicy, Mode, Reach, Side, SquadGrade, SquadStatus, UnitStatus
+from projections.legal import Legal, legal_for
+from projections.prompts import PromptView, prompts_view
+from projections.sight import Sight
+from projections.view import View
+from projections.wording import Names, mark_text
+
+
+class UnitView(View):
+    name: str
+    side: Side
+    grade: str
+    seat: str | None
+    zone: str | None
+    energy: int
+    max_energy: int
+    breath_limit: int
+    wounds: int
+    max_wounds: int
+    members: int | None  # a Mob's heads
+    defense: int
+    fate_uses: int
+    attributes: Attributes
+    weapon: str | None
+    stance: str | None
+    reserved: str | None
+    injuries: tuple[Aim, ...]
+    conditions: list[str]
+    effects: list[str]
+    status: UnitStatus
+
+
+class SquadView(View):
+    name: str
+    side: Side
+    grade: SquadGrade
+    zone: str | None
+    commander: str | None
+    members: int
+    wounds: int | None  # a Veteran squad's pool
+    cohesion: int
+    defense: int
+    energy: int | None  # a yoma pack's own
+    reach: Reach
+    tactics: tuple[str, ...]
+    conditions: list[str]
+    effects: list[str]
+    status: SquadStatus
+
+
+class DuelView(View):
+    id: str
+    mode: Mode
+    round: int
+    bout: int
+    bouts: int
+    distance: Distance
+    standoff: bool
+    guard: dict[str, int]
+    max_guard: dict[str, int]
+    regard: dict[str, int]
+    score: dict[str, int]
+    winner: str | None
+    before_lord: bool
+    matrix: tuple[Verdict, ...]
+    verdict: dict[str, str]
+
+
+class PlanView(View):
+    seq: int
+    breaths: Breaths
+    played: int
+    repeat: bool
+    alarms: tuple[Alarm, ...]
+    fate: FatePolicy | None
+    paused: str | None
+
+
+class ClockView(View):
+    deadline_seconds: int | None
+    paused: bool
+    pause_at_lull: bool
+    away: tuple[str, ...]
+    stalled: bool
+
+
+class StateView(View):
+    seq: int
+    id: str
+    name: str
+    kind: str
+    status: str
+    winner: str | None
+    round: int
+    turn: str | None
+    spent: int
+    count: list[str]
+    prompts: list[PromptView]
+    units: dict[str, UnitView]
+    squads: dict[str, SquadView]
+    duel: DuelView | None
+    gold: dict[Side, int]
+    manual_dice: bool
+    clock: ClockView
+    disputes: tuple[OpenDispute, ...]
+    policies: dict[str, Policy]
+    plans: dict[str, PlanView]
+    legal: list[Legal]
+
+
+def state_view(state: Encounter, sight: Sight) -> StateView:
+    field, table, name = state.field, state.table, Names(state.names)
+    units, prompts, clock = field.units, prompts_view(state, name), table.clock
+    return StateView(
+        state.seq,
+        state.log,
+        table.name,
+        state.kind,
+        state.status,
+        field.host.fight.winner,
+        field.host.fight.round,
+        field.fight.turn,
+        field.fight.spent,
+        [] if field.is_over else [unit.id for unit in count.in_order(field)],
+        prompts,
+        {id: _unit_view(field, table, unit) for id, unit in units.items() if unit.grade != "pack"},
+        {id: _squad_view(field, squad, units.get(id)) for id, squad in field.squads.items()},
+        duel_view(field),
+        field.battle.gold if field.battle else {},
+        table.manual_dice,
+        ClockView(clock.seconds or None, clock.paused, clock.pause_at_lull, table.away, is_stalled(state)),
+        table.disputes,
+        {
+            id: table.policy_of(id)
+            for id, unit in units.items()
+            if unit.max_energy and table.lets(sight.seat, id)
+        },
+        _plans(state, sight),
+        legal_for(state, sight.seat, prompts, name),
+    )
+
+
+def duel_view(field: Field) -> DuelView | None:
+    if (duel := field.duelling) is None:
+        return None
+    terms, fight = duel.terms, duel.fight
+    verdict = {id: word for id in fight.units if (word := duel.verdict_on(id))}
+    return DuelView(
+        duel.id, terms.mode, fight.round, duel.bout, terms.bouts, duel.distance, duel.standoff, duel.guard,
+        duel.max_guard, duel.regard, duel.score, fight.winner, bool(terms.matrix), terms.matrix, verdict,
+    )  # fmt: skip
+
+
+def _as_it_stands(field: Field, who: Combatant) -> tuple[int, list[str], list[str]]:
+    if not who.marks:
+        return max(who.defense, field.rules.defense.least), [], []
+    return defense_of(field, who), conditions(who.marks), [mark_text(mark) for mark in who.marks]
+
+
+def _unit_view(field: Field, table: Table, unit: Unit) -> UnitView:
+    defense, states, effects = _as_it_stands(field, unit)
+    zone = field.host.fight.units[unit.id].zone if not unit.zone else unit.zone
+    return UnitView(
+        unit.name, unit.side, unit.grade, table.players.get(unit.id), zone or None, unit.energy, unit.max_energy,
+        limit_of(unit), unit.wounds, unit.max_wounds, unit.wounds if unit.grade == "mob" else None, defense,
+        unit.fate_uses, unit.attributes, unit.weapon, unit.stance, unit.reserved, unit.injuries, states, effects,
+        unit.status,
+    )  # fmt: skip
+
+
+def _squad_view(field: Field, squad: Squad, pack: Unit | None) -> SquadView:
+    defense, states, effects = _as_it_stands(field, squad)
+    return SquadView(
+        squad.name, squad.side, squad.grade, squad.zone if squad.is_active else None, squad.commander,
+        squad.members, squad.strength if squad.grade == "veteran" else None, squad.cohesion, defense,
+        pack.energy if pack else None, squad.reach, squad.tactics, states, effects, squad.status,
+    )  # fmt: skip
+
+
+def _plans(state: Encounter, sight: Sight) -> dict[str, PlanView]:
+    """Those that still have a breath to play."""
+    found = {}
+    for unit, plan in state.table.plans.items():
+        if (steps := plan.steps) and steps.breaths and sight.plan_of(state.table, unit):
+            played = plans.played(state.field, unit, plan)
+            if steps.repeat or played < len(steps.breaths):
+                found[unit] = PlanView(
+                    plan.seq, steps.breaths, played, steps.repeat, steps.alarms, steps.fate, plan.paused
+                )
+    return found

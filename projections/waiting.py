@@ -1,0 +1,62 @@
+"""What waits on whom."""
+
+from datetime import datetime, timedelta
+
+from domain.aggregates.table import GM
+from domain.log.encounter import Encounter
+from domain.log.entry import stamp
+from domain.log.waits import holding_up, on_the_clock
+from domain.words import Seat
+from projections import wording
+from projections.view import View
+from projections.wording import Names
+
+
+class Waiting(View):
+    encounter: str
+    name: str  # the encounter's
+    key: str  # the same for as long as it is the same wait
+    seat: str  # GM for the GM's own
+    unit: str | None
+    kind: str
+    text: str
+    holds: bool
+    since: str
+    deadline: str | None
+
+    def is_on(self, seat: Seat) -> bool:
+        return self.seat == seat.id or (self.seat == GM and seat.is_gm)
+
+
+def waiting(state: Encounter) -> list[Waiting]:
+    field, table, name = state.field, state.table, Names(state.names)
+    found: list[Waiting] = []
+
+    def add(key: str, unit: str | None, kind: str, text: str, since: str, holds: bool = False) -> None:
+        deadline = stamp(state.due) if holds and state.due and on_the_clock(state) else None
+        found.append(
+            Waiting(state.log, table.name, key, table.seat_of(unit), unit, kind, text, holds, since, deadline)
+        )
+
+    since = state.pace.since
+    for wait in holding_up(field):
+        if wait.kind == "turn":
+            key = f"turn {wait.unit} {field.arena.id} {field.fight.round}.{field.fight.breaths} {table.last_rollback}"
+            add(key, wait.unit, "turn", f"It is {name(wait.unit)}'s breath.", since, holds=True)
+    for prompt in () if table.sealed else field.prompts:
+        key = f"prompt {prompt.id} {table.last_rollback if prompt.holds else ''}"
+        add(key, prompt.unit, prompt.kind, wording.question(prompt, name), since, prompt.holds)
+    for request in table.requests:
+        text = f"{wording.one_line(request.seat.name)} asks for a rollback to entry {request.rollback.to}."
+        add(f"request {request.id}", None, "rollback", text, request.at)
+    for dispute in table.disputes:
+        text = f"{wording.one_line(dispute.seat.name)} disputes roll {dispute.roll}."
+        add(f"dispute {dispute.seq} {dispute.roll}", None, "dispute", text, dispute.at)
+    return found
+
+
+def after_outage(deadline: str | None, seconds: int, afresh: str | None) -> str | None:
+    """A clock that was started afresh gives the whole time again."""
+    if deadline is None or afresh is None:
+        return deadline
+    return max(deadline, stamp(datetime.fromisoformat(afresh) + timedelta(seconds=seconds)))

@@ -1,0 +1,189 @@
+"""Actions, rolls, marks and prompts in words."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from domain import actions
+from domain.actions import AnyAction
+from domain.aggregates.marks import CONDITIONS, Mark
+from domain.aggregates.prompts import Prompt
+from domain.aggregates.rolls import Check, Outcome, Roll
+from domain.aggregates.table import Span
+from domain.referee import fate
+from domain.words import titled
+
+OUTCOMES: dict[Outcome, str] = {
+    "pending": "waiting on Fate", "success": "success", "failure": "failure", "critical": "Critical Hit",
+    "fumble": "Fumble", "mandate": "Heavenly Mandate", "retribution": "Karmic Retribution",
+}  # fmt: skip
+PURPOSES = {
+    "attack": "attack", "defence": "defence", "breakthrough": "Breakthrough", "core_entry": "Core entry",
+    "core_exit": "Core exit", "forced_charge": "Forced Charge", "overload": "Overload", "feint": "feint",
+    "half_step": "half-step contest", "morale": "morale boost", "rescue": "rescue", "survival": "survival",
+    "check": "check", "friendly_fire": "friendly fire", "stray": "stray shot", "mandate": "Heavenly Mandate table",
+    "retribution": "Karmic Retribution table",
+}  # fmt: skip
+STATS = {
+    "wounds": "Wounds", "max_wounds": "maximum Wounds", "energy": "Energy", "max_energy": "maximum Energy",
+    "fate_uses": "Fate uses", "defense": "Defense", "domination": "Domination", "domination_percent": "% Domination",
+    "regard": "Regard", "hazard": "Wounds lost each lull", "dread": "Cohesion lost each lull", "ranged": "to shots",
+    "attack": "to attacks", "approach": "to the first approach or attack",
+}  # fmt: skip
+UNTIL = {
+    "lull": "until the lull", "end": "to the end", "move": "until it moves", "breath": "until its next breath",
+    "lull-or-move": "until the lull or until it moves", "breath-end": "for this breath", "attack": "for one attack",
+    "stance": "while the Stance is held",
+}  # fmt: skip
+QUESTIONS = {
+    "defend": "{unit} is hit. Defend?",
+    "resist": "Does {unit} resist the half-step?",
+    "challenge": "Does {unit} accept the challenge?",
+    "pay": "Does {unit} pay the squad's wage?",
+    "lull": "The lull is over. Begin the next round?",
+    "standstill": "A side has nobody left who can act. End the fight, or go on for a round?",
+}
+OPTIONS = {
+    ("defend", "decline"): "Take the hit",
+    ("resist", "resist"): "Resist: both roll, and the higher has their way",
+    ("resist", "allow"): "Let the half-step happen",
+    ("challenge", "accept"): "Accept: the battle waits for the duel",
+    ("challenge", "decline"): "Decline: the battle goes on",
+    ("pay", "pay"): "Pay: its Cohesion rises",
+    ("pay", "withhold"): "Withhold: its Cohesion falls",
+    ("lull", "continue"): "Begin the next round",
+    ("standstill", "end"): "End the fight",
+    ("standstill", "continue"): "Go on for a round",
+    ("ruling", "done"): "Done: I have ruled on it",
+}
+
+
+class Names:
+    """Ids as the names that people gave them, each on one line."""
+
+    def __init__(self, names: Mapping[str, str]) -> None:
+        self._names = names
+
+    def __call__(self, id: str | None) -> str:
+        return "the GM" if id is None else one_line(self._names.get(id, id))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def quoted(text: str) -> str:
+    return f"“{one_line(text)}”"
+
+
+def signed(number: int | Fraction) -> str:
+    return f"+{decimal(number)}" if number >= 0 else f"−{decimal(-number)}"
+
+
+def decimal(number: int | Fraction) -> str:
+    return str(number) if number.denominator == 1 else f"{float(number):.2f}".rstrip("0")
+
+
+def stat_name(stat: str) -> str:
+    return STATS.get(stat) or stat.replace("_", " ")
+
+
+def spans(ranges: tuple[Span, ...]) -> str:
+    words = [str(first) if first == last else f"{first}–{last}" for first, last in ranges]
+    return ", ".join(words if len(words) <= 6 else [*words[:3], "…", *words[-2:]])
+
+
+def mark_text(mark: Mark) -> str:
+    label = one_line(mark.label)
+    what = titled(mark.stat) if mark.stat in CONDITIONS else f"{signed(mark.by)} {stat_name(mark.stat)}"
+    what += f" for the {mark.side} side" if mark.side else ""
+    lasts = f"for {mark.lulls} lulls" if mark.lulls > 1 else UNTIL[mark.until]
+    return f"{what}{'' if label.lower() == what.lower() else f' ({label})'}, {'next round' if mark.dormant else lasts}"
+
+
+def deed_text(action: AnyAction, title: str, name: Names) -> str:
+    """As an order to oneself: "Strike at Oni". `title` is what the rules call it."""
+    match action:
+        case actions.Move() | actions.ForcedCharge():
+            return f"{title} to {name(action.to) if action.to else 'the enemy Rear'}"
+        case actions.Attack():
+            return f"{title} at {name(action.target)}" + (f", aimed at {action.aim}" if action.aim else "")
+        case actions.Order():
+            goal = (
+                f" to {name(action.to)}"
+                if action.to
+                else f" at {name(action.target)}"
+                if action.target
+                else ""
+            )
+            shakes = ", against its Cohesion" if action.inflict == "cohesion" else ""
+            return f"{name(action.squad)}: {title.removesuffix(' order')}{goal}{shakes}"
+        case actions.Reserve():
+            return f"Reserve {titled(action.technique)}"
+        case actions.HalfStep():
+            return f"Half-step {action.direction}"
+        case actions.TakeCommand():
+            return f"Take command of {name(action.target)}"
+        case actions.Challenge():
+            return f"Challenge {name(action.target)} to an ikkiuchi"
+        case actions.Use() | actions.Stance() if action.target:
+            return f"{title} on {name(action.target)}"
+        case actions.EndBreath():
+            return "End the breath"
+        case actions.Pass():
+            return "Pass for the round"
+    return title
+
+
+def declared_text(action: AnyAction, name: Names) -> str:
+    """For an action that has not been played, and so has no title from the rules."""
+    named = (getattr(action, key, None) for key in ("technique", "order", "maneuver"))
+    return deed_text(action, titled(next(filter(None, named), action.type)), name)
+
+
+def check_text(check: Check, name: Names) -> str:
+    what = PURPOSES[check.purpose]
+    if check.purpose == "check":
+        return f"{check.about.title()} check" + (f" {quoted(check.label)}" if check.label else "")
+    if check.purpose in ("attack", "feint", "defence", "half_step"):
+        return f"{one_line(check.label) or what} against {name(check.about)}"
+    if check.purpose in ("breakthrough", "forced_charge", "core_exit", "friendly_fire"):
+        return f"{what} into {name(check.about)}"
+    return f"{what} of {name(check.about)}" if check.purpose == "rescue" else what
+
+
+def sum_text(roll: Roll) -> str:
+    """The whole sum: "6+5 +2 Courage = 13 against 11"."""
+    if len(roll.sides) == 1:
+        return f"d{roll.sides[0]} {roll.total}" + (f", clear from {roll.target}" if roll.target else "")
+    dice = "+".join(map(str, roll.final_dice))
+    if roll.final_dice != roll.dice:
+        dice = f"{'+'.join(map(str, roll.dice))}, by Fate {dice}"
+    parts = "".join(f" {signed(each.value)} {one_line(each.label)}" for each in roll.modifiers if each.value)
+    return f"{dice}{parts} = {roll.total} against {roll.target}{' (automatic)' * roll.automatic}"
+
+
+def roll_text(roll: Roll, name: Names) -> str:
+    source = {"server": "", "manual": " (manual dice)", "kept": f" (dice kept from {roll.kept_from})"}[
+        roll.source
+    ]
+    outcome = f": {OUTCOMES[roll.outcome]}" if roll.target is not None else ""
+    return f"Roll {roll.id}, {name(roll.unit)}, {check_text(roll, name)}: {sum_text(roll)}{outcome}{source}."
+
+
+def question(prompt: Prompt, name: Names) -> str:
+    if prompt.kind == "fate":
+        roll = prompt.steps[0].rolled
+        return f"{name(prompt.unit)} rolled {sum_text(roll)} ({check_text(roll, name)}). Call on Fate?"
+    if prompt.kind == "challenge":
+        return f"{name(prompt.steps[0].unit)} calls {name(prompt.unit)} out to an ikkiuchi. Accept?"
+    return one_line(prompt.text) or QUESTIONS[prompt.kind].format(unit=name(prompt.unit))
+
+
+def option_text(prompt: Prompt, option: str) -> str:
+    if prompt.kind == "fate":
+        roll = fate.settled(prompt.steps[0].rolled, option)
+        leads_to = f"{'+'.join(map(str, roll.final_dice))}, total {roll.total}: {OUTCOMES[roll.outcome]}"
+        return f"Keep {leads_to}" if option == fate.DECLINE else f"Spend Fate for {leads_to}"
+    if prompt.kind == "defend" and option != "decline" and (attack := prompt.steps[0].other):
+        return f"{titled(option)}: a total of {attack.total} cancels the hit"
+    return OPTIONS[prompt.kind, option]

@@ -1,0 +1,85 @@
+"""The zones: who stands where, and each contribution to Domination."""
+
+from typing import Literal
+
+from domain.aggregates.battle import Zone
+from domain.aggregates.field import Field
+from domain.log.encounter import Encounter
+from domain.referee.domination import contributions, domination, is_blockaded
+from domain.words import SIDES, Side, Source, ZoneKind, opposing
+from projections.state import DuelView, duel_view
+from projections.view import View
+from projections.wording import mark_text
+
+
+class ContributionView(View):
+    id: str
+    name: str
+    side: Side
+    label: str
+    value: float
+    exact: str
+    source: Source | None
+
+
+class ZoneView(View):
+    name: str
+    kind: ZoneKind
+    side: Side | None
+    cap: int | None
+    links: tuple[str, ...]
+    domination: dict[Side, int]
+    leader: Side | None
+    control: Literal["even", "advantage", "complete"]
+    blockaded_by: list[Side]
+    occupants: list[str]
+    contributions: list[ContributionView]
+    effects: list[str]
+
+
+class ZonesView(View):
+    seq: int
+    zones: dict[str, ZoneView]
+    duel: DuelView | None
+
+
+def zones_view(state: Encounter) -> ZonesView:
+    field = state.field
+    return ZonesView(
+        state.seq, {id: zone_view(field, zone) for id, zone in field.zones.items()}, duel_view(field)
+    )
+
+
+def zone_view(field: Field, zone: Zone) -> ZoneView:
+    held = {side: domination(field, zone, side) for side in SIDES}
+    lead = abs(held["ally"] - held["enemy"])
+    return ZoneView(
+        zone.name,
+        zone.kind,
+        zone.side,
+        zone.cap,
+        zone.links,
+        held,
+        max(SIDES, key=held.__getitem__) if lead else None,
+        "even"
+        if not lead
+        else "complete"
+        if lead >= field.rules.domination.complete_control
+        else "advantage",
+        [side for side in SIDES if is_blockaded(field, zone, against=opposing(side))],
+        [who.id for who in field.standing() if who.zone == zone.id],
+        [
+            ContributionView(
+                each.source,
+                zone.name if each.source == zone.id else field.combatant(each.source).name,
+                side,
+                each.label,
+                float(each.value),
+                str(each.value),
+                field.rulebook.source_of(each.rule) if each.rule else None,
+            )
+            for side in SIDES
+            for each in contributions(field, zone, side)
+        ],
+        [mark_text(mark) for mark in zone.marks],
+    )

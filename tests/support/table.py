@@ -1,0 +1,238 @@
+"""A table without a server, for tests of the rules: set up, declare with scripted dice, look."""
+
+import hashlib
+from datetime import UTC, datetime, timedelta
+
+import msgspec
+import pytest
+
+from domain.actions import Declaration
+from domain.errors import Rejected
+from domain.log import chain
+from domain.log.encounter import blank
+from domain.log.entry import Entry
+from domain.log.past import MemoryLog
+from domain.log.scribe import Scribe
+from domain.reading import read
+from domain.rules.rulebook import standard
+from domain.sheets import Setup
+from domain.words import Seat
+from projections.history import entry_view
+from projections.preview import preview
+from projections.sight import Sight
+from projections.state import state_view
+from projections.wording import Names
+from projections.zones import zones_view
+
+GM = Seat("seat-gm", "GM", "gm")
+ONE = Seat("seat-one", "Player one", "player")
+TWO = Seat("seat-two", "Player two", "player")
+START = datetime(2026, 1, 31, 9, 30, tzinfo=UTC)
+decode_entry = msgspec.json.Decoder(Entry).decode
+
+
+class SeededSecrets:
+    def __init__(self, seed=0):
+        self.seed, self.chains, self.salts = seed, {}, 0
+
+    def new_anchor(self):
+        links = [hashlib.sha256(f"{self.seed} {len(self.chains)}".encode()).digest()]
+        for _ in range(chain.LINKS):
+            links.append(chain.before(links[-1]))
+        self.chains[links[-1].hex()] = links[::-1]
+        return links[-1].hex()
+
+    def link(self, anchor, number):
+        return self.chains[anchor][number]
+
+    def salt(self):
+        self.salts += 1
+        return f"{self.salts:032x}"
+
+
+class Table:
+    """With `seed`, the dice chain rolls. Without, every die must be scripted, and every scripted die used."""
+
+    def __init__(self, setup, seed=None, roster=None, rulebook=None):
+        self.scripted = seed is None
+        self.secrets, self.log, self.now, self.roster = SeededSecrets(seed), MemoryLog(), START, roster or {}
+        self.lines, self.written = [], []
+        self.state = blank("log", rulebook or standard())
+        setup = read({"manual_dice": self.scripted, **setup}, Setup)
+        self.write(lambda scribe: scribe.open(GM, setup))
+
+    def write(self, work):
+        scribe = Scribe(self.state, self.log, self.secrets, self.now, self.roster)
+        work(scribe)
+        for entry, line, state in scribe.written:
+            assert self.log.append(decode_entry(line)) == state, "a fold of the stored line differs"
+            self.lines.append(line)
+            self.state, self.entry = state, entry
+        self.written = [each.entry for each in scribe.written]
+        self.now += timedelta(minutes=1)
+        return self.view(self.written[0]) if self.written else None
+
+    def declare(self, *actions, seat=GM, **more):
+        """Answers with the declaration's own entry; `written` also has those that plans added."""
+        declaration = read({"actions": actions, **more}, Declaration)
+        entry = self.write(lambda scribe: scribe.declare(seat, declaration))
+        if self.scripted:
+            own = self.written[0]
+            assert own.body.dice is None, f"a die was not scripted: {entry.lines}"
+            used = sum(
+                len(roll.dice)
+                for roll in entry.rolls
+                if roll.source == "manual" and roll.id.startswith(f"{own.seq}.")
+            )
+            assert used >= len(declaration.dice) or self.prompts, (
+                f"a scripted die was not rolled: {entry.lines}"
+            )
+        return entry
+
+    def refusal(self, *actions, **more):
+        before = self.state
+        with pytest.raises(Rejected) as raised:
+            self.declare(*actions, **more)
+        assert self.state is before
+        return raised.value
+
+    def answer(self, option, **more):
+        return self.declare({"type": "answer", "prompt": self.prompts[0].id, "option": option}, **more)
+
+    def rule(self, *effects, **more):
+        return self.declare({"type": "ruling", "reason": "For the test", "effects": effects}, **more)
+
+    def give_breath(self, unit):
+        if self.turn != unit:
+            self.rule({"type": "breath", "target": unit})
+
+    def finish_round(self, **more):
+        """Everyone passes. `dice` are for the lull."""
+        while len(count := self.seen().count) > 1:
+            self.declare(pass_(self.turn))
+        return self.declare(pass_(count[0]), **more)
+
+    def preview(self, *actions, seat=GM):
+        return preview(self.state, seat, read({"actions": actions}, Declaration), self.log, self.roster)
+
+    def view(self, entry, seat=GM):
+        return entry_view(
+            entry, Sight(seat), Names(self.state.names), self.log.timeline().voided_by(entry.seq)
+        )
+
+    def history(self, seat=GM):
+        return [self.view(entry, seat) for entry in self.log.entries(1, self.state.seq)]
+
+    def seen(self, seat=GM):
+        return state_view(self.state, Sight(seat))
+
+    def unit(self, id):
+        return self.seen().units[id]
+
+    def squad(self, id):
+        return self.seen().squads[id]
+
+    def domination(self, zone, side):
+        return zones_view(self.state).zones[zone].domination[side]
+
+    @property
+    def turn(self):
+        return self.state.field.fight.turn
+
+    @property
+    def prompts(self):
+        return self.seen().prompts
+
+    @property
+    def duel(self):
+        return self.seen().duel
+
+    @property
+    def last_roll(self):
+        return next(entry.rolls[-1] for entry in reversed(self.history()) if entry.rolls)
+
+
+ATTRIBUTES = ("courage", "finesse", "physique", "wisdom", "presence", "fate")
+
+
+def _sheet(id, side, grade, more):
+    attributes = {name: more.pop(name) for name in ATTRIBUTES if name in more}
+    side = more.pop("side", side)
+    return {
+        "id": id,
+        "name": id.title(),
+        "side": side,
+        "grade": grade,
+        "zone": f"{side}-front",
+        "attributes": attributes,
+        **more,
+    }
+
+
+def lord(id, **more):
+    """An ally in its Front, who leaves Fate alone unless the test gives a policy."""
+    return _sheet(id, "ally", "lord", {"policy": {"fate": "never"}, **more})
+
+
+def elite(id, **more):
+    return _sheet(id, "enemy", "elite", more)
+
+
+def veteran(id, **more):
+    return _sheet(id, "enemy", "veteran", more)
+
+
+def mob(id, members, **more):
+    return _sheet(id, "enemy", "mob", {"members": members, **more})
+
+
+def squad(id, side="ally", **more):
+    return {"id": id, "name": id.title(), "side": side, "zone": f"{side}-front", **more}
+
+
+def battle(*sheets, seed=None, roster=None, **setup):
+    units = [sheet for sheet in sheets if "attributes" in sheet]
+    return Table(
+        {"units": units, "squads": [sheet for sheet in sheets if sheet not in units], **setup}, seed, roster
+    )
+
+
+def duel(first, second, seed=None, **setup):
+    units = [{**sheet, "zone": None, "side": None} for sheet in (first, second)]
+    return Table({"kind": "duel", "units": units, **setup}, seed)
+
+
+def act(type, unit, **more):
+    return {"type": type, "unit": unit, **more}
+
+
+def move(unit, to, **more):
+    return act("move", unit, to=to, **more)
+
+
+def attack(unit, target, **more):
+    return act("attack", unit, target=target, **more)
+
+
+def order(unit, squad, order, **more):
+    return act("order", unit, squad=squad, order=order, **more)
+
+
+def end_breath(unit):
+    return act("end_breath", unit)
+
+
+def pass_(unit):
+    return act("pass", unit)
+
+
+def rollback(to, **more):
+    return {"type": "rollback", "to": to, "reason": "A slip", **more}
+
+
+def adjust(target, stat, by):
+    return {"type": "adjust", "target": target, "stat": stat, "by": by}
+
+
+def modifier(target, stat, by, **more):
+    return {"type": "modifier", "target": target, "stat": stat, "by": by, **more}
