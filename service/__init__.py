@@ -1,0 +1,1 @@
+"""The running service: stores, seats, the API, pages, notices and the command line."""

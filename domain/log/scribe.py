@@ -41,7 +41,7 @@ class Scribe:
         self.state = state
         self.written: list[Written] = []
         self._past, self._secrets, self._roster = past, secrets, roster
-        self._at = max(stamp(now), state.at)
+        self.at = max(stamp(now), state.at)
         self._kept = KeptDice(state, past)
 
     def open(self, seat: Seat, setup: Setup, key: str | None = None) -> None:
@@ -91,11 +91,13 @@ class Scribe:
         number = state.chain.revealed + 1
         salt = salt_for(state, seat, declared)
         dice = EntryDice(self._kept, declared.dice, salt, lambda: secrets.link(state.chain.anchor, number))
-        ref = decide(state, Said(seat, declared, self._at), dice, self._past, roster or self._roster).ref
+        ref = decide(
+            state, Said(seat, declared, self.at), dice, self._past, self._roster if roster is None else roster
+        ).ref
         drawn, beside = dice.drawn, chain.canonical(aside) if aside else None
         anchor = secrets.new_anchor() if needs_anchor(state, kind, drawn is not None) else None
         body = BodyOf(
-            chain.FORMAT, chain.REFEREE, state.log, ref.seq, self._at, kind, cause, seat, key, declared,
+            chain.FORMAT, chain.REFEREE, state.log, ref.seq, self.at, kind, cause, seat, key, declared,
             tuple(ref.facts), anchor, drawn, chain.digest(beside) if beside else None,
         )  # fmt: skip
         encoded = chain.canonical(body)

@@ -1,0 +1,149 @@
+"""Reading an export: JSON Lines, however they were saved, checked against the hash chain as they come."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+
+from domain.actions import Checkpoint
+from domain.log import chain
+
+
+class NotALog(Exception):
+    pass
+
+
+class Unsound(Exception):
+    """The log was altered or forged at this entry."""
+
+    def __init__(self, seq: int, why: str) -> None:
+        super().__init__(f"Entry {seq}: {why}")
+        self.seq = seq
+
+
+class Chained(NamedTuple):
+    """An entry whose place in the hash chain holds. Body and aside are in canonical form."""
+
+    seq: int
+    hash: str
+    body: bytes
+    aside: bytes | None
+    referee: object
+
+
+def read_export(lines: Iterable[bytes]) -> Iterator[Chained | Checkpoint]:
+    """Each entry, then the checkpoint, whose signature holds. Raises where the file departs from that."""
+    seq, hash, log, checkpoint = 0, chain.ORIGIN, None, None
+    for text in filter(bytes.strip, lines):
+        if checkpoint:
+            raise Unsound(seq + 1, "the file goes on after its checkpoint.")
+        line = _parsed(text, seq + 1)
+        if "checkpoint" in line and seq:
+            checkpoint = _checkpoint(line, log, seq, hash)
+            continue
+        entry = _chained(line, seq + 1, hash)
+        seq, hash, log = entry.seq, entry.hash, log or line["body"].get("log")
+        yield entry
+    if not seq:
+        raise NotALog("The file is empty.")
+    if checkpoint is None:
+        raise Unsound(seq + 1, f"the file is cut off after entry {seq}, before its signed checkpoint.")
+    yield checkpoint
+
+
+def check_checkpoint(checkpoint: Checkpoint, log: object, seq: int, hash: str) -> None:
+    if checkpoint.size != seq:
+        why = f"the checkpoint vouches for {checkpoint.size} entries, but {seq} stand before it."
+        raise Unsound(min(max(checkpoint.size, 0), seq) + 1, why)
+    if (checkpoint.log, checkpoint.hash) != (log, hash):
+        raise Unsound(
+            seq, "the checkpoint is of another log, or the entries were rewritten after it was signed."
+        )
+    if not chain.is_signed(checkpoint):
+        raise Unsound(seq, "the signature of the checkpoint does not hold.")
+
+
+def _parsed(text: bytes, seq: int) -> dict[str, Any]:
+    try:
+        line = _DECODER.decode(text.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        if seq == 1:
+            raise NotALog("The file is not UTF-8 text. Save it as UTF-8, or download it again.") from None
+        raise Unsound(seq, "the line is cut off or damaged: it is not UTF-8 text.") from None
+    except (json.JSONDecodeError, RecursionError):
+        if seq == 1 and not text.lstrip(b"\xef\xbb\xbf ").startswith(b'{"seq"'):
+            raise NotALog(
+                "The first line is not an entry. An export is JSON Lines, one entry to a line."
+            ) from None
+        raise Unsound(seq, "the line is cut off or damaged: it is not whole JSON.") from None
+    except ValueError as error:
+        if seq == 1 and b'"hash"' not in text:
+            raise NotALog("The first line is not an entry with seq, hash and body.") from None
+        raise Unsound(seq, f"it holds {error}, which the format does not allow.") from None
+    if seq == 1 and not (isinstance(line, dict) and len(line.keys() & {"seq", "hash", "body"}) > 1):
+        raise NotALog("The first line is not an entry with seq, hash and body.")
+    if not isinstance(line, dict):
+        raise Unsound(seq, "the line is not an entry.")
+    return line
+
+
+def _chained(line: dict[str, Any], seq: int, previous: str) -> Chained:
+    body = line.get("body")
+    if not isinstance(body, dict) or line.keys() - {"aside"} != {"seq", "hash", "body"}:
+        raise Unsound(seq, "the line must hold seq, hash and body, and nothing else but an aside.")
+    if line["seq"] != seq or type(line["seq"]) is not int:
+        raise Unsound(
+            seq, f"entry {line['seq']!r:.20} stands in its place: entries are missing, repeated or swapped."
+        )
+    try:
+        encoded = chain.canonical(body)
+        aside = None if line.get("aside") is None else chain.canonical(line["aside"])
+    except (UnicodeEncodeError, RecursionError):
+        raise Unsound(seq, "it holds text or nesting that the format does not allow.") from None
+    format = body.get("format")
+    other = (
+        ""
+        if format == chain.FORMAT
+        else f" It claims format {format!r:.20}; this version reads {chain.FORMAT}."
+    )
+    if chain.chained(previous, encoded) != line["hash"]:
+        raise Unsound(
+            seq, f"its hash does not follow from its body and the entry before, so it was altered.{other}"
+        )
+    if other:
+        raise NotALog(f"Entry {seq} is in another or a later format.{other} A newer battlelog may read it.")
+    if aside and chain.digest(aside) != body.get("aside"):
+        raise Unsound(seq, "its post or plan is not the one that the entry was written with.")
+    return Chained(seq, line["hash"], encoded, aside, body.get("referee"))
+
+
+def _checkpoint(line: dict[str, Any], log: object, seq: int, hash: str) -> Checkpoint:
+    try:
+        checkpoint = msgspec.convert(line["checkpoint"], Checkpoint)
+    except (msgspec.ValidationError, UnicodeEncodeError):
+        raise Unsound(seq, "the checkpoint after it must hold log, size, hash, key and signature.") from None
+    check_checkpoint(checkpoint, log, seq, hash)
+    return checkpoint
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    made = dict(pairs)
+    if len(made) != len(pairs) or not "".join(made).isascii():
+        raise ValueError("a key that is repeated or not ASCII")
+    return made
+
+
+def _integer(text: str) -> int:
+    if len(text) > 15 and (len(text) > 17 or abs(int(text)) > 2**53):
+        raise ValueError("an integer past 2^53")
+    return int(text)
+
+
+def _no_float(text: str) -> float:
+    raise ValueError("a number that is not whole")
+
+
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_object, parse_int=_integer, parse_float=_no_float, parse_constant=_no_float
+)

@@ -1,0 +1,134 @@
+"""What must hold of an entry under any version of the rules: its form, its author and its dice.
+
+Each check answers with what is wrong, or with None.
+"""
+
+from datetime import datetime
+
+from domain import actions
+from domain.actions import BreathAction, OwnAction, PlanAlarm, PlanBreath
+from domain.aggregates.fight import Rolled, Settled
+from domain.aggregates.rolls import Roll, position
+from domain.errors import Forbidden, Rejected
+from domain.log import chain, plans, rights, waits
+from domain.log.encounter import Encounter, is_stalled
+from domain.log.entry import Entry, facts_in, stamp
+from domain.log.past import Past, entry_at
+from domain.log.scribe import needs_anchor, next_automatic, salt_for
+
+OPENING = {"open": actions.Open, "import": actions.Import}
+
+
+def of_form(state: Encounter, entry: Entry) -> str | None:
+    body, declared = entry.body, entry.body.declaration.actions
+    if (body.log, body.seq) != (state.log, entry.seq):
+        return "its body belongs to another log, or another place in this one."
+    if stamp(datetime.fromisoformat(body.at)) != body.at or body.at < state.at:
+        return "its time is not in UTC, or lies before that of the entry before."
+    if (body.kind == "open") != (entry.seq == 1):
+        return "a log opens with its first entry, and with no other."
+    if (body.seat is None) != (body.kind in ("plan-step", "deadline", "reanchor")):
+        return "a seat makes each declaration, and none makes an automatic entry."
+    if body.kind in OPENING and [type(action) for action in declared] != [OPENING[body.kind]]:
+        return f"an `{body.kind}` entry holds just that one action."
+    if body.kind == "reanchor" and (declared or body.facts):
+        return "a `reanchor` entry changes nothing but the dice chain."
+    if (
+        body.kind == "declare"
+        and body.cause is None
+        and any(isinstance(action, OwnAction) for action in declared)
+    ):
+        return "it declares what only the log itself may."
+    if entry.aside and entry.aside.plan and declared != (actions.Plan(entry.aside.plan.unit),):
+        return "its aside holds a plan that it did not declare."
+    return None
+
+
+def of_author(state: Encounter, entry: Entry) -> str | None:
+    body = entry.body
+    if body.kind == "plan-step":
+        return None if _follows_a_plan(state, entry) else "no plan of that unit called for this step."
+    if body.kind == "deadline":
+        return (
+            None if _is_a_due_default(state, entry) else "it is not the default, or no deadline had passed."
+        )
+    if body.seat is None or body.kind == "open":
+        return None if body.seat is None or body.seat.is_gm else "only a GM opens an encounter."
+    try:
+        rights.admit(state, body.seat, body.declaration)
+    except Forbidden as error:
+        return f"its seat was not allowed to declare this. {error.detail}"
+    except Rejected:
+        return None  # a matter of the rules, which the referee takes up
+    return None
+
+
+def _follows_a_plan(state: Encounter, entry: Entry) -> bool:
+    declared, turn = entry.body.declaration, state.field.fight.turn
+    plan = plans.plan_at_turn(state.field, state.table)
+    if plan is None or plan.steps is not None:
+        return next_automatic(state) == ("plan-step", declared)
+    first, *steps = declared.actions  # the plan is secret: all that shows is whose it is
+    is_theirs = all(isinstance(step, BreathAction) and step.unit == turn for step in steps)
+    is_step = isinstance(first, PlanBreath | PlanAlarm) and first.unit == turn
+    return is_step and is_theirs and not declared.dice and not is_stalled(state)
+
+
+def _is_a_due_default(state: Encounter, entry: Entry) -> bool:
+    return state.due is not None and any(
+        waits.default_for(state, wait) == entry.body.declaration
+        and (state.table.seat_of(wait.unit) in state.table.away or entry.body.at >= stamp(state.due))
+        for wait in waits.on_the_clock(state)
+    )
+
+
+def of_the_chain(state: Encounter, entry: Entry) -> str | None:
+    body, dice = entry.body, entry.body.dice
+    if (body.anchor is not None) != needs_anchor(state, body.kind, dice is not None):
+        return (
+            "it brings a new dice anchor before the chain is used up."
+            if body.anchor
+            else "it lacks its anchor."
+        )
+    if dice is None:
+        return None
+    link = bytes.fromhex(dice.link)
+    if len(link) != 32 or chain.before(link).hex() != state.chain.link:
+        return "its link is not the next of the dice chain: one was skipped, reused or made up."
+    if dice.salt != salt_for(state, body.seat, body.declaration):
+        return "its salt is not the latest nonce from a player."
+    for k, (sides, face) in enumerate(dice.faces):
+        if face != (drawn := chain.face(link, dice.salt, k, sides)):
+            return f"its die {k + 1} shows {face}, but the link and the salt give {drawn}."
+    return None if dice.faces else "it reveals a link without drawing a die."
+
+
+def of_the_rolls(state: Encounter, entry: Entry, past: Past) -> str | None:
+    rolls = [fact.roll for fact in facts_in(entry, Rolled)]
+    used = [
+        die
+        for roll in rolls
+        for die in list(zip(roll.sides, roll.dice, strict=True))[len(roll.dice) - roll.drawn :]
+    ]
+    if used != list(entry.body.dice.faces if entry.body.dice else ()):
+        return "the dice in its rolls are not the dice that were drawn."
+    for roll in rolls:
+        if roll.source == "server" and roll.drawn != len(roll.dice):
+            return f"roll {roll.id} claims dice that the server did not draw."
+        if roll.source == "manual" and not state.table.manual_dice:
+            return f"roll {roll.id} uses manual dice, which this encounter does not allow."
+        if roll.source == "kept":
+            first = _first_form(roll.kept_from or "0.0", entry, past)
+            if not first or first.dice != roll.dice or not past.timeline().voided_by(position(first.id)[0]):
+                return f"the kept dice of roll {roll.id} are not those of a voided roll."
+    for roll in (fact.roll for fact in facts_in(entry, Settled)):
+        if not (first := _first_form(roll.id, entry, past)) or first.dice != roll.dice:
+            return f"it settles roll {roll.id} with other dice than were drawn for it."
+    return None
+
+
+def _first_form(id: str, entry: Entry, past: Past) -> Roll | None:
+    if not 0 < (seq := position(id)[0]) <= entry.seq:
+        return None
+    rolls = (fact.roll for fact in facts_in(entry if seq == entry.seq else entry_at(past, seq), Rolled))
+    return next((roll for roll in rolls if roll.id == id), None)

@@ -1,0 +1,162 @@
+"""Routes of an encounter."""
+
+from itertools import islice
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from starlette.concurrency import run_in_threadpool
+
+from domain.actions import Declaration
+from domain.aggregates.rolls import Outcome as RollOutcome
+from domain.aggregates.rolls import Purpose
+from domain.aggregates.table import GM
+from domain.rules.rulebook import Rulebook
+from projections.history import EntryView
+from projections.luck import Luck
+from projections.preview import Preview
+from projections.rolls import ListedRoll, RollRecord
+from projections.state import StateView
+from projections.view import View
+from projections.zones import ZonesView
+from service.api.plumbing import LARGEST, After, At, Call, Limit, answer, described
+from service.declaring import Outcome, declare, look_ahead
+from service.live import Hub
+from service.reader import Frame, Reader
+
+router = APIRouter(prefix="/encounters/{id}", tags=["encounters"])
+JSON_LINES = "application/jsonl"
+
+
+class History(View):
+    entries: list[EntryView]
+
+
+class Frames(View):
+    frames: list[Frame]
+
+
+class RollList(View):
+    rolls: list[ListedRoll]
+
+
+@router.post("/entries", **described(Outcome, Declaration, 201, keyed=True))
+async def add_entry(request: Request, id: str) -> Response:
+    """Referees a declaration and appends it as one entry."""
+    return await answer(
+        request, lambda call: declare(call.core, call.holder(), id, call.body(Declaration), call.key), 201
+    )
+
+
+@router.post("/preview", **described(Preview, Declaration))
+async def preview(request: Request, id: str) -> Response:
+    """Costs, targets and exact odds. It draws nothing and stores nothing."""
+    return await answer(
+        request, lambda call: look_ahead(call.core, call.holder(), id, call.body(Declaration))
+    )
+
+
+@router.get("/state", **described(StateView))
+async def state(request: Request, id: str, at: At = None) -> Response:
+    """The state, with this seat's legal actions."""
+    return await answer(request, lambda call: call.reader(id).state(at))
+
+
+@router.get("/zones", **described(ZonesView))
+async def zones(request: Request, id: str, at: At = None) -> Response:
+    """Each zone's occupants and Domination, with every contribution."""
+    return await answer(request, lambda call: call.reader(id).zones(at))
+
+
+@router.get("/rules", **described(Rulebook))
+async def encounter_rules(request: Request, id: str, at: At = None) -> Response:
+    """The ruleset in force, with each value marked as the book's, a house default or an override."""
+    return await answer(request, lambda call: call.reader(id).at(at).field.rulebook)
+
+
+@router.get("/history", **described(History))
+async def history(request: Request, id: str, after: After = 0, limit: Limit = 100) -> Response:
+    """Entries, oldest first, voided ones too."""
+    return await answer(request, lambda call: History(call.reader(id).history(after, limit)))
+
+
+@router.get("/replay", **described(Frames))
+async def replay(
+    request: Request, id: str, after: After = 0, limit: Limit = 100, voided: bool = False
+) -> Response:
+    """A frame for each entry: its lines, and the state after it."""
+    return await answer(request, lambda call: Frames(call.reader(id).replay(after, limit, voided)))
+
+
+@router.get("/rolls", **described(RollList))
+async def rolls(
+    request: Request,
+    id: str,
+    unit: str | None = None,
+    seat: Annotated[str | None, Query(description="A seat's id, or `gm`")] = None,
+    outcome: RollOutcome | None = None,
+    purpose: Purpose | None = None,
+    after: After = 0,
+    limit: Limit = 500,
+) -> Response:
+    """Rolls, oldest first, voided ones too. A page ends with the last roll of an entry."""
+
+    def listed(call: Call) -> RollList:
+        reader = call.reader(id)
+        seats = (
+            {seat, None}
+            if seat == GM or any(each.id == seat and each.role == "gm" for each in reader.seats)
+            else {seat}
+        )
+        found = (
+            roll
+            for roll in reader.rolls()
+            if roll.seq > after and (seat is None or roll.seat in seats)
+            if unit in (None, roll.unit)
+            and outcome in (None, roll.outcome)
+            and purpose in (None, roll.purpose)
+        )
+        page = list(islice(found, limit))
+        return RollList(page + [roll for roll in found if roll.seq == page[-1].seq])
+
+    return await answer(request, listed)
+
+
+@router.get("/rolls/{roll}", **described(RollRecord))
+async def roll(request: Request, id: str, roll: str) -> Response:
+    """A roll with where each number came from, its odds, consequences, proof and disputes."""
+    return await answer(request, lambda call: call.reader(id).roll(roll))
+
+
+@router.get("/luck", **described(Luck))
+async def luck(request: Request, id: str) -> Response:
+    """Each seat's dice beside the expected spread."""
+    return await answer(request, lambda call: call.reader(id).luck())
+
+
+@router.get("/export", **described(str, media_type=JSON_LINES))
+async def export(request: Request, id: str) -> Response:
+    """The whole log as JSON Lines, with a signed checkpoint, for `battlelog verify`."""
+    return await run_in_threadpool(lambda: download(Call(request).reader(id)))
+
+
+@router.get("/stream", **described(str, media_type="text/event-stream"))
+async def stream(
+    request: Request,
+    id: str,
+    after: Annotated[int | None, Query(ge=0, le=LARGEST, description="Without it, from now on")] = None,
+    last_event_id: Annotated[int | None, Header(ge=0, le=LARGEST)] = None,
+) -> Response:
+    """Server-sent events: one for each entry, with its seq as the id."""
+    hub: Hub = request.app.state.hub
+    return await hub.stream(
+        id, after if last_event_id is None else last_event_id, lambda: Call(request).reader(id)
+    )
+
+
+def download(reader: Reader) -> Response:
+    headers = {
+        "Content-Disposition": f'attachment; filename="{reader.head.log}.jsonl"',
+        "Cache-Control": "no-store",
+    }
+    return StreamingResponse(reader.export(), headers=headers, media_type=JSON_LINES)

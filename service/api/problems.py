@@ -1,0 +1,61 @@
+"""Every error as an RFC 9457 problem."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+
+import msgspec
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from domain.errors import Forbidden, Malformed, NotFound, Refused, Rejected, TooLarge
+from domain.words import Value
+from service.errors import StoreAway, TooFast, Unauthorized, Unreadable
+
+MEDIA_TYPE = "application/problem+json"
+STATUS: dict[type[Rejected], int] = {
+    Unauthorized: 401, Forbidden: 403, NotFound: 404, Refused: 409, TooLarge: 413, Malformed: 422, TooFast: 429,
+    StoreAway: 503, Unreadable: 503,
+}  # fmt: skip
+
+
+class Problem(Value):
+    type: str
+    title: str
+    status: int
+    code: str
+    detail: str
+    field: str | None = None
+
+
+def status_of(error: Rejected) -> int:
+    return next(status for kind, status in STATUS.items() if isinstance(error, kind))
+
+
+def headers_for(error: Rejected) -> dict[str, str]:
+    if isinstance(error, Unauthorized):
+        return {"WWW-Authenticate": "Bearer"}
+    if isinstance(error, TooFast | StoreAway):
+        return {"Retry-After": str(error.retry_after if isinstance(error, TooFast) else 1)}
+    return {}
+
+
+async def as_problem(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]  # without the input, which may not even be text
+        error = Malformed(str(first["loc"][-1]), f"{first['msg']}.")
+    if isinstance(error, Rejected):
+        field = error.field if isinstance(error, Malformed) else ""
+        return _problem(status_of(error), error.code, error.detail, headers_for(error), field or None)
+    assert isinstance(error, HTTPException)
+    code = HTTPStatus(error.status_code).name.lower().replace("_", "-")
+    return _problem(
+        error.status_code, code, f"{error.detail}. The routes are listed in /openapi.json.", error.headers
+    )
+
+
+def _problem(
+    status: int, code: str, detail: str, headers: Mapping[str, str] | None, field: str | None = None
+) -> Response:
+    problem = Problem("about:blank", HTTPStatus(status).phrase, status, code, detail, field)
+    return Response(msgspec.json.encode(problem), status, headers, MEDIA_TYPE)

@@ -1,0 +1,14 @@
+"""The `battlelog` command."""
+
+import typer
+
+from service.cli import audit, demo, operate, serve
+
+app = typer.Typer(
+    help="A referee and battle log for Konsei Reiyotan.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # its tracebacks could print a secret
+)
+for command in (serve.serve, demo.demo, audit.verify, audit.replay, *operate.COMMANDS):
+    app.command()(command)

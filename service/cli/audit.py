@@ -1,0 +1,136 @@
+"""`battlelog verify` and `battlelog replay`, which read an export and need no server."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, BinaryIO
+
+import msgspec
+import typer
+from rich.console import Console
+from rich.progress import wrap_file
+
+from domain.aggregates.table import Hidden, RolledBack
+from domain.log.audit import Auditor, Report, Topic, Verdict
+from domain.log.entry import facts_in
+from domain.log.past import HIDE, entry_at
+from domain.log.timeline import Timeline
+from projections.history import entry_view
+from projections.sight import ONLOOKER, Sight
+from projections.summary import field_lines, next_line
+from projections.wording import Names, one_line
+from service.cli.common import fail
+
+File = Annotated[Path, typer.Argument(help="An export, or - for standard input.", allow_dash=True)]
+EXIT: dict[Verdict, int] = {"sound": 0, "unsound": 1, "not-a-log": 2, "other-referee": 3}
+HEADLINE: dict[Verdict, str] = {
+    "sound": "Sound.", "unsound": "Altered or forged.", "not-a-log": "Not a log.", "other-referee": "Another referee.",
+}  # fmt: skip
+NOTES: dict[Topic, str] = {
+    "manual-dice": "Manual dice, which nothing proves",
+    "rulings": "Rulings by the GM",
+    "overrides": "House rules that override the standard ruleset",
+    "fresh-dice": "Rollbacks with fresh dice",
+    "new-anchors": "A new anchor for the dice chain (an import or a reanchor)",
+    "imports": "An import from another server",
+    "gm-for-player": "The GM acted for a player's unit",
+    "played-again": "Voided declarations played again",
+    "withheld": "A hidden post or a secret plan is left out",
+}
+LONG = 2_000_000  # bytes from which progress is shown
+
+
+def verify(
+    file: File,
+    head: Annotated[str | None, typer.Option(help="A receipt that someone kept, such as 12:3fa9….")] = None,
+    key: Annotated[list[str] | None, typer.Option(help="A public key to trust, from /api/v1/keys.")] = None,
+    json: Annotated[bool, typer.Option("--json", help="Answer for a program.")] = False,
+) -> None:
+    """Audit an export offline. Exit 0 sound, 1 altered or forged, 2 not a log, 3 ruled by another version."""
+    head, keys = head and head.strip(" `'\"").lower(), [each.strip().lower() for each in key or ()]
+    if head is not None and not re.fullmatch(r"[1-9][0-9]{0,9}:[0-9a-f]{24,64}", head):
+        fail("--head must be a receipt: an entry's number, a colon, and 24 hex digits.", 2)
+    if not all(re.fullmatch(r"[0-9a-f]{64}", each) for each in keys):
+        fail("--key must be a public key of 64 hex digits.", 2)
+    with _reading(file) as lines:
+        report = Auditor().audit(lines, head, keys)
+    if json:
+        typer.echo(msgspec.json.encode(report))
+    else:
+        _say(*_in_words(report, head))
+    raise typer.Exit(EXIT[report.verdict])
+
+
+def replay(
+    file: File,
+    at: Annotated[int | None, typer.Option(min=1, help="Stop after this entry.")] = None,
+    voided: Annotated[bool, typer.Option("--voided", help="Also tell what was rolled back.")] = False,
+) -> None:
+    """Print an export as a story, and the field at its end or at an entry."""
+    auditor = Auditor()
+    with _reading(file) as lines:
+        report, log = auditor.audit(lines), auditor.log
+    if report.verdict in ("unsound", "not-a-log") or log.head is None:
+        fail(f"{HEADLINE[report.verdict]} {report.detail}", EXIT[report.verdict])
+    if (last := at or log.head.seq) > log.head.seq:
+        fail(f"The log has entries 1 to {log.head.seq}.", 2)
+    hidden = {fact.entry for seq in log.tagged(HIDE) for fact in facts_in(entry_at(log, seq), Hidden)}
+    state, name = log.state_at(last), Names(log.head.names)
+    timeline = Timeline().after(
+        fact for entry in log.entries(1, last) for fact in facts_in(entry, RolledBack)
+    )
+    for entry in log.entries(1, last):
+        view = entry_view(entry, Sight(ONLOOKER, True, hidden), name, timeline.voided_by(entry.seq))
+        who = one_line(view.seat.name) if view.seat else view.kind
+        _say(
+            f"#{view.seq} {view.at[:16].replace('T', ' ')} {who}"
+            + f" (voided by {view.voided_by})" * bool(view.voided_by)
+        )
+        _say(*(f"  > {line}" for line in (view.say or "").splitlines()))
+        _say(*(f"  {line}" for line in view.lines if voided or not view.voided_by))
+    _say(
+        "", f"The field after entry {last}:", *(f"  {line}" for line in field_lines(state)), next_line(state)
+    )
+
+
+@contextmanager
+def _reading(file: Path) -> Iterator[BinaryIO]:
+    try:
+        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as lines:
+            if str(file) != "-" and sys.stderr.isatty() and (size := file.stat().st_size) > LONG:
+                with wrap_file(
+                    lines, size, description="Checking", console=Console(stderr=True), transient=True
+                ) as shown:
+                    yield shown
+            else:
+                yield lines
+    except OSError as error:
+        fail(f"Cannot read {file}: {error.strerror}.", 2)
+
+
+def _in_words(report: Report, head: str | None) -> Iterator[str]:
+    yield f"{HEADLINE[report.verdict]} {report.detail}"
+    if report.verdict in ("unsound", "not-a-log"):
+        return
+    yield f"Log {report.log}, {report.entries} entries, receipt {report.receipt}."
+    if report.signer_checked:
+        yield f"Signed by {report.key}, a key that you gave."
+    else:
+        yield f"The signer was not checked. The key is {report.key}; pass the server's own as --key."
+    if head:
+        yield f"It holds your receipt {head}, so nothing up to that entry was rewritten."
+    else:
+        yield "No receipt was checked. Only one that you kept (--head) shows that the signer rewrote nothing."
+    for key, last in report.earlier_keys.items():
+        yield f"Entries up to {last} were imported, and are vouched for only by the key {key}."
+    for topic, seqs in report.notes.items():
+        more = f" and {len(seqs) - 12} more" if len(seqs) > 12 else ""
+        yield f"- {NOTES[topic]}: {'entry' if len(seqs) == 1 else 'entries'} {', '.join(map(str, seqs[:12]))}{more}"
+
+
+def _say(*lines: str) -> None:
+    """Users' text must not steer the terminal."""
+    for line in lines:
+        typer.echo(re.sub("[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "\ufffd", line))

@@ -1,0 +1,47 @@
+"""`battlelog serve`."""
+
+import os
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from service.cli.common import Db, opened
+
+if TYPE_CHECKING:
+    from service.core import Core
+
+Host = Annotated[str, typer.Option(help="The address to listen on.")]
+Port = Annotated[int, typer.Option(min=1, max=65535)]
+Workers = Annotated[int, typer.Option(min=1, max=64, help="Processes that share the store.")]
+
+
+def serve(host: Host = "127.0.0.1", port: Port = 8000, db: Db = None, workers: Workers = 1) -> None:
+    """Serve the API and the pages."""
+    with opened(db=db) as core:
+        prepare(core, host, port)
+    run(host, port, workers)
+
+
+def prepare(core: "Core", host: str, port: int) -> str:
+    """Hands the flags to the workers, who read only the environment. Answers with the public URL."""
+    os.environ["BATTLELOG_DB"] = core.settings.db
+    if "public_url" not in core.settings.model_fields_set:
+        shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+        os.environ["BATTLELOG_PUBLIC_URL"] = f"http://{shown}:{port}"
+    if token := core.seats.first_admin_token():
+        typer.echo(f"Admin token, shown only this once: {token}")
+    return os.environ["BATTLELOG_PUBLIC_URL"].rstrip("/")
+
+
+def run(host: str, port: int, workers: int = 1) -> None:
+    import uvicorn
+
+    uvicorn.run(
+        "service.server:create_app",
+        factory=True,
+        host=host,
+        port=port,
+        workers=workers,
+        access_log=False,  # a path can hold a seat's link
+        timeout_graceful_shutdown=10,
+    )

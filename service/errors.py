@@ -1,0 +1,35 @@
+"""What can go wrong in the service, beside the domain's own refusals."""
+
+from domain.errors import Rejected
+
+
+class Unauthorized(Rejected):
+    def __init__(self, detail: str) -> None:
+        super().__init__("unauthorized", detail)
+
+
+class TooFast(Rejected):
+    def __init__(self, detail: str, retry_after: int) -> None:
+        super().__init__("rate-limited", detail)
+        self.retry_after = retry_after
+
+
+class StoreAway(Rejected):
+    def __init__(
+        self, detail: str = "The store is away. Try again shortly, with the same Idempotency-Key."
+    ) -> None:
+        super().__init__("store-away", detail)
+
+
+class Unreadable(Rejected):
+    def __init__(self, log: str, seq: int) -> None:
+        detail = f"Entry {seq} of log {log} is unreadable. The operator must restore it from a backup."
+        super().__init__("unreadable-entry", detail)
+
+
+class Conflict(Exception):
+    """Another writer was first."""
+
+
+class CannotStart(Exception):
+    pass

@@ -1,0 +1,1 @@
+"""Notices: telling seats and their table what happened, through a durable outbox."""

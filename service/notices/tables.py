@@ -1,0 +1,1 @@
+TABLES: dict[str, str] = {}

@@ -1,0 +1,18 @@
+"""Settings, from flags or BATTLELOG_* variables."""
+
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+DISCORD_HOSTS = "discord.com,discordapp.com,ptb.discord.com,canary.discord.com"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="BATTLELOG_", env_ignore_empty=True)
+
+    db: str = "battlelog.db"
+    admin_token: str | None = None
+    public_url: str = "http://127.0.0.1:8000"
+    rate_limit: int = Field(default=300, ge=0)
+    webhook_hosts: str = DISCORD_HOSTS
+    smtp_url: str | None = None
+    mail_from: str | None = None

@@ -1,0 +1,145 @@
+"""The states that this worker has at hand: frozen, bounded, and caught up from the store before use."""
+
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from threading import Lock
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from eventsourcing.application import LRUCache
+
+from domain.aggregates.table import RolledBack
+from domain.campaign.roster import Campaign
+from domain.log.encounter import Encounter
+from domain.log.entry import Entry, facts_in
+from domain.log.past import ROLLBACK
+from domain.log.timeline import Timeline
+from service.errors import Conflict, StoreAway
+from service.store.commit import SNAPSHOT_EVERY, Commit
+from service.store.logs import Logs, folded
+
+T = TypeVar("T")
+CAPACITY = 1024
+PATIENCE = 10  # seconds that a writer waits for its turn
+
+
+class Shelf:
+    def __init__(self, logs: Logs) -> None:
+        self.logs, self.db = logs, logs.db
+        self._encounters = LRUCache[str, Encounter](CAPACITY)
+        self._campaigns = LRUCache[str, Campaign](CAPACITY)
+        self._timelines = LRUCache[str, Timeline](CAPACITY)
+        self._locks: WeakValueDictionary[str, Lock] = WeakValueDictionary()
+        self._guard = Lock()
+
+    def size(self, log: str) -> int:
+        return (
+            self.db.query("SELECT MAX(originator_version) FROM entries WHERE originator_id = ?", log)[0][0]
+            or 0
+        )
+
+    def encounter(self, log: str, seq: int | None = None) -> Encounter:
+        """As of its last entry. A caller who has just read which that is can say so."""
+        seq = seq or self.size(log)
+        state = _held(self._encounters, log)
+        if state and state.seq == seq:
+            return state
+        if state and state.seq > seq:
+            return self.logs.encounter(log, seq)
+        if state and seq - state.seq <= SNAPSHOT_EVERY:
+            for event in self.logs.read(log, state.seq + 1, seq):
+                state = folded(state, event.value, lambda to: self.logs.encounter(log, to).field)
+        else:
+            state = self.logs.encounter(log, seq)
+        self.publish(state)
+        return state
+
+    def campaign(self, log: str) -> Campaign:
+        state, seq = _held(self._campaigns, log), self.size(log)
+        if state is None or state.seq != seq:
+            self._campaigns.put(log, state := self.logs.campaign(log, seq))
+        return state
+
+    def publish(self, state: Encounter) -> None:
+        """Only ever what has been committed."""
+        self._encounters.put(state.log, state)
+
+    def timeline(self, state: Encounter) -> Timeline:
+        timeline, last = _held(self._timelines, state.log) or Timeline(), state.table.last_rollback
+        if timeline.last_rollback == last:
+            return timeline
+        timeline = timeline if timeline.last_rollback < last else Timeline()
+        entries = self.logs.tagged(state.log, ROLLBACK, timeline.last_rollback, last)
+        timeline = timeline.after(fact for entry in entries for fact in facts_in(entry, RolledBack))
+        self._timelines.put(state.log, timeline)
+        return timeline
+
+    def tagged(self, log: str, tag: str, last: int) -> list[int]:
+        rows = self.db.query(
+            "SELECT seq FROM tags WHERE log = ? AND tag = ? AND seq <= ? ORDER BY seq", log, tag, last
+        )
+        return [seq for (seq,) in rows]
+
+    def writing(self, log: str, attempt: Callable[[], T]) -> T:
+        """Runs `attempt` alone in this worker, and again after a pause while other workers get in first."""
+        give_up = time.monotonic() + PATIENCE
+        with self._alone(log):
+            pause = 0.002
+            while time.monotonic() < give_up:
+                try:
+                    return attempt()
+                except Conflict:
+                    time.sleep(random.uniform(0, pause))
+                    pause = min(0.05, pause * 2)
+        raise StoreAway("This log is too busy. Try again shortly, with the same Idempotency-Key.")
+
+    def store(self, commit: Commit) -> None:
+        """When the reply to a commit is lost, the entry itself tells whether it went through."""
+        try:
+            commit.store(self.db)
+        except StoreAway:
+            event = commit.events[-1]
+            sql = "SELECT state FROM entries WHERE originator_id = ? AND originator_version = ?"
+            if self.db.query(sql, event.originator_id, event.originator_version) != [(event.state,)]:
+                raise
+
+    @contextmanager
+    def _alone(self, log: str) -> Iterator[None]:
+        with self._guard:
+            lock = self._locks.setdefault(log, Lock())
+        if not lock.acquire(timeout=PATIENCE):
+            raise StoreAway
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+class StoredPast:
+    """The log behind `head`, as a decision or a read model looks things up in it."""
+
+    def __init__(self, shelf: Shelf, head: Encounter) -> None:
+        self._shelf, self._head = shelf, head
+
+    def entries(self, first: int, last: int) -> Iterator[Entry]:
+        return (
+            event.value for event in self._shelf.logs.read(self._head.log, first, min(last, self._head.seq))
+        )
+
+    def tagged(self, tag: str) -> Sequence[int]:
+        return self._shelf.tagged(self._head.log, tag, self._head.seq)
+
+    def state_at(self, seq: int) -> Encounter:
+        return self._head if seq == self._head.seq else self._shelf.logs.encounter(self._head.log, seq)
+
+    def timeline(self) -> Timeline:
+        return self._shelf.timeline(self._head)
+
+
+def _held(cache: LRUCache[str, T], log: str) -> T | None:
+    try:
+        return cache.get(log)
+    except KeyError:
+        return None
