@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from domain.actions import AnyAction, Declaration
 from domain.aggregates.fact import Fact
 from domain.aggregates.field import Field
-from domain.aggregates.fight import Acted, Asked, Lapsed, LullBegan, Rolled
+from domain.aggregates.fight import Acted, Asked, Lapsed, LullBegan, Rolled, Settled
 from domain.aggregates.rolls import PAIRS, SUCCESSES, Check, Purpose, Roll, contest_odds
 from domain.aggregates.table import ReplayBegan, RollbackRequested, RolledBack, Span
 from domain.log.decide import Said, decide
@@ -133,7 +133,8 @@ def _unasked(state: Encounter, unit: str) -> Policy:
 def _action(action: AnyAction, facts: list[Fact], name: Names) -> ActionPreview:
     facts = facts[: next((n for n, fact in enumerate(facts) if isinstance(fact, LullBegan)), len(facts))]
     acted = next((fact for fact in facts if isinstance(fact, Acted)), None)
-    rolls = [fact.roll for fact in facts if isinstance(fact, Rolled) and len(fact.roll.sides) == 2]
+    latest = {fact.roll.id: fact.roll for fact in facts if isinstance(fact, Rolled | Settled)}
+    rolls = [roll for roll in latest.values() if len(roll.sides) == 2]
     return ActionPreview(
         action,
         wording.deed_text(acted.action, acted.name, name) if acted else wording.declared_text(action, name),
@@ -156,12 +157,7 @@ def _check(roll: Roll, beside: list[Roll], name: Names) -> CheckView:
     """A contest, or a defence, has no fixed target: its odds are taken over the other's throws too."""
     odds, target = odds_of(roll), roll.target
     if roll.purpose == "half_step":
-        rival = next(other for other in beside if other.unit == roll.about)
-        wins = contest_odds(roll.bonus - rival.bonus)
-        odds, target = (
-            Odds(wins / 10_000, {"success": wins / 10_000, "failure": (10_000 - wins) / 10_000}),
-            None,
-        )
+        odds, target = _in_a_contest(roll, next(other for other in beside if other.unit == roll.about)), None
     elif roll.purpose == "defence" and (attack := _attack_before(roll, beside)):
         odds, target = _against_any_hit(roll, attack), None
     return CheckView(
@@ -176,6 +172,18 @@ def _check(roll: Roll, beside: list[Roll], name: Names) -> CheckView:
     )
 
 
+def _in_a_contest(mine: Roll, theirs: Roll) -> Odds:
+    """Where the rival too must roll higher, as in the opening standoff, a tie is rolled again."""
+    lead = mine.bonus - theirs.bonus
+    wins = contest_odds(lead)
+    losses = 10_000 - wins if theirs.target == mine.total else contest_odds(-lead)
+    return _either_way(wins / (wins + losses))
+
+
+def _either_way(chance: float) -> Odds:
+    return Odds(round(chance, 6), {"success": round(chance, 6), "failure": round(1 - chance, 6)})
+
+
 def _attack_before(defence: Roll, rolls: list[Roll]) -> Roll | None:
     before = rolls[: rolls.index(defence)]
     return before[-1] if before and before[-1].purpose == "attack" and before[-1].source != "kept" else None
@@ -184,4 +192,4 @@ def _attack_before(defence: Roll, rolls: list[Roll]) -> Roll | None:
 def _against_any_hit(defence: Roll, attack: Roll) -> Odds:
     totals = [sum(dice) + attack.bonus for dice in PAIRS if attack.outcome_of(dice) in SUCCESSES]
     cancelled = sum(odds_of(replace(defence, target=total)).success for total in totals) / len(totals)
-    return Odds(round(cancelled, 6), {"success": round(cancelled, 6), "failure": round(1 - cancelled, 6)})
+    return _either_way(cancelled)

@@ -37,8 +37,6 @@ UNTIL = {
 QUESTIONS = {
     "defend": "{unit} is hit. Defend?",
     "resist": "Does {unit} resist the half-step?",
-    "challenge": "Does {unit} accept the challenge?",
-    "pay": "Does {unit} pay the squad's wage?",
     "lull": "The lull is over. Begin the next round?",
     "standstill": "A side has nobody left who can act. End the fight, or go on for a round?",
 }
@@ -176,6 +174,8 @@ def question(prompt: Prompt, name: Names) -> str:
         return f"{name(prompt.unit)} rolled {sum_text(roll)} ({check_text(roll, name)}). Call on Fate?"
     if prompt.kind == "challenge":
         return f"{name(prompt.steps[0].unit)} calls {name(prompt.unit)} out to an ikkiuchi. Accept?"
+    if prompt.kind == "pay":
+        return f"Does {name(prompt.unit)} pay the wage of {name(prompt.steps[0].unit)}?"
     return one_line(prompt.text) or QUESTIONS[prompt.kind].format(unit=name(prompt.unit))
 
 

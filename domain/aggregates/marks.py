@@ -44,7 +44,9 @@ def has(marks: Marks, condition: Condition) -> bool:
 
 
 def conditions(marks: Marks) -> list[str]:
-    return sorted({mark.stat for mark in marks if mark.stat in CONDITIONS and not mark.dormant})
+    """What has befallen the holder. An Aptitude is part of what it is, and so not among them."""
+    passing = (mark for mark in marks if not mark.dormant and not (mark.rule or "").endswith(".always"))
+    return sorted({mark.stat for mark in passing if mark.stat in CONDITIONS})
 
 
 def counting(

@@ -117,13 +117,13 @@ def perform(ref: Referee, unit: Unit, attack: Attack, quote: Quote) -> None:
 
 def _strike(ref: Referee, then: Step, check: Check | None) -> None:
     unit = ref.field.unit(then.unit)
-    for mark in unit.marks:
-        if mark.until == "attack" and mark.against in (None, then.target):
-            marking.exchange(ref, unit, mark, None)
+    marking.spend_on_attack(ref, unit, then.target)
     if check:
         make_check(ref, check, then)
     else:
+        assert isinstance(then.action, Attack)
         harm.harm(ref, then.target, 1, "an attack")
+        _follow_through(ref, unit, ref.field.combatant(then.target), then.action)
         ref.then(replace(then, do="strike-again", option=""))
 
 
@@ -161,9 +161,14 @@ def _hit(ref: Referee, unit: Unit, target: Combatant, attack: Attack, roll: Roll
     harm.harm(ref, target.id, wounds, roll.label, by=unit)
     if duel:
         guard.take_hit(ref, duel, roll, attack.aim)
-    elif technique.area:
+    _follow_through(ref, unit, target, attack)
+
+
+def _follow_through(ref: Referee, unit: Unit, target: Combatant, attack: Attack) -> None:
+    shelf, id = ref.rules.techniques, attack.technique
+    if shelf[id].area and not ref.field.duelling:
         harm.strike_the_area(ref, target)
-    apply_all(ref, technique.on_hit, Cause(roll.label, f"techniques.{attack.technique}", unit.id, target.id))
+    apply_all(ref, shelf[id].on_hit, Cause(name_of(shelf, id), f"techniques.{id}.on_hit", unit.id, target.id))
 
 
 def _roll_on_the_table(ref: Referee, attack: Roll) -> None:
@@ -171,7 +176,8 @@ def _roll_on_the_table(ref: Referee, attack: Roll) -> None:
     rows = getattr(ref.rules, name)
     face = roll_die(ref, Check(purpose=name, unit=attack.unit, about=attack.about, sides=(100,)))
     for _, id in sorted((row.up_to, id) for id, row in rows.items() if face <= row.up_to)[:1]:
-        apply_all(ref, rows[id].effects, Cause(name_of(rows, id), f"{name}.{id}", attack.unit, attack.about))
+        cause = Cause(name_of(rows, id), f"{name}.{id}.effects", attack.unit, attack.about)
+        apply_all(ref, rows[id].effects, cause)
 
 
 @step("strike-again")

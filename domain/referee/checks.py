@@ -123,8 +123,8 @@ def _conclude(ref: Referee, roll: Roll, fact: type[Rolled | Settled]) -> None:
 def free_check(ref: Referee, action: FreeCheck) -> None:
     who = ref.field.find(action.unit, "unit")
     cost = ref.rules.checks.free_check_cost
-    if any(prompt.unit == who.id and prompt.kind == "fate" for prompt in ref.field.prompts):
-        raise Refused("prompt-open", f"{who.name} must first answer the open Fate prompt.")
+    if any(prompt.unit == who.id and not prompt.holds for prompt in ref.field.prompts):
+        raise Refused("prompt-open", f"{who.name} must first answer the Fate prompt of the last free check.")
     if cost and isinstance(who, Unit):
         if who.energy < cost:
             raise Refused("not-enough-energy", f"{who.name} has {who.energy} Energy; a check costs {cost}.")

@@ -15,7 +15,9 @@ def count_of(unit: Unit) -> int:
 
 
 def is_in_the_fight(field: Field, unit: Unit) -> bool:
-    return unit.status == "active" and (unit.grade != "pack" or field.squads[unit.id].is_active)
+    if unit.grade == "pack":  # once the GM gives it a commander, it waits for orders like any squad
+        return field.squads[unit.id].is_active and field.squads[unit.id].commander is None
+    return unit.status == "active"
 
 
 def can_breathe(field: Field, unit: Unit) -> bool:
@@ -51,7 +53,9 @@ def sides_out(field: Field) -> list[Side]:
 def begin_round(ref: Referee) -> None:
     field = ref.field
     units = [unit for unit in field.fight.units.values() if unit.is_active and unit.takes_breaths]
-    energy = {unit.id: max(0, unit.max_energy + total(unit.marks, "energy")) for unit in units}
+    energy = {
+        unit.id: max(0, unit.max_energy + total(field.combatant(unit.id).marks, "energy")) for unit in units
+    }
     ref.record(RoundBegan(field.fight.round + 1, energy))
     ref.rounds += 1
     if not field.duelling:
@@ -70,7 +74,7 @@ def end_breath(ref: Referee, unit: Unit) -> None:
     ref.record(BreathEnded(unit.id))
     marking.lift(ref, unit, "breath-end")
     for squad in ref.field.squads.values():
-        if squad.marks:
+        if squad.marks and not ref.field.duelling:
             marking.lift(ref, squad, "breath-end")
 
 

@@ -36,7 +36,7 @@ def defense_parts(field: Field, who: Combatant, pierce: int = 0, direct: int = 0
     if pierce and who.armor:
         parts.append(Modifier(f"Pierce {pierce}", -min(pierce, who.armor)))
     if direct:
-        parts.append(Modifier(f"Direct {direct}", -min(direct, other)))
+        parts.append(Modifier(f"Direct {direct}", -min(direct, max(0, other))))
     if (short := rules.least - sum([part.value for part in parts])) > 0:
         parts.append(Modifier(f"Never below {rules.least}", short, "defense.least"))
     return parts

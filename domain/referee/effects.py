@@ -20,6 +20,8 @@ from domain.referee.referee import Referee
 from domain.rules.effects import Adjust, Clear, Each, Effect, Impose, Modify, Place, Refer, SetStatus, Whose
 from domain.words import MAX_MARKS, Side, opposing
 
+OF_A_ZONE = ("domination", "ranged", "hazard", "dread", "blockading", "cut-off")
+
 
 class Cause(NamedTuple):
     label: str
@@ -89,6 +91,10 @@ def _apply_to(ref: Referee, effect: Effect, holder: Holder, side: Side | None, c
 def _lay(ref: Referee, effect: Modify | Impose, holder: Holder, side: Side | None, cause: Cause) -> None:
     if len(holder.marks) >= MAX_MARKS:
         raise Refused("over-limit", f"{holder.name} already bears {MAX_MARKS} modifiers; clear some first.")
+    what = effect.condition if isinstance(effect, Impose) else effect.stat
+    if isinstance(holder, Zone) and what not in OF_A_ZONE:
+        bears = f"{holder.name} is a zone, which bears only {names(OF_A_ZONE)}"
+        raise Refused("not-for-a-zone", f"{bears}; add `each` to reach those who stand in it.")
     if isinstance(effect, Impose):
         if effect.condition == "defenseless" and cause.rule and not isinstance(holder, Zone):
             marking.leave_defenseless(ref, holder)

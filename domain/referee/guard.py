@@ -45,7 +45,7 @@ def strike_modifiers(
     if off:
         modifiers.append(Modifier("Outside the ideal range", off * rules.duel.off_range, "duel.off_range"))
     if aim and not is_broken(duel, duel.rival_of(unit.id).id):
-        modifiers.append(Modifier(f"Aimed at {aim}", rules.aims[aim].to_hit, f"aims.{aim}"))
+        modifiers.append(Modifier(f"Aimed at {aim}", rules.aims[aim].to_hit, f"aims.{aim}.to_hit"))
     return modifiers
 
 
@@ -89,5 +89,5 @@ def injure(ref: Referee, unit: Unit, aim: Aim) -> None:
 def bear_injury(ref: Referee, unit: Unit, aim: Aim) -> None:
     location, label = ref.rules.aims[aim], f"Injured {name_of(ref.rules.aims, aim)}"
     for effect in location.injury:
-        marking.lay(ref, unit, mark_of(effect, label, f"aims.{aim}"))
+        marking.lay(ref, unit, mark_of(effect, label, f"aims.{aim}.injury"))
     adjusting.adjust(ref, ref.field.unit(unit.id), "max_wounds", -location.injury_wounds, label)

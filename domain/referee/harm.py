@@ -120,6 +120,8 @@ def destroy(ref: Referee, squad: Squad, attacker: Combatant | None = None) -> No
             change_cohesion(ref, other.id, -rules.supply_cut, "the supply line is cut")
     lieutenant = ref.field.units.get(squad.lieutenant or "")
     if lieutenant and lieutenant.zone == squad.zone and lieutenant.status != "dead":
+        if lieutenant.wounds:
+            ref.record(Adjusted(lieutenant.id, "wounds", -lieutenant.wounds, 0, "lost with the squad"))
         fall(ref, lieutenant, "dead")
 
 

@@ -53,7 +53,9 @@ def _give_support(ref: Referee, who: Combatant) -> None:
         content: dict[str, Trait | Tactic] = getattr(ref.rules, shelf)
         for id in ids:
             if who.is_active:
-                apply_all(ref, content[id].upkeep, Cause(name_of(content, id), f"{shelf}.{id}", who.id))
+                apply_all(
+                    ref, content[id].upkeep, Cause(name_of(content, id), f"{shelf}.{id}.upkeep", who.id)
+                )
 
 
 @step("wages")

@@ -96,7 +96,8 @@ def perform(ref: Referee, unit: Unit, action: Use | Stance, quote: Quote) -> Non
     if isinstance(action, Stance):
         ref.record(StanceTaken(unit.id, action.maneuver))
         effects = while_held(effects)
-    apply_all(ref, effects, Cause(quote.name, f"maneuvers.{action.maneuver}", unit.id, action.target or ""))
+    cause = Cause(quote.name, f"maneuvers.{action.maneuver}.effects", unit.id, action.target or "")
+    apply_all(ref, effects, cause)
 
 
 def uses(field: Field, unit: Unit) -> Iterator[Use]:

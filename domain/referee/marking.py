@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from domain.aggregates.battle import Zone, ZoneMarked
 from domain.aggregates.field import Combatant
-from domain.aggregates.fight import Marked, Unit
+from domain.aggregates.fight import Marked
 from domain.aggregates.marks import Mark, Marks
-from domain.aggregates.squad import Squad, SquadMarked
+from domain.aggregates.squad import SquadMarked
 from domain.referee.referee import Referee
 from domain.rules.effects import Until
 
@@ -16,8 +16,8 @@ Holder = Combatant | Zone
 def exchange(ref: Referee, holder: Holder, old: Mark | None, new: Mark | None) -> None:
     if isinstance(holder, Zone):
         ref.record(ZoneMarked(holder.id, old, new))
-    elif isinstance(holder, Squad):
-        ref.record(SquadMarked(old, new), holder)
+    elif holder.id in ref.field.squads:  # a pack's marks lie on its squad
+        ref.record(SquadMarked(old, new), holder.id)
     else:
         ref.record(Marked(holder.id, old, new))
 
@@ -40,8 +40,16 @@ def lift(ref: Referee, holder: Holder, *until: Until) -> None:
             exchange(ref, holder, mark, None)
 
 
+def spend_on_attack(ref: Referee, who: Combatant, target: str) -> None:
+    """What lasts for one attack on somebody else is not spent on this one."""
+    for mark in marks_on(ref, who):
+        if mark.until == "attack" and mark.against in (None, target):
+            exchange(ref, who, mark, None)
+
+
 def leave_defenseless(ref: Referee, who: Combatant) -> None:
-    until: Until = "breath" if isinstance(who, Unit) and who.takes_breaths else "lull"
+    breather = ref.field.units.get(who.id)
+    until: Until = "breath" if breather and breather.takes_breaths else "lull"
     lay(ref, who, Mark("defenseless", "Defenseless", until=until, rule="defense.defenseless"))
 
 

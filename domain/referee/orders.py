@@ -124,7 +124,8 @@ def perform(ref: Referee, unit: Unit, order: Order, quote: Quote) -> None:
         if tactic.kind == "stance":
             marking.lift(ref, squad, "stance")
         effects = maneuvers.while_held(tactic.effects) if tactic.kind == "stance" else tactic.effects
-        apply_all(ref, effects, Cause(quote.name, f"tactics.{order.order}", squad.id, order.target or ""))
+        cause = Cause(quote.name, f"tactics.{order.order}.effects", squad.id, order.target or "")
+        apply_all(ref, effects, cause)
 
 
 def orders(field: Field, unit: Unit) -> Iterator[Order]:

@@ -29,7 +29,7 @@ def play(ref: Referee, carry_out: Callable[[AnyAction], None], may_refuse: bool)
 
 def _try(ref: Referee, act: Act, carry_out: Callable[[AnyAction], None], may_refuse: bool) -> None:
     """Once a die is drawn the entry stands, so a later action can only lapse."""
-    before, rolls = (ref.field, ref.table, len(ref.facts)), ref.rolls
+    before, rolls = (ref.field, ref.table, list(ref.acts), len(ref.facts)), ref.rolls
     unit = getattr(act.action, "unit", None)
     ref.instruction = (unit, act.fate) if unit and act.fate else None
     try:
@@ -37,8 +37,8 @@ def _try(ref: Referee, act: Act, carry_out: Callable[[AnyAction], None], may_ref
     except Rejected as rejection:
         if (may_refuse and not act.waited and not rolls) or rejection.code == "wrong-die":
             raise
-        ref.field, ref.table, recorded = before
-        del ref.facts[recorded:]
+        ref.field, ref.table, ref.acts, recorded = before
+        del ref.facts[recorded:], ref.steps[:]
         ref.record(Lapsed(act.action, rejection.detail))
 
 

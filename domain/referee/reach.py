@@ -33,8 +33,11 @@ def must_reach(field: Field, attacker: Combatant, target: Combatant, reach: Reac
 
 def cover(field: Field, shooter: Combatant, target: Combatant) -> list[Modifier]:
     """Smoke and the like, over the zone that a shot leaves or enters."""
-    marks = field.zone_of(shooter).marks + field.zone_of(target).marks
-    return modifiers_from({mark.label: mark for mark in counting(marks + shooter.marks, "ranged")}.values())
+    zones = {zone.id: zone for zone in (field.zone_of(shooter), field.zone_of(target))}
+    over = (mark for zone in zones.values() for mark in zone.marks if mark.side in (None, shooter.side))
+    marks = counting((*over, *shooter.marks), "ranged", against=target.id)
+    # One rule counts once, even where it lies on both zones. Rulings pile up.
+    return modifiers_from({mark.rule or n: mark for n, mark in enumerate(marks)}.values())
 
 
 def risk_friendly_fire(ref: Referee, shooter: Combatant, target: Combatant, wounds: int) -> None:

@@ -73,7 +73,7 @@ def is_cut_off(field: Field, who: Combatant) -> bool:
 def loose(ref: Referee, squad: Squad, order: Order, checks: tuple[Check, ...]) -> None:
     kata = kata_for(ref.field, squad, order.order)
     ref.record(Obeyed("attack"), squad)
-    marking.lift(ref, squad, "attack")
+    marking.spend_on_attack(ref, squad, order.target or "")
     then = Step("volley-struck", squad.id, replace(order, order=kata or "attack"), order.target or "")
     if checks:
         make_check(ref, checks[0], then)
@@ -95,7 +95,7 @@ def volley_land(ref: Referee, step: Step) -> None:
     squad, target, roll = ref.field.squads[step.unit], ref.field.combatant(step.target), step.roll
     kata = None if step.action.order == "attack" else step.action.order
     attack = _attack_of(ref.field, kata)
-    cause = Cause(roll.label if roll else "an attack", f"tactics.{kata}", squad.id, target.id)
+    cause = Cause(roll.label if roll else "an attack", f"tactics.{kata}.effects", squad.id, target.id)
     if roll is None or (roll.succeeded and step.option != defence.PARRIED):
         if step.action.inflict == "cohesion":
             harm.change_cohesion(ref, target.id, -ref.rules.strength.shake, cause.label)
@@ -107,7 +107,7 @@ def volley_land(ref: Referee, step: Step) -> None:
             harm.change_cohesion(ref, target.id, -ref.rules.strength.mandate_cohesion, "a Heavenly Mandate")
         if attack.area:
             harm.strike_the_area(ref, target)
-        apply_all(ref, attack.on_hit, cause)
+        apply_all(ref, attack.on_hit, cause._replace(rule=f"tactics.{kata}.attack.on_hit"))
     elif not roll.succeeded and squad.reach == "ranged":
         reach.risk_friendly_fire(ref, squad, target, 1)
     if kata:
