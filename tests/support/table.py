@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from domain.actions import Declaration
-from domain.errors import Rejected
+from domain.errors import Malformed, Refused, Rejected
 from domain.log import chain
 from domain.log.encounter import blank
 from domain.log.entry import Entry
@@ -21,6 +21,7 @@ from projections.history import entry_view
 from projections.preview import preview
 from projections.sight import Sight
 from projections.state import state_view
+from projections.story import rolls_in
 from projections.wording import Names
 from projections.zones import zones_view
 
@@ -150,6 +151,24 @@ class Table:
     @property
     def last_roll(self):
         return next(entry.rolls[-1] for entry in reversed(self.history()) if entry.rolls)
+
+    def last_basis(self, purpose):
+        """What the target of the latest roll for `purpose` added up from."""
+        rolls = [roll for entry in self.log.entries(1, self.state.seq) for roll in rolls_in(entry)]
+        roll = next(roll for roll in reversed(rolls) if roll.purpose == purpose)
+        return {part.label: part.value for part in roll.basis}
+
+    def refused(self, *actions, **more):
+        """The code and message of a refusal by the rules, which the API answers with 409."""
+        refusal = self.refusal(*actions, **more)
+        assert isinstance(refusal, Refused), refusal.detail
+        return f"{refusal.code}: {refusal.detail}"
+
+    def malformed(self, *actions, **more):
+        """The message of a refusal for its form, which the API answers with 422."""
+        refusal = self.refusal(*actions, **more)
+        assert isinstance(refusal, Malformed), refusal.detail
+        return refusal.detail
 
 
 ATTRIBUTES = ("courage", "finesse", "physique", "wisdom", "presence", "fate")

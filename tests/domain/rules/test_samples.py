@@ -46,7 +46,7 @@ def test_ganryujima_plays_to_the_blow_on_the_face():
     assert [roll.outcome for roll in entries[4].rolls] == ["failure", "failure"]
     blow = entries[-1].rolls[0]
     assert (blow.target, blow.outcome) == (14 - 2, "critical")
-    assert ("Direct 2", -2) in [(part.label, part.value) for part in blow.basis]
+    assert table.last_basis("attack")["Direct 2"] == -2
     assert (table.seen().status, table.duel.winner) == ("ended", "musashi")
     assert (table.unit("kojiro").status, table.unit("kojiro").injuries) == ("dead", ("men",))
     assert table.unit("musashi").wounds == 5
