@@ -133,8 +133,9 @@ def _unasked(state: Encounter, unit: str) -> Policy:
 def _action(action: AnyAction, facts: list[Fact], name: Names) -> ActionPreview:
     facts = facts[: next((n for n, fact in enumerate(facts) if isinstance(fact, LullBegan)), len(facts))]
     acted = next((fact for fact in facts if isinstance(fact, Acted)), None)
-    latest = {fact.roll.id: fact.roll for fact in facts if isinstance(fact, Rolled | Settled)}
-    rolls = [roll for roll in latest.values() if len(roll.sides) == 2]
+    settled = {fact.roll.id: fact.roll for fact in facts if isinstance(fact, Settled)}
+    drawn = (fact.roll for fact in facts if isinstance(fact, Rolled) and len(fact.roll.sides) == 2)
+    rolls = [settled.get(roll.id, roll) for roll in drawn]
     return ActionPreview(
         action,
         wording.deed_text(acted.action, acted.name, name) if acted else wording.declared_text(action, name),

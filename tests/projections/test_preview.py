@@ -115,3 +115,9 @@ def test_a_preview_of_a_rollback_says_what_it_voids_and_whether_the_gm_must_gran
     table.declare(end_breath("oni"))
     seen = [table.preview(rollback(1), **seat).rollback for seat in ({}, {"seat": ONE})]
     assert [(each.is_request, each.voids) for each in seen] == [(False, ((2, 3),)), (True, ((2, 3),))]
+
+
+def test_a_preview_of_an_answer_leaves_out_the_contest_that_is_already_rolled():
+    table = duel(lord("hana", energy=12), lord("jubei", policy={"fate": "ask"}), distance="near")
+    table.declare(STEP_IN, dice=[4, 6, 6, 3])
+    assert checks(table, {"type": "answer", "prompt": table.prompts[0].id, "option": "first+1"}) == []
