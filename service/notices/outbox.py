@@ -1,0 +1,45 @@
+"""The outbox: a marker for each recipient, channel and encounter, which says when to look and what was told."""
+
+from domain.log.encounter import Encounter
+from domain.words import Value
+from service.notices.addresses import Kind
+from service.store.database import Statement
+
+AT_ONCE = ""  # sorts before every time
+TEST = "(test)"  # stands for the log in a test notice's marker; no log has such an id
+INTO = "INSERT INTO outbox (campaign, recipient, kind, log, marked, due"
+CONFLICT = "ON CONFLICT (campaign, recipient, kind, log)"
+
+
+class Told(Value):
+    seq: int = 0  # the log has been looked through up to here
+    waits: dict[str, str] = {}  # those that were told and still wait, with when each began
+    reminded: tuple[str, ...] = ()
+    rows: dict[str, int] = {}  # of a notice that stopped half way: the lines of each block that arrived
+
+
+def marking(state: Encounter) -> list[Statement]:
+    """Does nothing for a seq that it has seen, or in a campaign without channels. A backoff stands."""
+    sql = (
+        f"{INTO}) SELECT campaign, recipient, kind, id, ?, ? FROM encounters JOIN channels USING (campaign)"
+        f" WHERE id = ? AND disabled = 0 {CONFLICT} DO UPDATE SET marked = excluded.marked,"
+        " due = CASE WHEN outbox.attempts > 0 THEN outbox.due ELSE excluded.due END"
+        " WHERE outbox.marked < excluded.marked"
+    )
+    return [(sql, (state.seq, AT_ONCE, state.log))]
+
+
+def starting(campaign: str, recipient: str, kind: Kind) -> Statement:
+    """A new channel is told what waits now, and nothing of the entries before it."""
+    size = "(SELECT MAX(originator_version) FROM entries WHERE originator_id = id)"
+    sql = (
+        f"{INTO}, told) SELECT campaign, recipient, kind, id, {size}, ?, '{{\"seq\":' || {size} || '}}'"
+        " FROM encounters JOIN channels USING (campaign) WHERE campaign = ? AND recipient = ? AND kind = ?"
+        f" {CONFLICT} DO NOTHING"
+    )
+    return sql, (AT_ONCE, campaign, recipient, kind)
+
+
+def testing(campaign: str, recipient: str, kind: Kind) -> Statement:
+    sql = f"{INTO}) VALUES (?, ?, ?, ?, 1, ?) {CONFLICT} DO UPDATE SET marked = outbox.marked + 1, due = excluded.due"
+    return sql, (campaign, recipient, kind, TEST, AT_ONCE)
