@@ -12,11 +12,12 @@ from msgspec.structs import replace
 from domain.log.encounter import Encounter
 from projections.view import View
 from projections.waiting import Waiting, after_outage, waiting
-from service.errors import Conflict, Unreadable
+from service.errors import Conflict, StoreAway, Unreadable
 from service.store.database import Database, Statement
 from service.store.mapper import ENCOUNTER
-from service.store.shelf import Shelf
+from service.store.shelf import PATIENCE, Shelf
 
+BOARD = "board"  # the name of its position
 log = logging.getLogger("battlelog.board")
 
 
@@ -40,17 +41,30 @@ class Follower:
 
     def catch_up(self) -> None:
         db = self._shelf.db
-        with self._lock:
-            goal = db.position()
+        goal = db.position()
+        if not self._lock.acquire(timeout=PATIENCE):  # else a stalled store would gather every thread here
+            raise StoreAway
+        try:
             while (position := self._position(db)) < goal and (changes := db.changes(position)):
                 rows: list[Statement] = []
                 for id in dict.fromkeys(id for _, id, topic in changes if topic == ENCOUNTER):
-                    try:
-                        rows += self._rows_for(self._shelf.encounter(id))
-                    except Unreadable as error:  # the others go on
-                        log.error("%s", error.detail)
+                    rows += self._rows(id)
                 with suppress(Conflict):  # another worker has got further
                     db.write(rows, tracking=Tracking(self.name, changes[-1][0]))
+        finally:
+            self._lock.release()
+
+    def _rows(self, id: str) -> list[Statement]:
+        """No fault of one log holds up the others."""
+        try:
+            return self._rows_for(self._shelf.encounter(id))
+        except StoreAway:
+            raise
+        except Unreadable as error:
+            log.error("%s", error.detail)
+        except Exception:
+            log.exception("The read model '%s' passes over log %s.", self.name, id)
+        return []
 
     def _position(self, db: Database) -> int:
         found = db.query("SELECT notification_id FROM tracking WHERE application_name = ?", self.name)
@@ -60,7 +74,7 @@ class Follower:
 class Board:
     def __init__(self, shelf: Shelf) -> None:
         self._db = shelf.db
-        self.follower = Follower("board", shelf, _card_row)
+        self.follower = Follower(BOARD, shelf, card_rows)
 
     def cards(self, campaign: str) -> list[Card]:
         """The latest first, and never behind the caller's own write."""
@@ -86,7 +100,7 @@ class Board:
         ]
 
 
-def _card_row(state: Encounter) -> list[Statement]:
+def card_rows(state: Encounter) -> list[Statement]:
     waits = waiting(state)
     card = Card(
         state.log,

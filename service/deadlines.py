@@ -7,11 +7,12 @@ from domain.log.entry import stamp
 from domain.log.scribe import Scribe
 from projections.waiting import after_outage
 from service.core import Core
-from service.errors import Unreadable
+from service.errors import StoreAway, Unreadable
 from service.writing import write
 
 HEARTBEAT = timedelta(seconds=30)
 OUTAGE = timedelta(minutes=5)
+RETRY = timedelta(minutes=5)  # of a deadline that could not be played
 AFRESH = "INSERT INTO afresh {} ON CONFLICT (log) DO UPDATE SET at = excluded.at"
 log = logging.getLogger("battlelog.deadlines")
 
@@ -21,6 +22,7 @@ class Deadlines:
         self._core = core
         self._serving_since = self._last_look = core.now()
         self._last_beat: datetime | None = None
+        self._failed: dict[str, datetime] = {}
 
     def tick(self) -> None:
         core, now = self._core, self._core.now()
@@ -28,14 +30,15 @@ class Deadlines:
         self._beat(now)
         if now - self._last_look > HEARTBEAT:  # the store was away, or the machine asleep
             self._serving_since = now
-        self._last_look = now
+        self._failed = {id: at for id, at in self._failed.items() if now - at < RETRY}
         sql = "SELECT log, due, seconds, at FROM board LEFT JOIN afresh USING (log) WHERE due <= ?"
         for id, due, seconds, afresh in core.db.query(sql, stamp(now)):
             due = after_outage(due, seconds, afresh) or due
             if due < stamp(self._serving_since):  # it fell while nobody could have answered
                 core.db.execute(AFRESH.format("VALUES (?, ?)"), id, stamp(now))
-            elif due <= stamp(now):
+            elif due <= stamp(now) and id not in self._failed:
                 self._fire(id)
+        self._last_look = now  # not reached while the store refuses a deadline, as it would an answer
 
     def _beat(self, now: datetime) -> None:
         """After a long silence of all workers, every running clock starts afresh."""
@@ -61,5 +64,9 @@ class Deadlines:
 
         try:
             write(self._core, id, time_out)
-        except Unreadable as error:
-            log.error("%s", error.detail)
+        except StoreAway:
+            raise
+        except Exception as error:  # the other logs' deadlines go on
+            self._failed[id] = self._core.now()
+            why = error.detail if isinstance(error, Unreadable) else "It will be tried again."
+            log.exception("The deadline of log %s could not be played. %s", id, why)

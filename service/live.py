@@ -11,6 +11,7 @@ from domain.errors import Rejected
 from projections.history import EntryView
 from service.core import Core
 from service.errors import StoreAway, TooFast
+from service.metrics import OPEN_STREAMS
 from service.reader import Reader
 
 BATCH = 100
@@ -60,6 +61,7 @@ class Hub:
 
         woken = asyncio.Event()
         self._streams.setdefault(log, set()).add(woken)
+        OPEN_STREAMS.inc()
         try:
             while True:
                 woken.clear()
@@ -76,6 +78,7 @@ class Hub:
                 if len(entries) < BATCH:
                     await woken.wait()
         finally:
+            OPEN_STREAMS.dec()
             self._streams[log].discard(woken)
             if not self._streams[log]:
                 del self._streams[log]

@@ -54,6 +54,7 @@ def create_app(core: Core | None = None, chores: bool = True) -> FastAPI:
         lifespan=lifespan,
         docs_url=None,  # its pages would load scripts from another host
         redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # its spans would hold seats' links
     )
     for router in (encounters.router, campaigns.router, telling.router):
         app.include_router(router, prefix="/api/v1")

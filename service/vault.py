@@ -6,6 +6,7 @@ from functools import lru_cache
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from domain.log import chain
+from service.errors import StoreAway
 from service.store.database import Database, Statement
 
 STRIDE = 32
@@ -30,14 +31,16 @@ class Vault:
 
     def rotate_key(self) -> None:
         """The old key stays listed, so that what it signed can still be checked."""
+        number = len(self.public_keys()) + 1
+        # Bounded, or of two rotations at once the second would wipe the key that the first has made.
         self._db.write(
-            [("UPDATE signing_keys SET private = NULL", ()), _new_key(len(self.public_keys()) + 1)]
+            [_new_key(number), ("UPDATE signing_keys SET private = NULL WHERE number < ?", [number])]
         )
 
     def _stored_milestones(self, anchor: str) -> list[bytes]:
-        return _milestones(
-            bytes.fromhex(self._db.query("SELECT secret FROM chains WHERE anchor = ?", anchor)[0][0])
-        )
+        if not (found := self._db.query("SELECT secret FROM chains WHERE anchor = ?", anchor)):
+            raise StoreAway("The store lacks this log's dice. The operator must run `battlelog reanchor`.")
+        return _milestones(bytes.fromhex(found[0][0]))
 
 
 class FreshSecrets:

@@ -1,5 +1,6 @@
 """Every error as an RFC 9457 problem."""
 
+import logging
 from collections.abc import Mapping
 from http import HTTPStatus
 
@@ -17,6 +18,7 @@ STATUS: dict[type[Rejected], int] = {
     Unauthorized: 401, Forbidden: 403, NotFound: 404, Refused: 409, TooLarge: 413, Malformed: 422, TooFast: 429,
     StoreAway: 503, Unreadable: 503,
 }  # fmt: skip
+log = logging.getLogger("battlelog.store")
 
 
 class Problem(Value):
@@ -44,6 +46,8 @@ async def as_problem(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]  # without the input, which may not even be text
         error = Malformed(str(first["loc"][-1]), f"{first['msg']}.")
+    if isinstance(error, Unreadable):
+        log.error("%s", error.detail)  # it is the operator who must act
     if isinstance(error, Rejected):
         field = error.field if isinstance(error, Malformed) else ""
         return _problem(status_of(error), error.code, error.detail, headers_for(error), field or None)
@@ -52,6 +56,13 @@ async def as_problem(request: Request, error: Exception) -> Response:
     return _problem(
         error.status_code, code, f"{error.detail}. The routes are listed in /openapi.json.", error.headers
     )
+
+
+def unexpected() -> Response:
+    detail = (
+        "The server failed, and its log says where. It is safe to try again with the same Idempotency-Key."
+    )
+    return _problem(500, "internal-error", detail, None)
 
 
 def _problem(

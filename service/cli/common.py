@@ -1,13 +1,15 @@
 """What the commands that open a store share."""
 
+import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
 if TYPE_CHECKING:
     from service.core import Core
+    from service.settings import Settings
 
 Db = Annotated[
     str | None,
@@ -21,25 +23,53 @@ def fail(message: str, code: int = 1) -> NoReturn:
 
 
 @contextmanager
-def opened(**flags: Any) -> Iterator["Core"]:
-    """The service's core, with flags over the environment. Imported late: `verify` needs none of it."""
+def explained() -> Iterator[None]:
+    """Turns what an operator can put right into a sentence. Imports are late: `verify` needs none of them."""
     from pydantic import ValidationError
 
     from domain.errors import Rejected
-    from service.core import Core
-    from service.errors import CannotStart
-    from service.settings import Settings
+    from service.errors import CannotStart, StoreAway
+    from service.store.backup_file import BackupError
+    from service.store.database import cause_of
 
+    logging.getLogger("battlelog").addHandler(logging.NullHandler())  # else a failure is told twice
     try:
-        core = Core(Settings(**{name: value for name, value in flags.items() if value is not None}))
-        try:
-            yield core
-        finally:
-            core.close()
+        yield
     except ValidationError as error:
         fail(
             "\n".join(f"BATTLELOG_{str(each['loc'][0]).upper()}: {each['msg']}." for each in error.errors()),
             2,
         )
-    except (CannotStart, Rejected) as error:
+    except StoreAway as error:
+        fail(f"The store failed: {cause_of(error.__cause__ or error)}")
+    except (CannotStart, BackupError, Rejected) as error:
         fail(str(error))
+
+
+def settings_from(**flags: Any) -> "Settings":
+    """Flags go over the environment."""
+    from service.settings import Settings
+
+    return Settings(**{name: value for name, value in flags.items() if value is not None})
+
+
+@contextmanager
+def opened(**flags: Any) -> Iterator["Core"]:
+    """The service's core, on a store that is made if there is none."""
+    from service.core import Core
+
+    with explained(), closing(Core(settings_from(**flags))) as core:
+        yield core
+
+
+@contextmanager
+def existing(db: str | None) -> Iterator["Core"]:
+    """As `opened`, but a mistyped path is an error, and not a new store."""
+    from service.store.database import holds_a_store, is_postgres
+
+    with explained():
+        if not holds_a_store(address := settings_from(db=db).db):
+            where = "in that database" if is_postgres(address) else f"at {address}"
+            fail(f"There is no battlelog store {where}. Name it with --db or BATTLELOG_DB.")
+    with opened(db=db) as core:
+        yield core

@@ -1,3 +1,132 @@
-from collections.abc import Callable
+"""The operator's commands. All but `restore` are safe beside a running server."""
 
-COMMANDS: tuple[Callable[..., None], ...] = ()
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from service.cli.common import Db, existing, explained, fail, settings_from
+
+if TYPE_CHECKING:
+    from service.core import Core
+
+File = Annotated[Path, typer.Argument(metavar="FILE")]
+
+
+def backup(file: File, db: Db = None) -> None:
+    """Write a consistent copy of everything to FILE. It holds secrets."""
+    from domain.log.entry import stamp
+    from service.store.backup import back_up
+
+    with existing(db) as core, _using(file):
+        census = back_up(core.db, file, stamp(core.now()))
+    typer.echo(f"Wrote {census.entries} entries of {len(census.heads)} logs to {file}.")
+    _name_faults(
+        [
+            f"Entry {seq} of log {log} is damaged in the store, and was copied as it is. Keep your older backups."
+            for log, seq in census.damaged.items()
+        ]
+    )
+
+
+def restore(file: File, db: Db = None) -> None:
+    """Fill an empty store, of either kind, from a backup. Every unsealed log gets new dice."""
+    from service.store.restore import restore
+
+    with explained(), _using(file), file.open("rb") as backup:
+        done = restore(backup, settings_from(db=db).db)
+    typer.echo(f"Restored {done.logs} logs as of {done.made}, and gave {done.reanchored} of them new dice.")
+    _name_faults(done.faults)
+
+
+def reanchor(db: Db = None) -> None:
+    """Give every unsealed log new dice, as after a leak of the store or of a backup."""
+    from service.store.restore import reanchor
+
+    with existing(db) as core:
+        done, faults = reanchor(core)
+    typer.echo(f"Gave {done} logs new dice.")
+    _name_faults(faults)
+
+
+def rebuild(db: Db = None) -> None:
+    """Derive every snapshot and read model again from the entries."""
+    from service.store.rebuild import rebuild
+
+    with existing(db) as core:
+        done, faults = rebuild(core.shelf)
+    typer.echo(f"Rebuilt {done} logs.")
+    _name_faults(faults)
+
+
+def admin_token(db: Db = None) -> None:
+    """Print a new admin token. The old one stops working."""
+    with existing(db) as core:
+        if core.settings.admin_token:
+            fail("BATTLELOG_ADMIN_TOKEN is set, and is the admin token. Change it there, and restart.")
+        typer.echo(core.seats.new_admin_token())
+
+
+def gm_token(
+    campaign: Annotated[str | None, typer.Argument(help="Its id. Without one, campaigns are listed.")] = None,
+    seat: Annotated[str | None, typer.Option(help="Which GM seat, if there are several.")] = None,
+    db: Db = None,
+) -> None:
+    """Print a new token for a campaign's GM. The old one stops working."""
+    from domain.errors import printable
+
+    with existing(db) as core:
+        if campaign is None:
+            for (id,) in core.db.query("SELECT campaign FROM seats GROUP BY campaign ORDER BY MIN(created)"):
+                typer.echo(f"{id}  {printable(_name_of(core, id))}")
+            return
+        if not (gms := [each for each in core.seats.of(campaign) if each.role == "gm"]):
+            fail("There is no such campaign. `battlelog gm-token` alone lists them.")
+        chosen = [each for each in gms if (each.id == seat if seat else not each.revoked)]
+        if len(chosen) != 1:
+            seats = (f"{each.id}  {printable(each.name)}{' (revoked)' * each.revoked}" for each in gms)
+            fail("\n".join(["Name one of the campaign's GM seats with --seat:", *seats]))
+        typer.echo(core.seats.reissue(chosen[0].id).token)
+
+
+def rotate_key(db: Db = None) -> None:
+    """Sign exports with a new key from now on, and print its public half. The old one stays listed."""
+    with existing(db) as core:
+        core.vault.rotate_key()
+        typer.echo(core.vault.public_keys()[0])
+
+
+def _name_of(core: "Core", campaign: str) -> str:
+    from service.errors import Unreadable
+
+    try:
+        return core.shelf.campaign(campaign).name
+    except Unreadable:
+        return "(unreadable)"
+
+
+@contextmanager
+def _using(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        fail(f"{file}: {error.strerror}.")
+
+
+def _name_faults(faults: Sequence[str]) -> None:
+    """The work is done for every other log, but a script must notice."""
+    if faults:
+        fail("\n".join(faults), 3)
+
+
+COMMANDS: tuple[Callable[..., None], ...] = (
+    backup,
+    restore,
+    reanchor,
+    rebuild,
+    admin_token,
+    gm_token,
+    rotate_key,
+)

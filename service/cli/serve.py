@@ -1,6 +1,9 @@
 """`battlelog serve`."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -36,12 +39,27 @@ def prepare(core: "Core", host: str, port: int) -> str:
 def run(host: str, port: int, workers: int = 1) -> None:
     import uvicorn
 
-    uvicorn.run(
-        "service.server:create_app",
-        factory=True,
-        host=host,
-        port=port,
-        workers=workers,
-        access_log=False,  # a path can hold a seat's link
-        timeout_graceful_shutdown=10,
-    )
+    from service import json_logs
+
+    with _shared_metrics() if workers > 1 else nullcontext():
+        uvicorn.run(
+            "service.server:create_app",
+            factory=True,
+            host=host,
+            port=port,
+            workers=workers,
+            log_config=json_logs.CONFIG,
+            access_log=False,  # a path can hold a seat's link
+            ws="none",  # likewise: it would log the path of each attempt
+            server_header=False,
+            timeout_graceful_shutdown=10,
+            timeout_worker_healthcheck=30,  # a busy machine is no reason to kill a worker
+        )
+
+
+@contextmanager
+def _shared_metrics() -> Iterator[None]:
+    """Workers count in files of one folder, so that whichever is asked can answer for all."""
+    with TemporaryDirectory(prefix="battlelog-metrics-") as folder:
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+        yield

@@ -1,9 +1,11 @@
 """One face for SQLite and PostgreSQL: the library's recorders, and our own rows beside them."""
 
 import logging
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
 from typing import Any, ClassVar
 
 from eventsourcing.persistence import (
@@ -20,6 +22,8 @@ from service.errors import Conflict, StoreAway
 
 Statement = tuple[str, Sequence[Any]]  # SQL that both stores take, with ? for each value
 Row = tuple[Any, ...]
+Select = Callable[[str], Iterable[Row]]
+ForEach = Callable[[str, Iterable[Row]], object]  # runs a statement once for each row of values
 TIMEOUT = 3  # seconds to wait for a lock or a connection before answering 503
 log = logging.getLogger("battlelog.store")
 
@@ -32,6 +36,7 @@ class Database(ABC):
     factory: InfrastructureFactory[Any]
     recorder: ProcessRecorder  # the entries, and the positions of the read models
     snapshots: AggregateRecorder
+    _quiet_until = 0.0
 
     @abstractmethod
     def query(self, sql: str, *values: Any) -> list[Row]:
@@ -54,13 +59,25 @@ class Database(ABC):
         """Held while tables are made or migrated, so that workers which start together take turns."""
 
     @abstractmethod
-    def has_table(self, name: str) -> bool: ...
+    def at_one_moment(self) -> AbstractContextManager[Select]:
+        """Long reads that all see the same commits, hold up no writer and come a few rows at a time."""
+
+    @abstractmethod
+    def filling(self) -> AbstractContextManager[ForEach]:
+        """One long transaction, whose entries bring their own positions. Raises Conflict if there are any yet."""
+
+    @abstractmethod
+    def columns(self, table: str) -> list[str]:
+        """Empty if there is no such table."""
 
     @abstractmethod
     def create_library_tables(self) -> None: ...
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def has_table(self, name: str) -> bool:
+        return bool(self.columns(name))
 
     def execute(self, sql: str, *values: Any) -> list[Row]:
         return self.write([(sql, values)])
@@ -81,13 +98,32 @@ class Database(ABC):
         except (IntegrityError, self.CONFLICT) as error:
             raise Conflict from error
         except (PersistenceError, self.FAULT) as error:
-            log.warning("The store failed: %s", str(error).partition("\n")[0])
+            if (now := time.monotonic()) >= self._quiet_until:  # in an outage every request fails alike
+                self._quiet_until = now + 1
+                log.warning("The store failed: %s", cause_of(error))
             raise StoreAway from error
+
+
+def cause_of(error: BaseException | None) -> str:
+    """Only the first line: the next ones can quote a row."""
+    return str(error).partition("\n")[0]
+
+
+def is_postgres(address: str) -> bool:
+    return address.startswith(("postgresql://", "postgres://"))
+
+
+def holds_a_store(address: str) -> bool:
+    """Finds out without making one."""
+    if "://" not in address and not Path(address).expanduser().is_file():
+        return False
+    with closing(open_database(address)) as db:
+        return db.has_table("meta") and db.has_table("entries")
 
 
 def open_database(address: str) -> Database:
     """`address` is a postgresql:// URL, or the path of a SQLite file."""
-    if address.startswith(("postgresql://", "postgres://")):
+    if is_postgres(address):
         from service.store.postgres import Postgres
 
         return Postgres(address)

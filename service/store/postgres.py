@@ -1,41 +1,22 @@
 """The store in PostgreSQL, which several workers can share."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache, wraps
+from functools import lru_cache
 from inspect import unwrap
-from typing import Any, TypeVar
+from itertools import islice
+from typing import Any
 
 import psycopg
-from eventsourcing.persistence import InterfaceError, OperationalError, StoredEvent, Tracking
-from eventsourcing.postgres import PostgresAggregateRecorder, PostgresFactory, PostgresProcessRecorder
-from eventsourcing.utils import Environment
-from psycopg.conninfo import conninfo_to_dict
-from psycopg.rows import dict_row, tuple_row
+from eventsourcing.persistence import PersistenceError, StoredEvent, Tracking
+from eventsourcing.postgres import PostgresAggregateRecorder, PostgresProcessRecorder
+from psycopg.rows import tuple_row
 
-from service.errors import CannotStart
-from service.store.database import TIMEOUT, Database, Row, Statement
+from service.errors import Conflict
+from service.store.database import Database, ForEach, Row, Select, Statement
+from service.store.postgres_pool import connection_settings, patient_once, pooled, renew_after
 
-T = TypeVar("T")
 SETUP_LOCK = 0xBA771E
-
-
-def patient_once(read: Callable[..., T]) -> Callable[..., T]:
-    """In place of the library's ten retries, which can stall for minutes: one, on a fresh connection."""
-
-    @wraps(read)
-    def retrying(self: Any, *args: Any, **kwargs: Any) -> T:
-        try:
-            return read(self, *args, **kwargs)
-        except (InterfaceError, OperationalError) as error:
-            if isinstance(
-                error.__cause__, psycopg.errors.QueryCanceled
-            ) or "couldn't get a connection" in str(error):
-                raise
-            self.datastore.pool.drain()  # after a restart, every pooled connection is dead
-            return read(self, *args, **kwargs)
-
-    return retrying
 
 
 class Entries(PostgresProcessRecorder):
@@ -62,38 +43,9 @@ class Postgres(Database):
     )
 
     def __init__(self, url: str) -> None:
-        try:
-            given: dict[str, Any] = {
-                "connect_timeout": TIMEOUT,
-                "tcp_user_timeout": 10_000,
-                **conninfo_to_dict(url),
-            }
-            psycopg.connect(**given).close()
-        except psycopg.Error as error:
-            cause = (
-                str(error).partition("\n")[0]
-                if isinstance(error, psycopg.OperationalError)
-                else "a malformed URL"
-            )
-            raise CannotStart(f"Cannot reach PostgreSQL: {cause}") from None
-        self._connection = given
-        settings = dict.fromkeys(
-            (f"POSTGRES_{name}" for name in ("DBNAME", "HOST", "PORT", "USER", "PASSWORD")), "-"
-        )
-        settings |= {
-            "POSTGRES_CONNECT_TIMEOUT": str(TIMEOUT),
-            "POSTGRES_LOCK_TIMEOUT": str(TIMEOUT),
-            "POSTGRES_IDLE_IN_TRANSACTION_SESSION_TIMEOUT": "60",
-            "POSTGRES_POOL_SIZE": "2",
-            "POSTGRES_MAX_OVERFLOW": "8",
-            "ORIGINATOR_ID_TYPE": "text",
-        }
-        self.factory = factory = PostgresFactory(Environment("", settings))
+        self._connection = connection_settings(url)
+        self.factory = factory = pooled(self._connection)
         self.datastore = factory.datastore
-        # The library takes five connection settings; a URL may hold any, such as sslmode.
-        options = f"{given.get('options', '')} -c search_path=public -c lock_timeout={TIMEOUT}s"
-        self.datastore.pool.kwargs = given | {"row_factory": dict_row, "options": options}
-        self.datastore.pool.reconnect_timeout = TIMEOUT  # else its backoff outlasts the outage by minutes
         with self.translating():
             self.recorder = self._entries = Entries(
                 self.datastore, events_table_name="entries", tracking_table_name="tracking"
@@ -115,7 +67,17 @@ class Postgres(Database):
         events: Sequence[StoredEvent] = (),
         tracking: Tracking | None = None,
     ) -> list[Row]:
-        with self.translating(), self.datastore.get_connection() as connection:
+        with self.translating():
+            try:
+                return self._write(statements, events, tracking)
+            except PersistenceError as error:
+                renew_after(error, self.datastore)  # but no second try: the commit may have gone through
+                raise
+
+    def _write(
+        self, statements: Sequence[Statement], events: Sequence[StoredEvent], tracking: Tracking | None
+    ) -> list[Row]:
+        with self.datastore.get_connection() as connection:
             with connection.transaction(), connection.pipeline():
                 if events:  # first, so that the table's lock is always taken before any row's
                     self._entries._insert_stored_events(connection.cursor(), events)
@@ -131,12 +93,42 @@ class Postgres(Database):
     @contextmanager
     def setting_up(self) -> Iterator[None]:
         with self.translating(), psycopg.connect(**self._connection, autocommit=True) as connection:
+            connection.execute("SET lock_timeout = 0")
             connection.execute("SELECT pg_advisory_lock(%s)", [SETUP_LOCK])
             yield
             self.datastore.register_type_adapters()  # another worker may have made the types meanwhile
 
-    def has_table(self, name: str) -> bool:
-        return self.query("SELECT to_regclass(?)", name)[0][0] is not None
+    @contextmanager
+    def at_one_moment(self) -> Iterator[Select]:
+        def select(sql: str) -> Iterator[Row]:
+            with connection.cursor("rows") as cursor:  # named, so the rows stay on the server
+                yield from cursor.execute(_in_dialect(sql))
+
+        with self.translating(), psycopg.connect(**self._connection) as connection:
+            connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield select
+
+    @contextmanager
+    def filling(self) -> Iterator[ForEach]:
+        with self.translating(), psycopg.connect(**self._connection) as connection:
+            connection.execute("LOCK TABLE entries IN EXCLUSIVE MODE")
+            if connection.execute("SELECT 1 FROM entries LIMIT 1").fetchall():
+                raise Conflict
+
+            def for_each(sql: str, rows: Iterable[Row]) -> None:
+                rows = iter(rows)
+                while batch := list(islice(rows, 500)):  # the driver keeps a result for each row of a call
+                    connection.cursor().executemany(_in_dialect(sql), batch)
+
+            yield for_each
+            connection.execute(
+                "SELECT setval(pg_get_serial_sequence('entries', 'notification_id'), MAX(notification_id))"
+                " FROM entries"
+            )
+
+    def columns(self, table: str) -> list[str]:
+        sql = "SELECT attname FROM pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped"
+        return [name for (name,) in self.query(f"{sql} ORDER BY attnum", table)]
 
     def create_library_tables(self) -> None:
         with self.translating():

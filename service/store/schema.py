@@ -38,16 +38,20 @@ def prepare(db: Database) -> None:
             raise CannotStart(
                 f"This store has schema version {found[0][0]}; this battlelog reads {VERSION}. Upgrade it."
             )
-        if found:
-            return
-        db.create_library_tables()
-        statements = [
-            *(
-                f"CREATE TABLE IF NOT EXISTS {name} ({columns})"
-                for name, columns in (RECORDS | READ_MODELS).items()
-            ),
-            *(f"CREATE INDEX IF NOT EXISTS {name} ON {what}" for name, what in INDEXES.items()),
-            *db.APPEND_ONLY,
-            f"INSERT INTO meta VALUES ('schema', '{VERSION}')",
-        ]
-        db.write([(sql, ()) for sql in statements])
+        if not found:
+            create(db)
+
+
+def create(db: Database) -> None:
+    """Makes whichever tables are missing. The caller holds `setting_up`."""
+    db.create_library_tables()
+    statements = [
+        *(
+            f"CREATE TABLE IF NOT EXISTS {name} ({columns})"
+            for name, columns in (RECORDS | READ_MODELS).items()
+        ),
+        *(f"CREATE INDEX IF NOT EXISTS {name} ON {what}" for name, what in INDEXES.items()),
+        *db.APPEND_ONLY,
+        f"INSERT INTO meta VALUES ('schema', '{VERSION}') ON CONFLICT DO NOTHING",
+    ]
+    db.write([(sql, ()) for sql in statements])

@@ -2,14 +2,16 @@
 
 import sqlite3
 from collections import deque
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from eventsourcing.persistence import StoredEvent, Tracking
 from eventsourcing.sqlite import (
     SQLiteAggregateRecorder,
+    SQLiteConnection,
+    SQLiteConnectionPool,
     SQLiteDatastore,
     SQLiteFactory,
     SQLiteProcessRecorder,
@@ -17,10 +19,26 @@ from eventsourcing.sqlite import (
 from eventsourcing.utils import Environment
 from filelock import FileLock
 
-from service.errors import CannotStart
-from service.store.database import TIMEOUT, Database, Row, Statement
+from service.errors import CannotStart, Conflict
+from service.store.database import TIMEOUT, Database, ForEach, Row, Select, Statement
 
 REFUSE = "BEGIN SELECT RAISE(ABORT, 'entries are append-only'); END"
+
+
+class Pool(SQLiteConnectionPool):
+    """The library's, but of connections that are made as ours are."""
+
+    def _create_connection(self) -> SQLiteConnection:
+        connection = connect(self.db_name)
+        connection.row_factory = sqlite3.Row
+        return SQLiteConnection(connection, max_age=None)
+
+
+def connect(uri: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(uri, TIMEOUT, isolation_level=None, check_same_thread=False, uri=True)
+    # Some builds sync less by default, and would lose the last commits in a power cut.
+    connection.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
+    return connection
 
 
 class SQLite(Database):
@@ -44,15 +62,15 @@ class SQLite(Database):
                 self.path.touch(mode=0o600)  # it holds the signing key and the dice to come
         except OSError as error:
             raise CannotStart(f"Cannot create {self.path}: {error.strerror}.") from None
-        settings = {
-            "SQLITE_DBNAME": self.path.as_uri(),
-            "SQLITE_LOCK_TIMEOUT": str(TIMEOUT),
-            "ORIGINATOR_ID_TYPE": "text",
-        }
+        # With mode=rw, a file that has been moved away is an error, and not a new empty store.
+        self._uri = uri = f"{self.path.as_uri()}?mode=rw"
+        settings = {"SQLITE_DBNAME": uri, "ORIGINATOR_ID_TYPE": "text"}
         self.factory = factory = SQLiteFactory(Environment("", settings))
+        factory.datastore.pool = Pool(db_name=uri, pool_timeout=TIMEOUT)
         self._writing = SQLiteProcessRecorder(factory.datastore, events_table_name="entries")
         # In the writers' pool, a reader would queue behind a writer that waits.
-        self._reading = SQLiteDatastore(self.path.as_uri(), lock_timeout=TIMEOUT, originator_id_type="text")
+        self._reading = SQLiteDatastore(uri, originator_id_type="text")
+        self._reading.pool = Pool(db_name=uri, pool_timeout=TIMEOUT)
         self.recorder = SQLiteProcessRecorder(self._reading, events_table_name="entries")
         self.snapshots = SQLiteAggregateRecorder(self._reading, "snapshots")
         self._idle: deque[sqlite3.Connection] = deque()
@@ -62,9 +80,7 @@ class SQLite(Database):
             try:
                 connection = self._idle.pop()
             except IndexError:
-                connection = sqlite3.connect(
-                    self.path, TIMEOUT, isolation_level=None, check_same_thread=False
-                )
+                connection = connect(self._uri)
             try:
                 return connection.execute(sql, values).fetchall()
             finally:
@@ -82,11 +98,32 @@ class SQLite(Database):
                 cursor.execute(sql, values)
             return [tuple(row) for row in cursor.fetchall()]
 
-    def setting_up(self) -> AbstractContextManager[object]:
-        return FileLock(f"{self.path}.lock")
+    @contextmanager
+    def setting_up(self) -> Iterator[None]:
+        try:
+            lock = FileLock(f"{self.path}.lock").acquire()
+        except OSError as error:
+            raise CannotStart(f"Cannot lock {self.path}.lock: {error.strerror}.") from None
+        with lock:
+            self.query("PRAGMA journal_mode = WAL")  # a copy made by VACUUM INTO has lost it
+            yield
 
-    def has_table(self, name: str) -> bool:
-        return bool(self.query("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?", name))
+    @contextmanager
+    def at_one_moment(self) -> Iterator[Select]:
+        with self.translating(), closing(connect(self._uri)) as connection:
+            connection.execute("BEGIN")
+            yield connection.execute
+
+    @contextmanager
+    def filling(self) -> Iterator[ForEach]:
+        with self.translating(), closing(connect(self._uri)) as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            if connection.execute("SELECT 1 FROM entries LIMIT 1").fetchall():
+                raise Conflict
+            yield connection.executemany
+
+    def columns(self, table: str) -> list[str]:
+        return [name for (name,) in self.query("SELECT name FROM pragma_table_info(?) ORDER BY cid", table)]
 
     def create_library_tables(self) -> None:
         with self.translating():

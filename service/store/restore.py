@@ -1,0 +1,73 @@
+"""Restoring a backup, and giving logs new dice."""
+
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, NamedTuple
+
+from domain.log.scribe import Scribe
+from service.core import Core
+from service.errors import Conflict, Unreadable
+from service.settings import Settings
+from service.store import schema
+from service.store.backup_file import BackupError, Reader
+from service.store.database import holds_a_store, open_database
+from service.store.rebuild import rebuild
+from service.store.tables import DERIVED, KEPT, fill, tables_of
+from service.writing import write
+
+NOT_EMPTY = "This store holds campaigns already. Restore into a new file or an empty database."
+
+
+class Restored(NamedTuple):
+    made: str
+    logs: int
+    reanchored: int
+    faults: list[str]
+
+
+def restore(file: IO[bytes], address: str) -> Restored:
+    """All is made ready in a scratch store, and reaches the real one in a single transaction.
+
+    So however it is interrupted, no server ever finds there a part of the backup, or its old dice.
+    """
+    backup = Reader(file)
+    if holds_a_store(address):
+        with closing(open_database(address)) as db:
+            if db.position():
+                raise BackupError(NOT_EMPTY)
+    with (
+        TemporaryDirectory(prefix="battlelog-restore-") as folder,
+        closing(Core(Settings(db=str(Path(folder, "scratch.db"))))) as scratch,
+    ):
+        try:
+            fill(scratch.db, backup.tables(scratch.db.columns))
+        except Conflict:
+            raise backup.damaged("a row is there twice, or lacks a value") from None
+        scratch.db.execute("DELETE FROM chains")  # not even a log that cannot be reanchored keeps known dice
+        logs, faults = rebuild(scratch.shelf)
+        reanchored, more_faults = reanchor(scratch)
+        scratch.board.follower.catch_up()
+        with closing(open_database(address)) as db, scratch.db.at_one_moment() as select:
+            schema.prepare(db)
+            try:
+                fill(db, tables_of(scratch.db, select, (*KEPT, *DERIVED)))
+            except Conflict:
+                raise BackupError(NOT_EMPTY) from None
+    return Restored(backup.header.made, logs, reanchored, list(dict.fromkeys(faults + more_faults)))
+
+
+def reanchor(core: Core) -> tuple[int, list[str]]:
+    """Answers with the number of logs that have new dice, and with what stopped each of the others."""
+
+    def unless_sealed(scribe: Scribe) -> None:
+        if not scribe.state.table.sealed:
+            scribe.reanchor()
+
+    done, faults = 0, []
+    for (log,) in core.db.query("SELECT id FROM encounters ORDER BY id"):
+        try:
+            done += bool(write(core, log, unless_sealed))
+        except Unreadable as error:
+            faults.append(error.detail)
+    return done, faults
