@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from domain.actions import AnyAction, Declaration
+from domain.actions import AnyAction, Declaration, Replay
 from domain.aggregates.fact import Fact
 from domain.aggregates.field import Field
 from domain.aggregates.fight import Acted, Asked, Lapsed, LullBegan, Rolled, Settled
@@ -93,8 +93,10 @@ class SupposedDice:
 
 def preview(state: Encounter, seat: Seat, declaration: Declaration, past: Past, roster: Roster) -> Preview:
     declared = vetted(state, seat, declaration)[0]
-    policies = {id: _unasked(state, id) for id in state.field.units}
-    supposed = replace(state, table=replace(state.table, policies=policies))
+    supposed = state
+    if not any(isinstance(action, Replay) for action in declared.actions):  # a replay supposes nothing
+        policies = {id: _unasked(state, id) for id in state.field.units}
+        supposed = replace(state, table=replace(state.table, policies=policies))
     said = Said(seat, replace(declared, fate=None), state.at)
     ref, starts = decide(supposed, said, SupposedDice(KeptDice(state, past)), past, roster)
     ends = [start for _, start in starts[1:]] + [len(ref.facts)]

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from domain.actions import Open
+from msgspec.structs import replace
+
 from domain.campaign import between, marching
 from domain.campaign.actions import Found, RosterDeclaration, RosterDeclared
 from domain.campaign.ledger import Ledger, RosterEntry
@@ -143,14 +144,11 @@ class Desk:
 
         def attempt() -> str:
             if core.shelf.size(log):
-                match next(core.logs.read(log, 1, 1)).value.body.declaration.actions:
-                    case [Open(earlier)] if (earlier.name, earlier.units, earlier.squads) == (
-                        setup.name,
-                        setup.units,
-                        setup.squads,
-                    ):
-                        return log
-                raise checking.key_reused()
+                earlier = next(core.logs.read(log, 1, 1)).value.body.declaration.actions[0].setup
+                # The campaign has a hand in these two, and may have changed since.
+                if replace(earlier, gold=setup.gold, house_rules=setup.house_rules) != setup:
+                    raise checking.key_reused()
+                return log
             checking.check_setup(core, self.id, log, setup)
             campaign = core.shelf.campaign(self.id)
             draft = Draft(core, blank(log, standard()), campaign)

@@ -1,6 +1,7 @@
 """Reading an export: JSON Lines, however they were saved, checked against the hash chain as they come."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -35,7 +36,7 @@ class Chained(NamedTuple):
 def read_export(lines: Iterable[bytes]) -> Iterator[Chained | Checkpoint]:
     """Each entry, then the checkpoint, whose signature holds. Raises where the file departs from that."""
     seq, hash, log, checkpoint = 0, chain.ORIGIN, None, None
-    for text in filter(bytes.strip, lines):
+    for text in filter(bytes.strip, (line.removeprefix(BOM_UTF8) for line in lines)):
         if checkpoint:
             raise Unsound(seq + 1, "the file goes on after its checkpoint.")
         line = _parsed(text, seq + 1)
@@ -66,13 +67,13 @@ def check_checkpoint(checkpoint: Checkpoint, log: object, seq: int, hash: str) -
 
 def _parsed(text: bytes, seq: int) -> dict[str, Any]:
     try:
-        line = _DECODER.decode(text.decode("utf-8-sig"))
+        line = _DECODER.decode(text.decode("utf-8"))
     except UnicodeDecodeError:
         if seq == 1:
             raise NotALog("The file is not UTF-8 text. Save it as UTF-8, or download it again.") from None
         raise Unsound(seq, "the line is cut off or damaged: it is not UTF-8 text.") from None
     except (json.JSONDecodeError, RecursionError):
-        if seq == 1 and not text.lstrip(b"\xef\xbb\xbf ").startswith(b'{"seq"'):
+        if seq == 1 and not text.lstrip().startswith(b'{"seq"'):
             raise NotALog(
                 "The first line is not an entry. An export is JSON Lines, one entry to a line."
             ) from None

@@ -1,5 +1,7 @@
 """The `battlelog` command."""
 
+from collections.abc import Callable
+
 import typer
 
 from service.cli import audit, demo, operate, serve
@@ -10,5 +12,12 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # its tracebacks could print a secret
 )
-for command in (serve.serve, demo.demo, audit.verify, audit.replay, *operate.COMMANDS):
+commands: tuple[Callable[..., None], ...] = (
+    serve.serve,
+    demo.demo,
+    audit.verify,
+    audit.replay,
+    *operate.COMMANDS,
+)
+for command in commands:
     app.command()(command)

@@ -20,6 +20,7 @@ from domain.aggregates.battle import Battle
 from domain.aggregates.duel import Duel
 from domain.aggregates.fact import Fact
 from domain.aggregates.field import Field
+from domain.aggregates.fight import RulesSet
 from domain.aggregates.squad import Squad
 from domain.aggregates.table import RolledBack
 from domain.campaign import ledger
@@ -120,7 +121,8 @@ class Logs(Application[str]):
             live = (
                 fact for entry in entries if not timeline.voided_by(entry.seq) for fact in entry.body.facts
             )
-            return reduce(evolve, (fact for fact in live if (fact.aggregate, fact.id) == (kind, own)), None)
+            its = (fact for fact in live if (fact.aggregate, fact.id) == (kind, own))
+            return reduce(evolve, (fact for fact in its if not isinstance(fact, RulesSet)), None)
 
         return self._get(self._from_the_start, id, version, project)
 

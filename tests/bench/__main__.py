@@ -1,0 +1,38 @@
+"""`python -m tests.bench [waits] [verify] [speed] [memory]`: all of them unless some are named."""
+
+import sys
+import tempfile
+import uuid
+from pathlib import Path
+
+from tests.bench import footprint, speed, waits
+from tests.bench.long_log import export_of_length
+from tests.support import postgres
+
+wanted = set(sys.argv[1:]) or {"waits", "verify", "speed", "memory"}
+sys.stdout.reconfigure(line_buffering=True)
+if "waits" in wanted:
+    waits.main()
+with tempfile.TemporaryDirectory() as name:
+    folder = Path(name)
+    long_export = export_of_length(10_000, "long") if wanted & {"verify", "speed"} else None
+    if "verify" in wanted:
+        footprint.verify(folder, long_export)
+    if wanted & {"speed", "memory"}:
+        cluster = (
+            postgres.Cluster(fsync=True)
+            if postgres.binaries()
+            else print("PostgreSQL is not installed: left out.")
+        )
+        stores = {"SQLite": lambda: str(folder / f"{uuid.uuid4().hex}.db")} | (
+            {"PostgreSQL": cluster.new_database} if cluster else {}
+        )
+        try:
+            for store, new_db in stores.items():
+                if "speed" in wanted:
+                    speed.report(store, speed.measure(new_db, folder, long_export))
+                if "memory" in wanted:
+                    footprint.worker(store, new_db(), folder)
+        finally:
+            if cluster:
+                cluster.remove()

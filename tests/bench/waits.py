@@ -1,0 +1,120 @@
+"""How many waits for a person come one after another in a round of the hard battle."""
+
+import statistics
+from importlib.resources import files
+
+from domain.log.waits import holding_up
+from domain.referee import attack, orders, reach
+from domain.referee.quotes import enemies_of
+from domain.words import Seat
+from service import documents
+from tests.support.table import GM, Table, act, pass_
+
+ASK = {"fate": "ask", "defend": "ask", "pay": "ask", "idle": "ask"}
+FORWARD = {
+    "ally": {
+        "ally-rear": "ally-front",
+        "flank": "enemy-front",
+        "ally-front": "enemy-front",
+        "enemy-front": "enemy-rear",
+    },
+    "enemy": {"enemy-rear": "enemy-front", "enemy-front": "ally-front", "ally-front": "ally-rear"},
+}
+LAST_ROUND = 12
+
+
+def hard_battle(seed, policy=None):
+    """A seat for each Lord; the GM plays the enemy."""
+    setup = documents.parse((files("service") / "samples/hard.yaml").read_bytes(), "yaml")
+    for unit in setup["units"]:
+        unit |= {"policy": policy, "seat": f"seat-{unit['id']}" if unit["side"] == "ally" else None}
+    return Table(setup, seed)
+
+
+def seat_of(table, unit):
+    id = table.state.table.players.get(unit)
+    return Seat(id, f"{unit.title()}'s player", "player") if id else GM
+
+
+def doctrine(field, unit):
+    """The rest of the round for every scripted seat: order the squads in, close, strike the weakest, guard."""
+    foes = sorted(enemies_of(field, unit), key=lambda foe: (foe.defense, foe.id))
+    aim = {"target": foes[0].id, "fallback": [foe.id for foe in foes[1:]]} if foes else None
+    steps = [] if unit.reserved else [(act("reserve", unit.id), 1)]
+    for squad in field.squads.values() if aim else ():
+        if squad.commander == unit.id and squad.is_active and "attack" not in squad.used:
+            cost, onward = orders.order_cost(field, unit), FORWARD[unit.side].get(squad.zone)
+            if any(reach.in_reach(field, squad, foe, squad.reach) for foe in foes):
+                steps.append((act("order", unit.id, squad=squad.id, order="attack", **aim), cost))
+            elif onward:
+                steps.append((act("order", unit.id, squad=squad.id, order="advance", to=onward), cost + 1))
+    carries, onward = (
+        attack.reach_of(field, unit, field.rules.techniques["strike"]),
+        FORWARD[unit.side].get(unit.zone),
+    )
+    if onward and not any(reach.in_reach(field, unit, foe, carries) for foe in foes):
+        steps.append((act("move", unit.id, to=onward), 3))
+    steps += [(act("attack", unit.id, **aim), 2)] * 7 if aim else []
+    breaths, spent, left = [], 99, unit.energy
+    for step, cost in steps:
+        if cost <= left:
+            if spent + cost > unit.breath_limit:
+                breaths, spent = [*breaths, []], 0
+            breaths[-1].append(step)
+            spent, left = spent + cost, left - cost
+    return breaths or [[pass_(unit.id)]]
+
+
+def plan_for(table, id, **more):
+    """For the whole round, with alarms for players only."""
+    field = table.state.field
+    alarms = ["wounded", "squad-routed"] if seat_of(table, id) != GM else []
+    *breaths, last = doctrine(field, field.unit(id))
+    last = last if last[-1]["type"] == "pass" else [*last, pass_(id)]
+    return act("plan", id, breaths=[*breaths, last], alarms=alarms, **more)
+
+
+def play(table, planning=None):
+    """Plays to the end, and counts the waits. A seat that is next itself goes straight on: that is no wait."""
+    waits, last_seat, planned_round = 0, None, 0
+    while (
+        wait := holding_up(table.state.field)[0]
+    ).kind != "standstill" and table.seen().round <= LAST_ROUND:
+        field, seat = table.state.field, seat_of(table, wait.unit)
+        if planning is not None and wait.kind == "turn" and planned_round < field.fight.round:
+            # Everybody plans at the same time, from the same field.
+            planned_round, seat = field.fight.round, object()
+            units = sorted(
+                (id for id, unit in field.units.items() if unit.is_active), key=lambda id: id == wait.unit
+            )
+            for plan in [plan_for(table, id, **planning) for id in units]:
+                table.declare(plan, seat=seat_of(table, plan["unit"]))
+        elif wait.kind != "turn":
+            table.declare(
+                {"type": "answer", "prompt": wait.prompt, "option": field.hold.options[0]}, seat=seat
+            )
+        elif planning is not None:
+            table.declare(plan_for(table, wait.unit, **planning), seat=seat)
+        else:
+            table.declare(
+                act("plan", wait.unit, breaths=doctrine(field, field.unit(wait.unit))[:1]), seat=seat
+            )
+        waits, last_seat = waits + (seat != last_seat), seat
+    return waits, min(LAST_ROUND, table.seen().round)
+
+
+def main(seeds=200):
+    ways = {
+        "Asking everything": (ASK, None),
+        "Default policies": (None, None),
+        "Plans, default settings": (None, {}),
+        "Plans, with Fate on auto": (None, {"fate": "auto"}),
+    }
+    print(f"Waits in a row for each round of the hard battle, over {seeds} seeds")
+    for name, (policy, planning) in ways.items():
+        games = [play(hard_battle(seed, policy), planning) for seed in range(seeds)]
+        waits, rounds = (sum(each) for each in zip(*games, strict=True))
+        worst = statistics.quantiles([each / of for each, of in games], n=10)[-1]
+        print(
+            f"  {name:28} {waits / rounds:5.2f}  (9 battles in 10 under {worst:.1f}; {rounds / seeds:.1f} rounds a battle)"
+        )

@@ -1,0 +1,241 @@
+import copy
+import json
+from datetime import timedelta
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from domain.log import chain
+from tests.support.exports import KEY, as_bytes, audit, export_of, resigned
+from tests.support.table import (
+    ONE,
+    TWO,
+    act,
+    attack,
+    battle,
+    elite,
+    end_breath,
+    lord,
+    modifier,
+    move,
+    rollback,
+)
+
+CHECK = act("check", "hana", attribute="fate", target_number=11)
+
+
+def played():
+    table = battle(
+        lord("hana", finesse=1, courage=2, seat=ONE.id), elite("oni", wounds=9), seed=5, deadline_seconds=60
+    )
+    table.declare(attack("hana", "oni"), say="間を詰める。", nonce="abc", seat=ONE)  # 2
+    table.declare(CHECK, seat=ONE)  # 3
+    table.declare(rollback(2))  # 4
+    table.declare(CHECK, seat=ONE)  # 5, with kept dice
+    table.rule(modifier("oni", "defense", 1))  # 6
+    table.declare(act("plan", "oni", breaths=[[move("oni", "enemy-rear")]]))  # 7
+    table.declare(end_breath("hana"))  # 8, and 9 by the plan
+    table.now += timedelta(minutes=5)
+    table.write(lambda scribe: scribe.time_out())  # 10
+    table.write(lambda scribe: scribe.reanchor())
+    table.declare(rollback(8, dice="fresh"))
+    return table
+
+
+TABLE = played()
+EXPORT = export_of(TABLE)
+SIZE = len(EXPORT) - 1
+seeded = settings(max_examples=300, derandomize=True, database=None, deadline=None)
+
+
+def paths(value, path=()):
+    if isinstance(value, dict | list) and value:
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield from paths(value[key], (*path, key))
+    else:
+        yield path
+
+
+def altered(value):
+    return not value if isinstance(value, bool) else value + 1 if isinstance(value, int) else f"{value}0"
+
+
+def forged(change):
+    export = copy.deepcopy(EXPORT)
+    change([None, *(row.get("body") for row in export)])
+    return audit(resigned(export))
+
+
+def roll_of(body):
+    return next(fact["roll"] for fact in body["facts"] if fact["type"] == "rolled")
+
+
+def test_a_sound_log_lists_what_a_table_should_know():
+    report = audit(
+        EXPORT, head=chain.receipt(3, EXPORT[2]["hash"]), keys=[KEY.public_key().public_bytes_raw().hex()]
+    )
+    assert (report.verdict, report.entries, report.signer_checked) == ("sound", SIZE, True)
+    assert report.notes == {
+        "rulings": [6],
+        "gm-for-player": [8],
+        "new-anchors": [SIZE - 1],
+        "fresh-dice": [SIZE],
+    }
+    assert not audit(EXPORT).signer_checked
+
+
+@seeded
+@given(st.data())
+def test_any_one_altered_value_fails_at_its_entry(data):
+    n = data.draw(st.integers(0, SIZE - 1))
+    *parents, last = data.draw(st.sampled_from(list(paths(EXPORT[n]))))
+    holder = row = copy.deepcopy(EXPORT[n])
+    for key in parents:
+        holder = holder[key]
+    holder[last] = altered(holder[last])
+    report = audit([*EXPORT[:n], row, *EXPORT[n + 1 :]])
+    assert (report.verdict, report.entry) == ("unsound", n + 1)
+
+
+@seeded
+@given(st.integers(0, SIZE - 1), st.integers(0, SIZE - 1), st.sampled_from(["drop", "swap", "repeat"]))
+def test_a_dropped_swapped_or_repeated_entry_fails_at_that_place(n, m, how):
+    rows, place = list(EXPORT), n + 1
+    if how == "swap" and n != m:
+        rows[n], rows[m], place = rows[m], rows[n], min(n, m) + 1
+    elif how == "repeat":
+        rows.insert(n, rows[n])
+        place = n + 2
+    else:
+        del rows[n]
+    report = audit(rows)
+    assert (report.verdict, report.entry) == ("unsound", place)
+
+
+@pytest.mark.parametrize("name", ["log", "size", "hash", "key", "signature"])
+def test_an_altered_checkpoint_fails(name):
+    checkpoint = EXPORT[-1]["checkpoint"]
+    assert (
+        audit([*EXPORT[:-1], {"checkpoint": {**checkpoint, name: altered(checkpoint[name])}}]).verdict
+        == "unsound"
+    )
+
+
+def choose_a_face(bodies):
+    face = bodies[2]["dice"]["faces"][0][1] % 10 + 1
+    bodies[2]["dice"]["faces"][0][1] = roll_of(bodies[2])["dice"][0] = face
+
+
+def skip_a_link(bodies):
+    bodies[3]["dice"]["link"] = TABLE.secrets.link(bodies[1]["anchor"], 3).hex()
+
+
+def change_a_modifier(bodies):
+    roll_of(bodies[2])["modifiers"][0]["value"] += 1
+    roll_of(bodies[2])["total"] += 1
+
+
+FORGERIES = {
+    "a chosen face": (choose_a_face, 2, "the link and the salt give"),
+    "a skipped link": (skip_a_link, 3, "not the next of the dice chain"),
+    "an early anchor": (lambda b: b[3].update(anchor="ab" * 32), 3, "before the chain is used up"),
+    "a changed modifier": (change_a_modifier, 2, "modifiers.0.value, where the rules give 2"),
+    "other dice in the facts": (lambda b: roll_of(b[3])["dice"].append(roll_of(b[3])["dice"].pop(0) % 10 + 1), 3, "not the dice that were drawn"),
+    "another salt": (lambda b: b[3]["dice"].update(salt="mine"), 3, "latest nonce"),
+    "other kept dice": (lambda b: roll_of(b[5]).update(dice=[10, 10]), 5, "not those of a voided roll"),
+    "kept dice of a live roll": (lambda b: roll_of(b[5]).update(kept_from="2.1", dice=roll_of(b[2])["dice"]), 5, "voided roll"),
+    "manual dice": (lambda b: roll_of(b[5]).update(source="manual"), 5, "does not allow"),
+    "another player's act": (lambda b: b[2]["seat"].update(id=TWO.id), 2, "not allowed"),
+    "a player's ruling": (lambda b: b[6].update(seat=b[2]["seat"]), 6, "Only the GM"),
+    "a player turned GM": (lambda b: b[6]["seat"].update(id=ONE.id), 6, "another role"),
+    "a step that was not planned": (lambda b: b[9]["declaration"]["actions"][1].update(to="core"), 9, "no plan"),
+    "an early deadline": (lambda b: b[10].update(at=b[9]["at"]), 10, "no deadline had passed"),
+    "a dropped fact": (lambda b: b[6]["facts"].pop(), 6, "do not follow from the rules"),
+    "a made-up fact": (lambda b: b[6]["facts"][1].update(type="smitten"), 6, "cannot read it"),
+    "a fact about nobody": (lambda b: b[1]["facts"].clear(), 1, "makes no sense"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("forgery", FORGERIES)
+def test_a_forger_who_holds_the_key_is_caught(forgery):
+    change, seq, says = FORGERIES[forgery]
+    report = forged(change)
+    assert (report.verdict, report.entry, says in report.detail) == ("unsound", seq, True), report.detail
+
+
+def test_another_referee_may_rule_otherwise_but_not_choose_its_dice():
+    def under_version_two(change):
+        return forged(lambda bodies: (change(bodies), bodies[2].update(referee=2)))
+
+    assert under_version_two(lambda bodies: None).verdict == "sound"
+    assert (under_version_two(change_a_modifier).verdict, under_version_two(change_a_modifier).entry) == (
+        "other-referee",
+        2,
+    )
+    assert under_version_two(choose_a_face).verdict == "unsound"
+
+
+def test_only_a_receipt_shows_a_cut_tail_or_a_rewritten_post():
+    receipt = chain.receipt(SIZE, EXPORT[-2]["hash"])
+    cut = resigned(copy.deepcopy(EXPORT[:5]))
+    assert audit(cut).verdict == "sound"
+    assert "its tail was cut" in audit(cut, head=receipt).detail
+    rewritten = copy.deepcopy(EXPORT)
+    rewritten[5]["body"]["seat"]["name"] = "Somebody else"
+    assert audit(resigned(rewritten), head=receipt).entry == SIZE
+
+
+def test_a_signer_that_was_not_named_is_refused():
+    assert "not by a key you gave" in audit(EXPORT, keys=["00" * 32]).detail
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda data: data.replace(b"\n", b"\r\n"),
+        lambda data: b"\xef\xbb\xbf" + data,
+        lambda data: b"\xef\xbb\xbf\r\n" + data,
+        lambda data: b"\n" + data.replace(b"\n", b"\n \n"),
+        lambda data: data.rstrip(),
+        lambda data: b"\n".join(
+            json.dumps(json.loads(line, object_pairs_hook=lambda pairs: dict(pairs[::-1]))).encode()
+            for line in data.splitlines()
+        ),
+    ],
+    ids=[
+        "CRLF",
+        "BOM",
+        "BOM and a blank line",
+        "blank lines",
+        "no last newline",
+        "reordered keys and escapes",
+    ],
+)
+def test_an_export_verifies_however_it_was_saved(saved):
+    assert audit(saved(as_bytes(EXPORT))) == audit(EXPORT)
+
+
+@pytest.mark.parametrize(
+    ("data", "verdict", "says"),
+    [
+        (b"", "not-a-log", "empty"),
+        (b"Dear GM,\n", "not-a-log", "not an entry"),
+        (b'{"name": 1.5}', "not-a-log", "not an entry"),
+        (b"[" * 100_000, "not-a-log", "not an entry"),
+        (as_bytes(EXPORT).decode().encode("utf-16"), "not-a-log", "UTF-8"),
+        (as_bytes(EXPORT[:4]), "unsound", "cut off after entry 4"),
+        (as_bytes(EXPORT[:4])[:-40], "unsound", "Entry 4: the line is cut off"),
+        (as_bytes([*EXPORT, EXPORT[1]]), "unsound", "goes on after its checkpoint"),
+        (as_bytes(EXPORT).replace(b'"seq": 3,', b'"seq": 3, "seq": 3,', 1), "unsound", "repeated"),
+        (
+            as_bytes(resigned([{**EXPORT[0], "body": {**EXPORT[0]["body"], "format": 2}}])),
+            "not-a-log",
+            "later format",
+        ),
+    ],
+    ids=range(10),
+)
+def test_a_file_that_is_no_whole_log_is_told_why(data, verdict, says):
+    report = audit(data)
+    assert (report.verdict, says in report.detail) == (verdict, True), report.detail

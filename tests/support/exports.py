@@ -1,0 +1,42 @@
+"""Exports of a serverless table, and what a forger with the signing key could do to them."""
+
+import hashlib
+import json
+
+import msgspec
+import rfc8785
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from domain.log import chain
+from domain.log.audit import Auditor
+
+KEY = Ed25519PrivateKey.from_private_bytes(bytes(range(32)))
+
+
+def export_of(table):
+    checkpoint = chain.signed(table.state.log, table.state.seq, table.state.hash, KEY)
+    return [*map(json.loads, table.lines), {"checkpoint": msgspec.to_builtins(checkpoint)}]
+
+
+def as_bytes(rows):
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
+
+
+def audit(export, **options):
+    data = export if isinstance(export, bytes) else as_bytes(export)
+    return Auditor().audit(data.splitlines(keepends=True), **options)
+
+
+def resigned(rows):
+    """With every hash and the signature made anew, by the format's own words and none of our code."""
+    previous, entries = "0" * 64, [row for row in rows if "body" in row]
+    for row in entries:
+        digest = hashlib.sha256(rfc8785.dumps(row["body"])).hexdigest()
+        row["hash"] = previous = hashlib.sha256((previous + digest).encode()).hexdigest()
+    log, size = entries[0]["body"]["log"], len(entries)
+    signature = KEY.sign(f"battlelog/1\n{log}\n{size}\n{previous}\n".encode()).hex()
+    key = KEY.public_key().public_bytes_raw().hex()
+    return [
+        *entries,
+        {"checkpoint": {"log": log, "size": size, "hash": previous, "key": key, "signature": signature}},
+    ]
