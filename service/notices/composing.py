@@ -1,0 +1,171 @@
+"""A notice is composed when it is sent, from the log as it then stands, so that none is ever stale."""
+
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from domain.log.chain import receipt
+from domain.log.entry import stamp
+from domain.words import Seat
+from projections.history import EntryView
+from projections.layout import Block
+from projections.sight import ONLOOKER
+from projections.transcript import entry_blocks, receipt_block, title
+from projections.waiting import Waiting
+from service.core import Core
+from service.notices.alerts import alerts_for
+from service.notices.notice import Notice, Subject
+from service.notices.outbox import AT_ONCE, TEST, Told
+from service.notices.waits import Waits, key_of
+from service.reader import Reader
+from service.seats import Holder
+
+TABLE_PAGE = 50  # entries in one notice; the rest follow at once
+SEAT_ENTRIES, SEAT_LETTERS = 40, 20_000
+
+
+class News(NamedTuple):
+    notice: Notice | None
+    told: Told  # once it has arrived
+    look_again: str | None = None
+
+
+def compose(core: Core, campaign: str, recipient: str, log: str, told: Told) -> News:
+    found = None if recipient == campaign else core.seats.find(campaign, recipient)
+    if found and found.revoked:
+        return News(None, Told(core.shelf.size(log)))
+    seat = Seat(found.id, found.name, found.role) if found else None
+    if log == TEST:
+        return News(_test(core, campaign, seat), told)
+    composer = Composer(core, campaign, seat, log, told)
+    # Nothing ever waits on a spectator, who follows the story as the table does.
+    return composer.for_seat(seat) if seat and seat.role != "spectator" else composer.for_table()
+
+
+class Composer:
+    def __init__(self, core: Core, campaign: str, seat: Seat | None, log: str, told: Told) -> None:
+        self._core, self._campaign, self._seat, self._told = core, campaign, seat, told
+        # Others may read a channel, so even a seat's own plans stay out of it.
+        self._reader = Reader(core, Holder(ONLOOKER, campaign), log)
+        self._head = self._reader.head
+        self._url = f"{core.settings.public_url.rstrip('/')}/encounters/{log}#turn"
+
+    def for_seat(self, seat: Seat) -> News:
+        waits = self._waits(seat)
+        alerts = alerts_for(seat, self._reader, self._news_after())
+        if not (waits.fresh or alerts):
+            notice = self._notice([], waits, waits.to_remind) if waits.to_remind else None
+            return News(notice, waits.told, waits.look_again)
+        acted = self._head.acted.get(seat.id, 0)
+        entries = _latest(self._reader.history(max(acted, self._head.seq - SEAT_ENTRIES), SEAT_ENTRIES))
+        left_out = self._head.seq - acted - len(entries)
+        return News(self._notice(entries, waits, waits.all, alerts, left_out), waits.told, waits.look_again)
+
+    def for_table(self) -> News:
+        waits = self._waits(None)
+        entries = self._reader.history(self._news_after(), TABLE_PAGE)
+        if entries and entries[-1].seq < self._head.seq:
+            told = replace(self._told, seq=entries[-1].seq, rows={})
+            return News(self._notice(entries, waits, []), told, AT_ONCE)
+        news = [*waits.fresh, *waits.to_remind]
+        return News(
+            self._notice(entries, waits, news) if entries or news else None, waits.told, waits.look_again
+        )
+
+    def _waits(self, seat: Seat | None) -> Waits:
+        waits = [wait for wait in self._core.board.waiting_in(self._head) if seat is None or wait.is_on(seat)]
+        return Waits(waits, self._head, self._told, self._core.now())
+
+    def _news_after(self) -> int:
+        """The last entry that is no news: those told, or those that an imported log brought along."""
+        if self._told.seq:
+            return self._told.seq
+        past = self._reader.past
+        opener = next(past.entries(1, 1)).body.seat
+        if opener and any(seat.id == opener.id for seat in self._reader.seats):
+            return 0
+        return max(
+            (each.seq - 1 for each in past.entries(1, self._head.seq) if each.body.kind == "import"),
+            default=0,
+        )
+
+    def _notice(
+        self,
+        entries: list[EntryView],
+        waits: Waits,
+        shown: list[Waiting],
+        alerts: dict[str, str] | None = None,
+        left_out: int = 0,
+    ) -> Notice:
+        head, alerts = self._head, alerts or {}
+        last = entries[-1] if entries else head
+        gap = f"{left_out} earlier {'entry is' if left_out == 1 else 'entries are'} left out here; see the link."
+        blocks = [
+            title(head),
+            Block("left out", "story", [gap] * bool(left_out)),
+            *(block for entry in entries for block in entry_blocks(entry)),
+            *(Block(key, "heading", [text]) for key, text in alerts.items()),
+            *(self._wait_block(wait, waits) for wait in shown),
+            Block("link", "link", [self._url] * bool(shown or alerts)),
+            receipt_block(last),
+        ]
+        reminds = bool(shown) and not (entries or alerts or waits.fresh)
+        gist = shown[0].text if shown else next(reversed(alerts.values()), f"up to entry {last.seq}")
+        subject = Subject(
+            self._campaign, self._seat.id if self._seat else None, self._url, head.log, receipt(last.seq, last.hash),
+            left_out, entries, [*alerts.values()], shown,
+        )  # fmt: skip
+        headline = f"{'Reminder: ' * reminds}{head.table.name}: {gist}"
+        return Notice(
+            "encounter.reminder" if reminds else "encounter.notice", last.at, headline, blocks, subject
+        )
+
+    def _wait_block(self, wait: Waiting, waits: Waits) -> Block:
+        awaited = [
+            seat
+            for seat in self._reader.seats
+            if wait.is_on(Seat(seat.id, seat.name, seat.role)) and not seat.revoked
+        ]
+        own = self._seat and wait.is_on(self._seat)
+        who = "you" if own else " or ".join(seat.name for seat in awaited) or "a revoked seat"
+        reminds = wait in waits.to_remind
+        text = f"{'Reminder: still waiting' if reminds else 'Waiting'} on {who}. {wait.text}"
+        if wait.deadline:
+            text += f" The deadline is {datetime.fromisoformat(wait.deadline):%Y-%m-%d %H:%M} UTC."
+        users = (self._users.get(seat.id) for seat in awaited if not self._seat or seat.id == self._seat.id)
+        ping = next(filter(None, users), None) if reminds or wait in waits.fresh else None
+        return Block(f"wait {key_of(wait)} {reminds}", "heading", [text], ping)
+
+    @cached_property
+    def _users(self) -> dict[str, str]:
+        return _discord_users(self._core, self._campaign)
+
+
+def _latest(entries: list[EntryView]) -> list[EntryView]:
+    """The last one whatever its length, and as many before it as make a notice that can be read."""
+    letters = 0
+    for count, entry in enumerate(reversed(entries)):
+        letters += len(entry.say or "") + sum(map(len, entry.lines))
+        if count and letters > SEAT_LETTERS:
+            return entries[-count:]
+    return entries
+
+
+def _test(core: Core, campaign: str, seat: Seat | None) -> Notice:
+    url = core.settings.public_url
+    text = f"This is a test notice from battlelog, for {seat.name if seat else 'the table'}."
+    ping = _discord_users(core, campaign).get(seat.id) if seat else None
+    blocks = [Block("test", "story", [text], ping), Block("link", "link", [url])]
+    return Notice(
+        "channel.test",
+        stamp(core.now()),
+        "A test notice",
+        blocks,
+        Subject(campaign, seat.id if seat else None, url),
+    )
+
+
+def _discord_users(core: Core, campaign: str) -> dict[str, str]:
+    return dict(core.db.query("SELECT seat, id FROM discord_users WHERE campaign = ?", campaign))

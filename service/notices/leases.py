@@ -1,0 +1,115 @@
+"""Whoever holds a channel's lease sends on it, so that several workers send once and in order."""
+
+import random
+import secrets
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+import msgspec
+
+from domain.log.entry import stamp
+from service.core import Core
+from service.notices.addresses import Kind
+from service.notices.notice import TIMEOUT, Undelivered
+from service.notices.outbox import AT_ONCE, TEST, Told
+
+LEASE = 2 * TIMEOUT  # seconds, renewed with each message
+LONGEST_BACKOFF = 3600
+PATIENCE = timedelta(days=3)
+CHANNEL = "campaign = ? AND recipient = ? AND kind = ?"
+
+
+class Channel(NamedTuple):
+    campaign: str
+    recipient: str
+    kind: Kind
+
+
+class Marker(NamedTuple):
+    log: str
+    marked: int
+    told: Told
+    attempts: int
+    failing_since: str | None
+
+
+def channels_due(core: Core, most: int) -> list[Channel]:
+    sql = (
+        "SELECT campaign, recipient, kind FROM outbox JOIN channels USING (campaign, recipient, kind)"
+        " WHERE due <= ? AND busy_until <= ? AND disabled = 0"
+        " GROUP BY campaign, recipient, kind ORDER BY MIN(due) LIMIT ?"
+    )
+    now = stamp(core.now())
+    return [Channel(*row) for row in core.db.query(sql, now, now, most)]
+
+
+class Lease:
+    """Nothing is recorded once it is lost: to another worker, or because the address was changed."""
+
+    def __init__(self, core: Core, channel: Channel) -> None:
+        self._core, self.channel, self._token = core, channel, secrets.token_hex(8)
+        self.address = self.secret = ""
+        self.rest = 0.0  # seconds for which the endpoint has asked to be left alone
+
+    def take(self) -> bool:
+        sql = (
+            f"UPDATE channels SET lease = ?, busy_until = ? WHERE {CHANNEL} AND disabled = 0"
+            " AND (busy_until <= ? OR lease = ?) RETURNING address, secret"
+        )
+        values = (self._token, self._in(LEASE), *self.channel, self._in(0), self._token)
+        for address, secret in self._core.db.execute(sql, *values):
+            self.address, self.secret = address, secret or ""
+        return bool(self.address)
+
+    def release(self) -> None:
+        sql = f"UPDATE channels SET lease = NULL, busy_until = ? WHERE {CHANNEL} AND lease = ?"
+        self._core.db.execute(sql, self._in(self.rest) if self.rest else AT_ONCE, *self.channel, self._token)
+
+    def next_marker(self) -> Marker | None:
+        sql = (
+            f"SELECT log, marked, told, attempts, failing_since FROM outbox WHERE {CHANNEL} AND due <= ?"
+            " ORDER BY due, log LIMIT 1"
+        )
+        for log, marked, told, attempts, since in self._core.db.query(sql, *self.channel, self._in(0)):
+            return Marker(log, marked, msgspec.json.decode(told, type=Told), attempts, since)
+        return None
+
+    def advance(self, marker: Marker, told: Told, look_again: str | None, sent: bool) -> bool:
+        """If the log was marked again meanwhile, it stays due."""
+        return self._record(
+            marker,
+            {"delivered_at": self._in(0)} if sent else {},
+            "told = ?, attempts = 0, failing_since = NULL, due = CASE WHEN marked > ? THEN ? ELSE ? END",
+            (msgspec.json.encode(told).decode(), marker.marked, AT_ONCE, look_again),
+        )
+
+    def fail(self, marker: Marker, error: Undelivered) -> None:
+        """After giving up, the next entry brings a new try with all that is still news."""
+        now, self.rest = self._in(0), error.rest
+        since = marker.failing_since or now
+        gives_up = since <= stamp(self._core.now() - PATIENCE)
+        reason = error.reason + f" Given up after {PATIENCE.days} days." * gives_up
+        failure = {"failed_at": now, "failure": reason, "disabled": int(error.gone)}
+        backoff = min(2**marker.attempts * random.uniform(1, 1.25), LONGEST_BACKOFF)
+        over = gives_up or error.gone or marker.log == TEST
+        values = (None, 0, None) if over else (self._in(backoff), marker.attempts + 1, since)
+        self._record(marker, failure, "due = ?, attempts = ?, failing_since = ?", values)
+
+    def _record(
+        self, marker: Marker, on_channel: dict[str, Any], change: str, values: tuple[Any, ...]
+    ) -> bool:
+        on_channel = on_channel | {"busy_until": self._in(max(LEASE, self.rest))}
+        columns, held = ", ".join(f"{name} = ?" for name in on_channel), (*self.channel, self._token)
+        renew = f"UPDATE channels SET {columns} WHERE {CHANNEL} AND lease = ?"
+        note = (
+            f"UPDATE outbox SET {change} WHERE {CHANNEL} AND log = ?"
+            f" AND EXISTS (SELECT 1 FROM channels WHERE {CHANNEL} AND lease = ?) RETURNING log"
+        )
+        statements = [
+            (renew, (*on_channel.values(), *held)),
+            (note, (*values, *self.channel, marker.log, *held)),
+        ]
+        return bool(self._core.db.write(statements))
+
+    def _in(self, seconds: float) -> str:
+        return stamp(self._core.now() + timedelta(seconds=seconds))

@@ -1,0 +1,44 @@
+"""A notice, ready for any channel, and the ways in which sending one ends."""
+
+from typing import Literal, NamedTuple
+
+from projections.history import EntryView
+from projections.layout import Block, messages
+from projections.view import View
+from projections.waiting import Waiting
+
+TIMEOUT = 15  # seconds for one message, from connecting to the end of the answer
+
+
+class Subject(View):
+    """What a notice is about, as the signed webhook gives it."""
+
+    campaign: str
+    seat: str | None  # None is the table
+    url: str
+    encounter: str | None = None
+    receipt: str | None = None
+    left_out: int = 0  # entries before `entries`
+    entries: list[EntryView] = []
+    alerts: list[str] = []
+    waiting: list[Waiting] = []
+
+
+class Notice(NamedTuple):
+    type: Literal["encounter.notice", "encounter.reminder", "channel.test"]
+    at: str
+    headline: str
+    blocks: list[Block]
+    subject: Subject
+
+    @property
+    def text(self) -> str:
+        return messages(self.blocks, "text")[0]
+
+
+class Undelivered(Exception):
+    """`reason` is in our own words: an endpoint's or a library's could repeat the address."""
+
+    def __init__(self, reason: str, rest: float = 0, gone: bool = False) -> None:
+        super().__init__(reason)
+        self.reason, self.rest, self.gone = reason, rest, gone

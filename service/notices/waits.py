@@ -1,0 +1,52 @@
+"""Which of an encounter's waits are news to a recipient, and when to remind it of them."""
+
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from domain.log.encounter import Encounter
+from domain.log.entry import stamp
+from projections.waiting import Waiting
+from service.notices.outbox import Told
+
+REMIND_WITH = 1 / 4  # of the clock's time left
+OVERDUE = timedelta(minutes=1)
+
+
+class Waits:
+    def __init__(self, waits: list[Waiting], head: Encounter, told: Told, now: datetime) -> None:
+        self._head, self._told = head, told
+        lead, at = timedelta(seconds=head.table.clock.seconds * REMIND_WITH), stamp(now)
+        # A deadline in the past is about to give its default, or to start afresh after an outage.
+        overdue = [wait for wait in waits if wait.deadline and wait.deadline <= at]
+        self.all = [replace(wait, deadline=None) if wait in overdue else wait for wait in waits]
+        reminders = {
+            key_of(wait): stamp(datetime.fromisoformat(wait.deadline) - lead)
+            for wait in self.all
+            if wait.deadline
+        }
+        self._pressing = tuple(key for key, time in reminders.items() if time <= at)
+        self.fresh = [wait for wait in self.all if self._is_fresh(wait)]
+        self.to_remind = [
+            wait
+            for wait in self.all
+            if key_of(wait) in self._pressing and key_of(wait) not in told.reminded and wait not in self.fresh
+        ]
+        looks = [time for time in reminders.values() if time > at] + [stamp(now + OVERDUE) for _ in overdue]
+        self.look_again = min(looks, default=None)
+
+    @property
+    def told(self) -> Told:
+        """Once all of this has been told."""
+        return Told(self._head.seq, {key_of(wait): wait.since for wait in self.all}, self._pressing)
+
+    def _is_fresh(self, wait: Waiting) -> bool:
+        since = self._told.waits.get(key_of(wait))
+        # A turn keeps its key while a prompt interrupts it, and is news again when it comes back.
+        came_back = wait.holds and since != wait.since and self._head.changed > self._told.seq
+        return since is None or came_back
+
+
+def key_of(wait: Waiting) -> str:
+    """With the seat, since a wait that is handed to another is news to the table."""
+    return f"{wait.seat} {wait.key}"

@@ -1,0 +1,104 @@
+import ipaddress
+import ssl
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from aiosmtpd.smtp import AuthResult
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from standardwebhooks.webhooks import Webhook
+
+from service.notices import mail as mailing
+from service.notices.notice import Notice, Subject, Undelivered
+from service.settings import Settings
+from tests.support.mocks import MailServer
+from tests.support.table import pass_
+
+
+def test_a_signed_notice_verifies_and_keeps_its_id_when_it_is_tried_again(game):
+    receiver, log = game.host.receiver(), game.battle()
+    secret = game.set(game.two, signed_webhook=receiver.url)["secret"]
+    receiver.script.append((503, {"Retry-After": "20"}, {}))
+    game.one.declare(log, pass_("hana"), say="間 🐉")
+    game.deliver()
+    game.deliver(seconds=19)
+    assert receiver.taken == []
+    game.deliver(seconds=1)
+
+    first, second = receiver.requests
+    payload = Webhook(secret).verify(second.body, second.headers)
+    assert first.headers["webhook-id"] == second.headers["webhook-id"]
+    data = payload["data"]
+    assert (payload["type"], data["encounter"], data["seat"]) == ("encounter.notice", log, game.two.id)
+    assert (data["entries"][-1]["say"], data["waiting"][0]["unit"]) == ("間 🐉", "ren")
+    assert "> 間 🐉" in data["text"]
+
+
+@pytest.mark.parametrize(
+    "name", ["渡し場\r\nBcc: spy@example.org", "=?utf-8?q?x=0D=0ABcc:_spy@example.org?=", "a\u2028Bcc: b\x1b"]
+)
+def test_names_stay_text_in_a_mails_headers(game, mail, name):
+    game.set(game.one, email="one@example.org")
+    log = game.battle(name=name)
+    game.deliver()
+
+    [letter] = mail.letters
+    assert (mail.recipients, letter["Bcc"], letter["From"]) == (
+        ["one@example.org"],
+        None,
+        "battlelog@example.org",
+    )
+    assert letter["Subject"].endswith(": It is Hana's breath.") and letter["Subject"].isprintable()
+    assert f"{game.server.url}/encounters/{log}#turn" in letter.get_content().splitlines()
+
+
+def test_a_refused_mail_is_tried_again(game, mail):
+    game.set(game.one, email="one@example.org")
+    game.battle()
+    mail.refusal = "451 Later"
+    game.deliver()
+    mail.refusal = None
+    game.deliver(seconds=2)
+    assert mail.recipients == ["one@example.org"]
+
+
+def certificate_in(folder):
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "mail")])
+    certificate = (
+        x509.CertificateBuilder(
+            name, name, key.public_key(), 1, now - timedelta(days=1), now + timedelta(days=1)
+        )
+        .add_extension(
+            x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))]), False
+        )
+        .sign(key, hashes.SHA256())
+    )
+    pem, path = serialization.Encoding.PEM, folder / "mail.pem"
+    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    path.write_bytes(certificate.public_bytes(pem) + private)
+    return path
+
+
+@pytest.mark.filterwarnings("ignore:Session.login_data", "ignore:Requiring AUTH")
+@pytest.mark.parametrize(("scheme", "option"), [("smtps", "ssl_context"), ("smtp+starttls", "tls_context")])
+def test_mail_goes_over_tls_with_a_login_and_only_to_a_trusted_server(tmp_path, monkeypatch, scheme, option):
+    path, context, logins = certificate_in(tmp_path), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), []
+    context.load_cert_chain(path)
+
+    def log_in(server, session, envelope, mechanism, given):
+        logins.append(tuple(given))
+        return AuthResult(success=True)
+
+    server = MailServer(**{option: context}, authenticator=log_in, auth_require_tls=False)
+    settings = Settings(smtp_url=f"{scheme}://me:p%40ss@127.0.0.1:{server.port}", mail_from="a@example.org")
+    notice = Notice("channel.test", "", "A test", [], Subject("", None, ""))
+    try:
+        with pytest.raises(Undelivered):
+            mailing.send(settings, "b@example.org", notice, datetime.now(UTC))
+        monkeypatch.setenv("SSL_CERT_FILE", str(path))
+        mailing.send(settings, "b@example.org", notice, datetime.now(UTC))
+    finally:
+        server.stop()
+    assert (logins, server.recipients) == ([(b"me", b"p@ss")], ["b@example.org"])

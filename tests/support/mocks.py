@@ -1,0 +1,149 @@
+"""Stand-ins on loopback for what notices go to: Discord, a receiver of signed webhooks, and a mail server."""
+
+import email
+import email.policy
+import json
+import re
+import threading
+import uuid
+from collections import deque
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+from urllib.parse import parse_qs, urlsplit
+
+from aiosmtpd.controller import Controller
+
+from tests.support.postgres import free_port
+
+MENTION = re.compile(r"@(everyone|here)|<@[!&]?([0-9]+)>")
+
+
+class Received(NamedTuple):
+    headers: dict
+    query: dict
+    body: bytes
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+
+class Hook:
+    """One webhook. `script` holds the next answers, as (status, headers, body); None is business as usual."""
+
+    def __init__(self, url):
+        self.url, self.script, self.status = url, deque(), None
+        self.requests, self.taken = [], []
+        self.open = threading.Event()  # while it is clear, requests hang
+        self.open.set()
+
+    def answer(self, request):
+        self.requests.append(request)
+        self.open.wait()
+        scripted = self.script.popleft() if self.script else None
+        if refusal := scripted or (self.status and (self.status, {}, {})) or self.refusal(request):
+            return refusal
+        self.taken.append(request)
+        return 200, {}, {"id": str(len(self.taken))}
+
+    def refusal(self, request):
+        return None
+
+
+class DiscordHook(Hook):
+    def refusal(self, request):
+        content = request.json.get("content", "")
+        if not content.strip() or len(content.encode("utf-16-le")) > 2 * 2000:
+            return 400, {}, {"code": 50035, "message": "Invalid Form Body"}
+        return None
+
+    def limit_rate(self, seconds):
+        self.script.append(
+            (429, {"Retry-After": str(int(seconds))}, {"retry_after": seconds, "global": False})
+        )
+
+    @property
+    def messages(self):
+        return [request.json["content"] for request in self.taken]
+
+    @property
+    def text(self):
+        return "\n".join(self.messages)
+
+    @property
+    def pinged(self):
+        """Whom Discord would ping: everyone mentioned, unless `allowed_mentions` narrows it."""
+        found = []
+        for message in (request.json for request in self.taken):
+            allowed = message.get("allowed_mentions")
+            for crowd, user in MENTION.findall(message["content"]):
+                if allowed is None or allowed.get("parse") or user in allowed.get("users", ()):
+                    found.append(crowd or user)
+        return found
+
+
+class WebhookHost:
+    def __init__(self):
+        hooks = self._hooks = {}
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                url, body = urlsplit(self.path), self.rfile.read(int(self.headers["Content-Length"]))
+                status, headers, answer = hooks[url.path].answer(
+                    Received(dict(self.headers), parse_qs(url.query), body)
+                )
+                data = json.dumps(answer).encode()
+                self.send_response(status)
+                for name, value in {"Content-Length": str(len(data)), **headers}.items():
+                    self.send_header(name, value)
+                self.end_headers()
+                self.wfile.write(data)
+
+            def log_message(self, *arguments):
+                pass
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server.handle_error = lambda *arguments: None  # a sender may hang up first
+        self.host = f"127.0.0.1:{self._server.server_port}"
+        threading.Thread(target=self._server.serve_forever, args=[0.05], daemon=True).start()
+
+    def discord(self):
+        return self._add(DiscordHook, f"/api/webhooks/1/{uuid.uuid4().hex}")
+
+    def receiver(self):
+        return self._add(Hook, f"/hooks/{uuid.uuid4().hex}")
+
+    def stop(self):
+        for hook in self._hooks.values():
+            hook.open.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+    def _add(self, kind, path):
+        hook = self._hooks[path] = kind(f"http://{self.host}{path}")
+        return hook
+
+
+class MailServer:
+    """`options` are aiosmtpd's. While `refusal` is set, it is the answer to every recipient."""
+
+    def __init__(self, **options):
+        self.letters, self.recipients, self.refusal = [], [], None
+        self.port = free_port()
+        self._controller = Controller(self, "127.0.0.1", self.port, server_hostname="localhost", **options)
+        self._controller.start()
+        self.url = f"smtp://127.0.0.1:{self.port}"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if self.refusal:
+            return f"{self.refusal} <{address}>"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        self.recipients += envelope.rcpt_tos
+        self.letters.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
+
+    def stop(self):
+        self._controller.stop()
