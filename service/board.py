@@ -73,16 +73,20 @@ class Follower:
 
 class Board:
     def __init__(self, shelf: Shelf) -> None:
-        self._db = shelf.db
+        self._shelf, self._db = shelf, shelf.db
         self.follower = Follower(BOARD, shelf, card_rows)
 
     def cards(self, campaign: str) -> list[Card]:
         """The latest first, and never behind the caller's own write."""
         self.follower.catch_up()
-        sql = "SELECT card, seconds, at FROM board LEFT JOIN afresh USING (log) WHERE campaign = ?"
+        sql = "SELECT log, card, seconds, at FROM board LEFT JOIN afresh USING (log) WHERE campaign = ?"
         cards = []
-        for stored, seconds, afresh in self._db.query(sql, campaign):
-            card = msgspec.json.decode(stored, type=Card)
+        for id, stored, seconds, afresh in self._db.query(sql, campaign):
+            try:
+                card = msgspec.json.decode(stored, type=Card)
+            except msgspec.DecodeError:
+                log.warning("The card of log %s is unreadable. Run `battlelog rebuild`.", id)
+                card = _card(self._shelf.encounter(id))
             waits = [
                 replace(wait, deadline=after_outage(wait.deadline, seconds, afresh)) for wait in card.waiting
             ]
@@ -100,19 +104,14 @@ class Board:
         ]
 
 
+def _card(state: Encounter) -> Card:
+    name, round = state.table.name, state.field.host.fight.round
+    return Card(state.log, name, state.kind, state.status, round, state.seq, state.at, waiting(state))
+
+
 def card_rows(state: Encounter) -> list[Statement]:
-    waits = waiting(state)
-    card = Card(
-        state.log,
-        state.table.name,
-        state.kind,
-        state.status,
-        state.field.host.fight.round,
-        state.seq,
-        state.at,
-        waits,
-    )
-    due = next((wait.deadline for wait in waits if wait.deadline), None)
+    card = _card(state)
+    due = next((wait.deadline for wait in card.waiting if wait.deadline), None)
     sql = (
         "INSERT INTO board SELECT id, campaign, ?, ?, ?, ? FROM encounters WHERE id = ?"
         " ON CONFLICT (log) DO UPDATE SET seq = excluded.seq, due = excluded.due, seconds = excluded.seconds,"

@@ -1,0 +1,117 @@
+"""Damaged rows, and `battlelog rebuild`."""
+
+from service.deadlines import Deadlines
+from service.store.tables import DERIVED
+from tests.faults.aftermath import assert_sound, battlelog, contents, overwrite, sql, verified
+from tests.faults.load import CHECK, Load, played, skirmish
+from tests.support.serving import new_campaign
+from tests.support.table import rollback
+
+
+def test_an_unreadable_entry_is_named_and_the_other_logs_go_on(own_server, caplog):
+    gm, db = new_campaign(own_server), own_server.db
+    broken, other = played(gm, 8), played(gm, 8)
+    line = overwrite(db, broken, 7, b"\xff\x00 not an entry")
+    own_server.restart()
+
+    for response in (gm.attempt(broken, CHECK), gm.send("GET", f"/encounters/{broken}/state")):
+        assert (response.status_code, response.json()["code"]) == (503, "unreadable-entry")
+        assert f"Entry 7 of log {broken}" in response.json()["detail"]
+    assert f"Entry 7 of log {broken}" in caplog.text
+    assert gm.declare(other, CHECK)["entry"]["seq"] == 9
+    assert other in [item["encounter"] for item in gm.get("/waiting")["items"]]
+    tags = contents(db, ["tags"])
+    for command, done in (("rebuild", "Rebuilt 2 logs"), ("reanchor", "Gave 1 logs")):
+        said = battlelog(command, "--db", db, exits=3)
+        assert done in said
+        assert f"Entry 7 of log {broken}" in said
+    assert contents(db, ["tags"]) == tags
+
+    overwrite(db, broken, 7, line)
+    battlelog("rebuild", "--db", db)
+    assert gm.declare(broken, CHECK)["entry"]["seq"] == 9
+    assert_sound(gm)
+
+
+def test_a_deadline_that_cannot_be_played_holds_up_no_other_and_floods_no_log(own_server, caplog):
+    gm = new_campaign(own_server)
+    broken, other = (skirmish(gm, deadline_seconds=10) for _ in range(2))
+    gm.get("/waiting")
+    overwrite(own_server.db, broken, 1, b"{}")
+    own_server.restart()
+    deadlines = Deadlines(own_server.core)
+    for _ in range(4):
+        own_server.clock.advance(seconds=4)
+        deadlines.tick()
+
+    assert verified(gm, other)[1]["body"]["kind"] == "deadline"
+    assert caplog.text.count(f"The deadline of log {broken}") == 1
+
+
+def test_unreadable_snapshots_and_cards_change_no_answer(own_server):
+    gm, db = new_campaign(own_server), own_server.db
+    log = played(gm)
+    for _ in range(25):
+        gm.change_roster({"type": "gold", "by": 1, "reason": "Taxes"})
+
+    def answers():
+        states = [gm.state(log, at=seq) for seq in (3, 12, 26, 30)]
+        return states, gm.get(f"/campaigns/{gm.campaign}"), gm.get("/waiting")
+
+    before, rows = answers(), contents(db, DERIVED)
+    assert {row[0] for row in rows["snapshots"]} == {log, gm.campaign}
+    sql(db, "UPDATE snapshots SET state = ?", b'{"seq": "\xff')
+    sql(db, "UPDATE board SET card = '[]'")
+    own_server.restart()
+    assert answers() == before
+
+    battlelog("rebuild", "--db", db)
+    assert contents(db, DERIVED) == rows
+    gm.declare(log, rollback(26))
+    assert_sound(gm)
+
+
+def test_a_rebuild_removes_what_does_not_belong_and_moves_no_other_follower(own_server):
+    gm, db = new_campaign(own_server), own_server.db
+    log = played(gm, 14)
+    gm.get("/waiting")
+    sql(db, "INSERT INTO tracking VALUES ('notices', 3)")
+    before = contents(db, [*DERIVED, "tracking"])
+    sql(db, "INSERT INTO tags VALUES (?, 'stray', 2), (?, 'stray', 99), ('gone', 'stray', 1)", log, log)
+    sql(db, "INSERT INTO snapshots SELECT originator_id, 99, topic, state FROM snapshots")
+    sql(db, "UPDATE board SET seq = 99")
+    sql(db, "UPDATE tracking SET notification_id = 9999 WHERE application_name = 'board'")
+
+    battlelog("rebuild", "--db", db)
+    assert contents(db, before) == before
+
+    for table in DERIVED:
+        sql(db, f"DROP TABLE {table}")
+    battlelog("rebuild", "--db", db)
+    assert contents(db, before) == before
+
+
+def test_beside_a_running_server_no_key_is_missing_after_any_step_of_a_rebuild(own_server, monkeypatch):
+    gm, db = new_campaign(own_server), own_server.db
+    old = new_campaign(own_server)
+    quiet, busy, counts = played(old), skirmish(gm), []
+    write = type(own_server.core.db).write
+
+    def write_and_count(self, *arguments, **more):
+        rows = write(self, *arguments, **more)
+        if self is not own_server.core.db:
+            counts.append(
+                len(sql(db, "SELECT 1 FROM tags WHERE log = ? AND substr(tag, 1, 4) = 'key '", quiet))
+            )
+        return rows
+
+    with monkeypatch.context() as patch, Load([(gm, busy)] * 2) as load:
+        patch.setattr(type(own_server.core.db), "write", write_and_count)
+        patch.setattr("service.store.rebuild.STRETCH", 7)
+        load.goes_on(10)
+        battlelog("rebuild", "--db", db)
+        load.goes_on(10)
+
+    assert len(counts) > 10
+    assert set(counts) == {29}
+    assert_sound(gm, load.acknowledged)
