@@ -25,7 +25,7 @@ def backup(file: File, db: Db = None) -> None:
     typer.echo(f"Wrote {census.entries} entries of {len(census.heads)} logs to {file}.")
     _name_faults(
         [
-            f"Entry {seq} of log {log} is damaged in the store, and was copied as it is. Keep your older backups."
+            f"Entry {seq} of log {log} is damaged in the store, and was copied as it is. Mend it from an older backup."
             for log, seq in census.damaged.items()
         ]
     )
@@ -59,6 +59,19 @@ def rebuild(db: Db = None) -> None:
         done, faults = rebuild(core.shelf)
     typer.echo(f"Rebuilt {done} logs.")
     _name_faults(faults)
+
+
+def mend(file: File, db: Db = None) -> None:
+    """Put damaged entries back from a backup, keeping all that came after it."""
+    from service.store.mend import mend
+
+    with existing(db) as core, _using(file), file.open("rb") as backup:
+        mended = mend(core.db, backup)
+    if not mended:
+        fail("This backup holds no sound copy of any entry that is damaged in the store.")
+    for log, seq in mended:
+        typer.echo(f"Put back entry {seq} of log {log}.")
+    rebuild(db)
 
 
 def admin_token(db: Db = None) -> None:
@@ -126,6 +139,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     restore,
     reanchor,
     rebuild,
+    mend,
     admin_token,
     gm_token,
     rotate_key,

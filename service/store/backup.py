@@ -10,13 +10,22 @@ from typing import IO
 import msgspec
 
 from domain.log import chain
-from domain.log.entry import Line
+from domain.log.entry import Line, line_of
 from service.store import backup_file
 from service.store.backup_file import MAGIC, BackupError
 from service.store.database import Database, Row
 from service.store.tables import KEPT, tables_of
 
+
+class Hashed(msgspec.Struct):
+    """What a body says of the rest of its line."""
+
+    seq: int
+    aside: str | None = None
+
+
 _decode = msgspec.json.Decoder(Line).decode
+_decode_body = msgspec.json.Decoder(Hashed).decode
 
 
 class Census:
@@ -31,7 +40,7 @@ class Census:
         for row in rows:
             log, seq, _, line = row
             last, previous = self.heads.get(log, (0, chain.ORIGIN))
-            hash = _hash_if_chained(line, previous)
+            hash = hash_if_chained(line, previous)
             if seq != last + 1 or not hash:
                 self.damaged.setdefault(log, last + 1)
             self.heads[log] = (last + 1, hash)
@@ -50,12 +59,18 @@ def back_up(db: Database, path: Path, made: str) -> Census:
     return census
 
 
-def _hash_if_chained(data: bytes, previous: str) -> str:
+def hash_if_chained(data: bytes, previous: str) -> str:
+    """The entry's hash if every byte of its line is as it was written, and else nothing."""
     try:
         line = _decode(data)
-    except ValueError:
+        body, aside = bytes(line.body), bytes(line.aside)
+        hashed = _decode_body(body)
+    except (TypeError, ValueError):
         return ""
-    return line.hash if chain.chained(previous, bytes(line.body)) == line.hash else ""
+    hash = chain.chained(previous, body)
+    if aside and chain.digest(aside) != hashed.aside:
+        return ""
+    return hash if data == line_of(hashed.seq, hash, body, aside) else ""
 
 
 @contextmanager

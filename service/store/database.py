@@ -33,6 +33,7 @@ class Database(ABC):
     FAULT: ClassVar[type[Exception]]
     CONFLICT: ClassVar[type[Exception]]
     APPEND_ONLY: ClassVar[tuple[str, ...]]
+    LIFT_GUARD: ClassVar[str]  # lets a transaction update entries; it must end with APPEND_ONLY
     factory: InfrastructureFactory[Any]
     recorder: ProcessRecorder  # the entries, and the positions of the read models
     snapshots: AggregateRecorder

@@ -35,6 +35,7 @@ class Postgres(Database):
     POSITION = "notification_id"
     FAULT = psycopg.Error
     CONFLICT = psycopg.IntegrityError
+    LIFT_GUARD = "DROP TRIGGER IF EXISTS entries_append_only ON entries"
     APPEND_ONLY = (
         "CREATE OR REPLACE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql"
         " AS 'BEGIN RAISE EXCEPTION ''entries are append-only''; END'",

@@ -45,6 +45,7 @@ class SQLite(Database):
     POSITION = "rowid"
     FAULT = sqlite3.Error
     CONFLICT = sqlite3.IntegrityError
+    LIFT_GUARD = "DROP TRIGGER IF EXISTS entries_no_update"
     APPEND_ONLY = (
         f"CREATE TRIGGER IF NOT EXISTS entries_no_update BEFORE UPDATE ON entries {REFUSE}",
         f"CREATE TRIGGER IF NOT EXISTS entries_no_delete BEFORE DELETE ON entries {REFUSE}",

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from domain.log.audit import Auditor
 from service.cli import app
-from service.store.database import is_postgres
+from service.store.database import is_postgres, open_database
 from service.store.tables import DERIVED
 
 
@@ -52,13 +52,9 @@ def overwrite(db, log, seq, state):
     """Damages or mends an entry, past the database's own guard. Answers with what it held."""
     where = "WHERE originator_id = ? AND originator_version = ?"
     [(before,)] = sql(db, f"SELECT state FROM entries {where}", log, seq)
-    guard = (
-        "ALTER TABLE entries DISABLE TRIGGER USER"
-        if is_postgres(db)
-        else "DROP TRIGGER IF EXISTS entries_no_update"
-    )
-    sql(db, guard)
-    sql(db, f"UPDATE entries SET state = ? {where}", state, log, seq)
+    with closing(open_database(db)) as store:
+        update = (f"UPDATE entries SET state = ? {where}", (state, log, seq))
+        store.write([(store.LIFT_GUARD, ()), update, *((each, ()) for each in store.APPEND_ONLY)])
     return before
 
 

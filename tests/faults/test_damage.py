@@ -1,10 +1,12 @@
 """Damaged rows, and `battlelog rebuild`."""
 
+import pytest
+
 from service.deadlines import Deadlines
 from service.store.tables import DERIVED
-from tests.faults.aftermath import assert_sound, battlelog, contents, overwrite, sql, verified
-from tests.faults.load import CHECK, Load, played, skirmish
-from tests.support.serving import new_campaign
+from tests.faults.aftermath import assert_sound, battlelog, contents, lines_in, overwrite, sql, verified
+from tests.faults.load import CHECK, Load, played, skirmish, through
+from tests.support.serving import Server, new_campaign
 from tests.support.table import rollback
 
 
@@ -31,6 +33,54 @@ def test_an_unreadable_entry_is_named_and_the_other_logs_go_on(own_server, caplo
     battlelog("rebuild", "--db", db)
     assert gm.declare(broken, CHECK)["entry"]["seq"] == 9
     assert_sound(gm)
+
+
+def test_mend_puts_damaged_entries_back_and_keeps_the_later_ones(own_server, tmp_path):
+    gm, db, file = new_campaign(own_server), own_server.db, tmp_path / "backup"
+    log = played(gm, 8)
+    battlelog("backup", file, "--db", db)
+    gm.declare(log, CHECK)
+    before = lines_in(db)
+    assert "no sound copy" in battlelog("mend", file, "--db", db, exits=1)
+    for seq, state in ((3, b"\xff"), (4, b"{}")):
+        overwrite(db, log, seq, state)
+    for seq, old, new in ((6, b"\xe9\x96\x93", b"A post"), (8, b'"target_number":11', b'"target_number":10')):
+        overwrite(db, log, seq, overwrite(db, log, seq, b"").replace(old, new))
+
+    assert battlelog("mend", file, "--db", db).count("Put back") == 4
+
+    assert lines_in(db) == before
+    with pytest.raises(Exception, match="append-only"):
+        sql(db, "UPDATE entries SET topic = 'x'")
+    assert_sound(gm)
+
+
+def test_mend_puts_back_the_end_of_a_log(own_server, tmp_path):
+    gm, db = new_campaign(own_server), own_server.db
+    log, before = played(gm, 4), lines_in(db)
+    battlelog("backup", tmp_path / "backup", "--db", db)
+    for seq in (3, 4):
+        overwrite(db, log, seq, bytes(100))
+    battlelog("mend", tmp_path / "backup", "--db", db)
+    assert lines_in(db) == before
+
+
+def test_mend_takes_nothing_from_a_copy_that_went_another_way(own_server, tmp_path):
+    gm, db, file, other = new_campaign(own_server), own_server.db, tmp_path / "backup", tmp_path / "other.db"
+    log = played(gm, 2)
+    battlelog("backup", file, "--db", db)
+    battlelog("restore", file, "--db", other)
+    elsewhere = Server(str(other))
+    for client in (gm, gm, through(elsewhere, gm)):
+        client.declare(log, CHECK)
+    elsewhere.stop()
+    battlelog("backup", file, "--db", other)
+
+    battlelog("mend", file, "--db", db, exits=1)
+    overwrite(db, log, 3, b"")
+    before = lines_in(db)
+    battlelog("mend", file, "--db", db, exits=1)
+    assert lines_in(db) == before
 
 
 def test_a_deadline_that_cannot_be_played_holds_up_no_other_and_floods_no_log(own_server, caplog):

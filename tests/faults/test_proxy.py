@@ -1,0 +1,80 @@
+"""deploy/nginx.conf itself, with only its ports and paths changed, before a real server."""
+
+import re
+import shutil
+import ssl
+import subprocess
+from pathlib import Path
+from types import SimpleNamespace
+
+import httpx
+import pytest
+
+from service.campaigns import MAX_IMPORT_BYTES
+from tests.faults.load import CHECK, skirmish, through
+from tests.support.postgres import free_port
+from tests.support.serving import Server, new_campaign, until
+
+SITE = Path(__file__).parents[2] / "deploy" / "nginx.conf"
+
+
+@pytest.fixture
+def proxy(needs, tmp_path):
+    nginx = needs(shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin"), "nginx")
+    certificate = "req -x509 -newkey ed25519 -nodes -keyout privkey.pem -out fullchain.pem -subj /CN=test"
+    subprocess.run(
+        [needs(shutil.which("openssl"), "openssl"), *certificate.split(), "-addext", "subjectAltName=IP:127.0.0.1"],
+        cwd=tmp_path, check=True, capture_output=True,
+    )  # fmt: skip
+    server, port = Server(str(tmp_path / "battlelog.db")), free_port()
+    site = SITE.read_text()
+    for ours, theirs in {
+        "127.0.0.1:8000": f"127.0.0.1:{server.port}",
+        r"listen \[::\].*": "",
+        "listen 80": f"listen unix:{tmp_path}/plain",
+        "listen 443": f"listen 127.0.0.1:{port}",
+        "/var/log/nginx|/etc/letsencrypt/live/battlelog.example.org": str(tmp_path),
+    }.items():
+        site = re.sub(ours, theirs, site)
+    temporary = "".join(
+        f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    main = "daemon off; master_process off; pid pid; error_log error.log warn; events {}"
+    (tmp_path / "nginx.conf").write_text(f"{main} http {{ {temporary}\n{site} }}")
+    command = [nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "error.log"]
+    subprocess.run([*command, "-t"], check=True)
+    (tmp_path / "pid").unlink(missing_ok=True)
+    process = subprocess.Popen(command)
+    trust = ssl.create_default_context(cafile=tmp_path / "fullchain.pem")
+    with httpx.Client(
+        base_url=f"https://127.0.0.1:{port}", verify=trust, trust_env=False, timeout=30
+    ) as http:
+        until(lambda: (tmp_path / "pid").exists())
+        yield SimpleNamespace(http=http, server=server)
+    process.terminate()
+    process.wait()
+    server.stop()
+
+
+def test_through_nginx_streams_flow_imports_fit_and_links_stay_out_of_its_logs(proxy, tmp_path):
+    gm = through(proxy, new_campaign(proxy.server))
+    log = skirmish(gm)
+    headers = {"Authorization": f"Bearer {gm.token}"}
+    with proxy.http.stream("GET", f"/api/v1/encounters/{log}/stream", headers=headers) as stream:
+        ids = (int(line[3:]) for line in stream.iter_lines() if line.startswith("id:"))
+        for seq in (2, 3):
+            gm.declare(log, CHECK)
+            assert next(ids) == seq
+
+    largest = gm.send("POST", f"/campaigns/{gm.campaign}/imports", content=b"x" * MAX_IMPORT_BYTES)
+    assert largest.json()["code"] == "not-a-log"
+    assert proxy.http.get("/metrics").status_code == 404
+
+    link = f"/join/{gm.token}"
+    proxy.http.get(link)
+    proxy.http.get(f"/healthz?next={link}", headers={"Referer": f"https://127.0.0.1{link}"})
+    proxy.server.stop()
+    assert proxy.http.get(link).status_code == 502
+    proxy.server.start()
+    until(lambda: '"/join/-" 502' in (tmp_path / "battlelog.log").read_text())
+    assert [file.name for file in tmp_path.glob("*.log") if gm.token in file.read_text()] == []
