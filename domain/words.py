@@ -7,6 +7,7 @@ from msgspec import Meta, Struct, field
 MAX_COMBATANTS = 300
 MAX_ZONES = 60
 MAX_ACTIONS = 50
+MAX_EFFECTS = 200
 MAX_TEXT = 10_000
 MAX_NAME = 200
 MAX_LIST = 50
@@ -15,7 +16,7 @@ MAX_NUMBER = 9_999
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
-class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """An immutable value. Defaults are left out when it is stored, so they are part of the log format."""
 
 

@@ -188,6 +188,8 @@ def _of_a_duel(fact: DuelFact, name: Names) -> str | None:
         case duel.Tallied():
             broken = " The guard is broken." * (fact.stat == "guard" and fact.now == 0)
             return _change(name(fact.unit), stat_name(fact.stat), fact.by, fact.now, fact.cause) + broken
+        case duel.Pronounced():
+            return f"The lord's verdict on {name(fact.unit)}: {'the win is ' * (fact.verdict == 'void')}{fact.verdict}."
         case duel.BoutBegan():
             return f"Bout {fact.bout} starts afresh."
     return None

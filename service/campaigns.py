@@ -166,12 +166,7 @@ class Desk:
         auditor = Auditor(audited.add)
         report = auditor.audit(lines)
         state, checkpoint = auditor.log.head, auditor.checkpoint
-        if (
-            report.verdict in ("unsound", "not-a-log")
-            or not state
-            or not checkpoint
-            or state.seq != checkpoint.size
-        ):
+        if auditor.is_from_ahead or not state or not checkpoint or report.verdict in ("unsound", "not-a-log"):
             raise Malformed("", f"The export does not verify. {report.detail}", report.verdict)
         if not checking.ID.fullmatch(state.log):
             raise Malformed("log", "must be an id of up to 64 ASCII letters, digits, '-' and '_'.")

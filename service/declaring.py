@@ -38,7 +38,10 @@ def declare(
     checking.check_id(log, "encounter")
     checking.check_key(key)
 
+    counted = False
+
     def attempt() -> Outcome:
+        nonlocal counted
         found = core.db.query(HEAD_AND_KEY, key_tag(seat.id, key or ""), log, holder.campaign)
         if not found:
             raise NotFound("This campaign has no such encounter.")
@@ -46,6 +49,9 @@ def declare(
         if earlier:
             return _again(Reader(core, holder, log), earlier, declaration)
         _admit(core, holder, log, declaration)
+        if not counted:  # a try again after another worker's write is not the seat's doing
+            core.throttle.count(seat.id)
+            counted = True
         draft = Draft(core, core.shelf.encounter(log, size))
         draft.scribe.declare(seat, declaration, key)
         entry, state = draft.store()[0].entry, draft.scribe.state
@@ -65,7 +71,6 @@ def look_ahead(core: Core, holder: Holder, log: str, declaration: Declaration) -
 def _admit(core: Core, holder: Holder, log: str, declaration: Declaration) -> None:
     if holder.seat.role == "spectator":
         raise Forbidden("A spectator reads the log, but does not write in it.")
-    core.throttle.count(holder.seat.id)
     if holder.seat.is_gm:
         checking.check_actions(core, holder.campaign, log, declaration.actions)
 

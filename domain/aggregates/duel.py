@@ -91,6 +91,11 @@ class Tallied(DuelFact, tag="tallied"):
     cause: str
 
 
+class Pronounced(DuelFact, tag="pronounced"):
+    unit: str
+    verdict: str
+
+
 class BoutBegan(DuelFact, tag="bout-began"):
     bout: int
 

@@ -1,7 +1,5 @@
 """The field: the battle, its squads and a duel, seen together. It is all that a rollback restores."""
 
-from collections.abc import Iterator
-
 from msgspec.structs import replace
 
 from domain.aggregates import battle, duel, squad
@@ -40,15 +38,16 @@ class Field(Value):
     @property
     def arena(self) -> Battle | Duel:
         """Where breaths are being taken."""
-        return self.duel if self.duel is not None and not self.duel.fight.ended else self.host
+        return self.duelling or self.host
 
     @property
     def duelling(self) -> Duel | None:
-        return self.duel if self.arena is self.duel else None
+        duel = self.duel
+        return None if duel is None or (duel.fight.ended and self.battle) else duel
 
     @property
     def fight(self) -> Fight:
-        return self.arena.fight
+        return self.battle.fight if self.battle and self.duel is None else self.arena.fight
 
     @property
     def is_over(self) -> bool:
@@ -61,7 +60,7 @@ class Field(Value):
     @property
     def hold(self) -> Prompt | None:
         """The prompt that play waits for."""
-        for prompt in self.prompts:
+        for prompt in self.host.fight.prompts:
             if prompt.holds:
                 return prompt
         return None
@@ -76,6 +75,8 @@ class Field(Value):
         return host.fight.units if arena is host else host.fight.units | arena.fight.units
 
     def arena_of(self, unit: str) -> Battle | Duel:
+        if self.battle and self.duel is None:
+            return self.battle
         arena = self.arena
         return arena if unit in arena.fight.units else self.host
 
@@ -83,26 +84,23 @@ class Field(Value):
         return self.arena_of(id).fight.units[id]
 
     def combatant(self, id: str) -> Combatant:
-        return self.squads.get(id) or self.unit(id)
+        return self.squads.get(id) or self.arena_of(id).fight.units[id]
 
     def find(self, id: str, where: str) -> Combatant:
         """As `combatant`, for an id that somebody typed."""
-        if id not in self.squads and id not in self.host.fight.units:
-            raise unknown(where, "unit or squad", id, [*self.units, *self.squads])
-        return self.combatant(id)
+        try:
+            return self.squads.get(id) or self.arena_of(id).fight.units[id]
+        except KeyError:
+            raise unknown(where, "unit or squad", id, [*self.units, *self.squads]) from None
 
     def zone_of(self, who: Combatant) -> Zone:
         return self.battle.zones[who.zone] if self.battle and who.zone else DUELLING_GROUND
 
-    def standing(self) -> Iterator[Combatant]:
+    def standing(self) -> list[Combatant]:
         """Everyone who stands on the map, in the order of deployment."""
-        if self.battle:
-            for unit in self.battle.fight.units.values():
-                if unit.status == "active" and unit.grade != "pack":
-                    yield unit
-            for each in self.squads.values():
-                if each.status == "active":
-                    yield each
+        units = self.battle.fight.units.values() if self.battle else ()
+        everyone: list[Combatant] = [*units, *self.squads.values()]
+        return [who for who in everyone if who.status == "active" and who.grade != "pack"]
 
 
 def evolve(field: Field, fact: Fact) -> Field:

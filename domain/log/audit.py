@@ -12,7 +12,7 @@ from domain.actions import Checkpoint, Import
 from domain.aggregates.fact import Fact
 from domain.aggregates.fight import Answered, Lapsed, Rolled, Ruled, RulesSet
 from domain.aggregates.table import ReplayBegan, RolledBack
-from domain.errors import Rejected
+from domain.errors import Forbidden, Rejected
 from domain.log import chain, correction, scrutiny
 from domain.log.decide import Said, decide
 from domain.log.dice import EntryDice, KeptDice
@@ -55,6 +55,7 @@ class Auditor:
         self._to_replay: list[int] = []
         self._otherwise: tuple[int, str] | None = None
         self._size = 0
+        self.is_from_ahead = False  # whether a referee that this version does not know ruled otherwise
 
     def audit(self, lines: Iterable[bytes], head: str | None = None, keys: Collection[str] = ()) -> Report:
         """`head` is a receipt that someone kept, and `keys` are the signers to trust."""
@@ -143,6 +144,8 @@ class Auditor:
         try:
             said = Said(body.seat, body.declaration, body.at)
             ref = decide(state, said, dice, self.log, correction.roster_in(entry)).ref
+        except Forbidden as error:
+            raise Unsound(entry.seq, f"its seat was not allowed to declare this. {error.detail}") from None
         except Rejected as rejection:
             self._differs(entry.seq, body.referee, f"the rules refuse its declaration. {rejection.detail}")
             return None
@@ -158,6 +161,7 @@ class Auditor:
     def _differs(self, seq: int, referee: object, why: str) -> None:
         if referee == chain.REFEREE or type(referee) is not int:
             raise Unsound(seq, why)
+        self.is_from_ahead |= not 1 <= referee < chain.REFEREE
         self._otherwise = self._otherwise or (
             seq,
             f"The log is intact, but entry {seq} is by referee version {referee}, and by version {chain.REFEREE} {why}",

@@ -18,6 +18,8 @@ from domain.log.entry import Entry
 from domain.rules.rulebook import Rulebook
 from domain.words import Value
 
+NEW_WAIT = (BreathBegan, RoundBegan, RolledBack)
+NAMING = (Joined, Mustered, BattleOpened, DuelOpened, ZoneSet)
 MAX_UNATTENDED_ROUNDS = 3
 MAX_UNATTENDED_ENTRIES = 1000
 MAX_EXTENSION = 10 * 366 * 86_400
@@ -96,12 +98,12 @@ def advance(state: Encounter, entry: Entry, now: Field, seated: Table) -> Encoun
     for fact in body.facts:
         if fact.aggregate != "table":
             changed = entry.seq
-        if isinstance(fact, BreathBegan | RoundBegan | RolledBack):
+        if isinstance(fact, NEW_WAIT):
             restarts, changed, rounds = True, entry.seq, rounds + isinstance(fact, RoundBegan)
         elif isinstance(fact, ClockSet):
             since, extended = (body.at, 0) if fact.restarts else (since, extended)
             extended = min(extended + fact.extend_seconds, MAX_EXTENSION)
-        elif isinstance(fact, Joined | Mustered | BattleOpened | DuelOpened | ZoneSet):
+        elif isinstance(fact, NAMING):
             names = names | _names_in(fact)
     if body.seat and is_stalled(state):
         restarts = True

@@ -4,29 +4,23 @@ from msgspec.structs import replace
 
 from domain.actions import (
     Alarm,
-    Attack,
     BreathAction,
     Declared,
     EndBreath,
-    ForcedCharge,
-    Move,
-    Order,
     Pass,
     Plan,
     PlanAlarm,
     PlanBreath,
-    Reserve,
-    Use,
     When,
 )
 from domain.aggregates.field import Field
 from domain.aggregates.fight import PlanPlayed, Progress, Unit
-from domain.aggregates.marks import has, total
+from domain.aggregates.marks import has
 from domain.aggregates.squad import Squad
 from domain.aggregates.table import PlanResumed, PlanWritten, Table, Watch, WrittenPlan
 from domain.errors import Malformed, NeverLegal, Refused
 from domain.log.references import check_references
-from domain.referee import breath, guard, orders
+from domain.referee import breath
 from domain.referee.domination import domination
 from domain.referee.referee import Referee
 from domain.words import opposing
@@ -54,7 +48,7 @@ def vet(field: Field, plan: Plan) -> None:
                 breath.check_ever_legal(field, unit, step)
             except NeverLegal as never:
                 raise NeverLegal(never.code, f"{place}: {never.detail}") from None
-            cost = _least_cost(field, unit, step)
+            cost = breath.least_cost(field, unit, step)
             if spent + cost > (unit.max_energy if step.overload else breath.limit_of(unit)):
                 limit = (
                     f"{unit.name} has {unit.max_energy} Energy and a Breath Limit of {breath.limit_of(unit)}"
@@ -63,26 +57,6 @@ def vet(field: Field, plan: Plan) -> None:
                     "over-limit", f"{place} brings the breath to {spent + cost} Energy or more; {limit}."
                 )
             spent += 0 if step.when else cost
-
-
-def _least_cost(field: Field, unit: Unit, step: BreathAction) -> int:
-    rules = field.rules
-    match step:
-        case Move():
-            return rules.move.cost + total(unit.marks, "engage_cost")
-        case ForcedCharge():
-            return rules.forced_charge.cost + total(unit.marks, "forced_charge_cost")
-        case Attack():
-            weapon = guard.weapon_of(field, unit)
-            saving = min([0, *(weapon.cost.values() if weapon else ())]) + total(unit.marks, "attack_cost")
-            return rules.techniques[step.technique].cost + saving
-        case Order():
-            return orders.order_cost(field, unit)
-        case Use():
-            return rules.maneuvers[step.maneuver].cost
-        case Reserve():
-            return rules.defense.reserve_cost
-    return 0
 
 
 def write(ref: Referee, id: str) -> None:

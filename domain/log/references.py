@@ -7,35 +7,37 @@ from domain.aggregates.field import Field
 from domain.errors import Malformed, unknown
 from domain.referee.orders import PLAIN_ORDERS
 
+NAMING = frozenset(("unit", "squad", "target", "fallback", "to", "technique", "maneuver"))
+
 
 def check_references(field: Field, action: AnyAction, where: str) -> None:
-    for name in ("unit", "squad", "target"):
-        _check_combatant(field, getattr(action, name, None), f"{where}.{name}")
-    if not isinstance(action, Costly):
-        return
-    for n, id in enumerate(getattr(action, "fallback", ())):
-        _check_combatant(field, id, f"{where}.fallback[{n}]")
-    if not field.duelling:  # in a duel, the rule that there are no zones says more
-        _check(field.zones, getattr(action, "to", None), f"{where}.to", "zone")
-    _check(field.rules.techniques, getattr(action, "technique", None), f"{where}.technique", "technique")
-    _check(field.rules.maneuvers, getattr(action, "maneuver", None), f"{where}.maneuver", "maneuver")
+    for name in action.__struct_fields__:
+        if name not in NAMING or (id := getattr(action, name)) is None:
+            continue
+        if name == "fallback":
+            for n, each in enumerate(id):
+                field.find(each, f"{where}.fallback[{n}]")
+        elif name in ("technique", "maneuver"):
+            _check(getattr(field.rules, f"{name}s"), id, f"{where}.{name}", name)
+        elif name != "to":
+            field.find(id, f"{where}.{name}")
+        elif (
+            isinstance(action, Costly) and not field.duelling
+        ):  # there, the rule that a duel has no zones says more
+            _check(field.zones, id, f"{where}.to", "zone")
     if isinstance(action, Order):
         _check([*PLAIN_ORDERS, *field.rules.tactics], action.order, f"{where}.order", "order or Tactic")
-    if action.when:
+    if isinstance(action, Costly) and action.when:
         _check_condition(field, action.when, f"{where}.when")
 
 
 def _check_condition(field: Field, when: When, where: str) -> None:
-    _check_combatant(field, when.target, f"{where}.target")
+    if when.target:
+        field.find(when.target, f"{where}.target")
     _check(field.zones, when.zone, f"{where}.zone", "zone")
     for given, needed in (("zone", "control"), ("target", "state")):
         if getattr(when, given) and not getattr(when, needed):
             raise Malformed(f"{where}.{needed}", f"is required with {given}.")
-
-
-def _check_combatant(field: Field, id: str | None, where: str) -> None:
-    if id is not None:
-        field.find(id, where)
 
 
 def _check(known: Collection[str], id: str | None, where: str, what: str) -> None:

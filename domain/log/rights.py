@@ -6,7 +6,7 @@ from domain.errors import Forbidden, Malformed, Refused
 from domain.log.encounter import Encounter
 from domain.log.references import check_references
 from domain.referee.play import open_prompt
-from domain.words import Seat
+from domain.words import MAX_EFFECTS, Seat
 
 FOR_THE_GM = (
     actions.Ruling, actions.Replay, actions.CloseDispute, actions.Assign, actions.Hide, actions.SetClock,
@@ -25,6 +25,8 @@ def admit(state: Encounter, seat: Seat, declared: Declared) -> None:
         raise Refused(
             "no-manual-dice", "The server rolls in this encounter; `dice` needs manual_dice in the setup."
         )
+    if sum(len(each.effects) for each in declared.actions if isinstance(each, actions.Ruling)) > MAX_EFFECTS:
+        raise Malformed("actions", f"may hold at most {MAX_EFFECTS} effects in all.", "over-limit")
     ruled = False  # a ruling may bring in what the actions after it name
     for n, action in enumerate(declared.actions):
         where = f"actions[{n}]"

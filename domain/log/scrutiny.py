@@ -9,8 +9,7 @@ from domain import actions
 from domain.actions import BreathAction, OwnAction, PlanAlarm, PlanBreath
 from domain.aggregates.fight import Rolled, Settled
 from domain.aggregates.rolls import Roll, position
-from domain.errors import Forbidden, Rejected
-from domain.log import chain, plans, rights, waits
+from domain.log import chain, plans, waits
 from domain.log.encounter import Encounter, is_stalled
 from domain.log.entry import Entry, facts_in, stamp
 from domain.log.past import Past, entry_at
@@ -52,15 +51,9 @@ def of_author(state: Encounter, entry: Entry) -> str | None:
         return (
             None if _is_a_due_default(state, entry) else "it is not the default, or no deadline had passed."
         )
-    if body.seat is None or body.kind == "open":
-        return None if body.seat is None or body.seat.is_gm else "only a GM opens an encounter."
-    try:
-        rights.admit(state, body.seat, body.declaration)
-    except Forbidden as error:
-        return f"its seat was not allowed to declare this. {error.detail}"
-    except Rejected:
-        return None  # a matter of the rules, which the referee takes up
-    return None
+    if body.kind == "open" and not (body.seat and body.seat.is_gm):
+        return "only a GM opens an encounter."
+    return None  # a seat's rights are the first thing that `decide` looks at
 
 
 def _follows_a_plan(state: Encounter, entry: Entry) -> bool:

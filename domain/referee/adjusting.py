@@ -3,7 +3,7 @@
 from typing import cast
 
 from domain.aggregates.battle import GoldChanged
-from domain.aggregates.duel import DuelStat, Tallied
+from domain.aggregates.duel import DuelStat, Pronounced, Tallied
 from domain.aggregates.field import Combatant
 from domain.aggregates.fight import Adjusted, StatusChanged, Unit, UnitStat
 from domain.aggregates.squad import Rallied, Squad, StrengthChanged
@@ -62,6 +62,14 @@ def tally(ref: Referee, unit: str, stat: DuelStat, by: int, cause: str) -> None:
     before = getattr(duel, stat)[unit]
     if (now := max(least, min(most, before + by))) != before:
         ref.record(Tallied(unit, stat, now - before, now, cause))
+        if stat == "regard":
+            pronounce(ref, unit)
+
+
+def pronounce(ref: Referee, unit: str) -> None:
+    """The lord's verdict, once there is a winner, and again if Regard moves afterwards."""
+    if ref.field.duel and (verdict := ref.field.duel.verdict_on(unit)):
+        ref.record(Pronounced(unit, verdict))
 
 
 def set_status(ref: Referee, who: Combatant, status: str, cause: str) -> None:

@@ -13,7 +13,18 @@ from domain.aggregates.marks import total
 from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Check, Modifier
 from domain.errors import NeverLegal, Refused
-from domain.referee import adjusting, attack, count, defence, duels, fencing, maneuvers, movement, orders
+from domain.referee import (
+    adjusting,
+    attack,
+    count,
+    defence,
+    duels,
+    fencing,
+    guard,
+    maneuvers,
+    movement,
+    orders,
+)
 from domain.referee.checks import check_for, make_check
 from domain.referee.marking import leave_defenseless
 from domain.referee.quotes import Quote, Rule
@@ -188,14 +199,43 @@ def overloaded(ref: Referee, step: Step) -> None:
         _pay_and_perform(ref, unit, action, quote)
 
 
-def legal_actions(field: Field, unit: Unit) -> Iterator[tuple[BreathAction, Quote]]:
+def least_cost(field: Field, unit: Unit, action: BreathAction) -> int:
+    """What `action` would cost at the very least, wherever `unit` stood."""
+    rules = field.rules
+    savings = sum([mark.by for mark in unit.marks if mark.stat.endswith("_cost") and mark.by < 0])
+    match action:
+        case Order():
+            return orders.order_cost(field, unit)
+        case Attack():
+            weapon = guard.weapon_of(field, unit)
+            handiest = min([0, *weapon.cost.values()]) if weapon else 0
+            return rules.techniques[action.technique].cost + handiest + savings
+        case Move():
+            core = rules.core
+            by_the_core = (core.free_entry_cost, core.entry_cost, core.exit_cost, core.safe_exit_cost)
+            return min(rules.move.cost, *by_the_core) + savings
+        case actions.ForcedCharge():
+            return rules.forced_charge.cost + savings
+        case Use():
+            return rules.maneuvers[action.maneuver].cost
+        case actions.Reserve():
+            return rules.defense.reserve_cost
+    return 0
+
+
+def legal_actions(
+    field: Field, unit: Unit, but: tuple[type, ...] = ()
+) -> Iterator[tuple[BreathAction, Quote]]:
     """All that `unit` could declare now. What goes past the Breath Limit says `overload`, and has that check first."""
+    in_turn, short = field.fight.turn == unit.id and not field.hold, unit.energy < field.rules.move.cost
     for kind, rule in RULES.items():
-        if unit.grade == "pack" and kind not in OF_A_PACK:
+        if kind in but or (unit.grade == "pack" and kind not in OF_A_PACK):
             continue
         for action in rule.options(field, unit):
+            if short and least_cost(field, unit, action) > unit.energy:  # spares the quote
+                continue
             try:
-                if field.fight.turn != unit.id or field.hold:
+                if not in_turn:
                     check_turn(field, unit, action)
                 quote = rule.quote(field, unit, action)
                 check_price(unit, quote)

@@ -35,19 +35,18 @@ def in_order(field: Field) -> list[Unit]:
             unit.id == fight.last if duelling else unit.side != "ally",
         )
 
-    return sorted((unit for unit in fight.units.values() if can_breathe(field, unit)), key=precedence)
+    return sorted([unit for unit in fight.units.values() if can_breathe(field, unit)], key=precedence)
 
 
 def sides_out(field: Field) -> list[Side]:
     """The sides that have nobody left who can act."""
-    units = field.fight.units.values()
-    return [
-        side
-        for side in SIDES
-        if not any(
-            unit.side == side and unit.max_energy > 0 and is_in_the_fight(field, unit) for unit in units
-        )
-    ]
+    out = list(SIDES)
+    for unit in field.fight.units.values():
+        if unit.side in out and unit.max_energy > 0 and is_in_the_fight(field, unit):
+            out.remove(unit.side)
+            if not out:
+                break
+    return out
 
 
 def begin_round(ref: Referee) -> None:

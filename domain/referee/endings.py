@@ -6,7 +6,7 @@ from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Modifier
 from domain.aggregates.squad import Rallied
 from domain.errors import Refused, unknown
-from domain.referee import count
+from domain.referee import adjusting, count
 from domain.referee.checks import better_of, check_for, make_check
 from domain.referee.referee import Referee, step
 from domain.words import SIDES
@@ -59,6 +59,8 @@ def end_fight(ref: Referee, winner: str | None) -> None:
     if not ref.field.is_over:
         ref.then(Step("back-to-the-battle"))
         return
+    for id in duel.fight.units if duel else ():
+        adjusting.pronounce(ref, id)
     for squad in ref.field.squads.values():
         if squad.status == "routed":
             ref.record(Rallied(squad.zone, ref.rules.cohesion.rallied), squad)

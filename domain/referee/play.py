@@ -79,10 +79,8 @@ def _spare_the_wait(ref: Referee, unit: Unit) -> None:
 def can_afford_more(field: Field, unit: Unit) -> bool:
     if unit.energy >= field.rules.move.cost + field.rules.breakthrough.added_cost:
         return True
-    return any(
-        not isinstance(action, Reserve | EndBreath | Pass | Challenge) and action != Stance(unit.id)
-        for action, _ in breath.legal_actions(field, unit)
-    )
+    worthwhile = breath.legal_actions(field, unit, but=(Reserve, EndBreath, Pass, Challenge))
+    return any(action != Stance(unit.id) for action, _ in worthwhile)
 
 
 def harmless_breath(field: Field, unit: Unit, reserves: bool) -> list[Reserve | EndBreath]:

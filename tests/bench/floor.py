@@ -1,5 +1,6 @@
 """The floor: a bare FastAPI route that appends one event through `eventsourcing`, set up by its environment."""
 
+from datetime import UTC, datetime
 from itertools import count
 from uuid import uuid4
 
@@ -17,7 +18,8 @@ def create_app():
 
     @app.post("/append", status_code=201)
     def append():
-        store.events.put([Posted(originator_id=stream, originator_version=(version := next(versions)))])
+        version = next(versions)
+        store.events.put([Posted(stream, version, datetime.now(UTC))])
         return {"seq": version}
 
     return app

@@ -38,15 +38,15 @@ def worker(store, db, folder):
         logs = [gm.open(SETUP) for _ in range(ENCOUNTERS)]
         for log in logs[:STREAMS]:
             streams.append(stream := socket.create_connection(("127.0.0.1", server.port), 30))
-            head = f"GET /api/v1/encounters/{log}/stream?after=1 HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer {gm.token}"
-            stream.sendall(f"{head}\r\n\r\n".encode())
+            request = f"GET /api/v1/encounters/{log}/stream?after=1 HTTP/1.1\r\nHost: bench\r\n"
+            stream.sendall(f"{request}Authorization: Bearer {gm.token}\r\n\r\n".encode())
         for log in logs:
             gm.post(f"/encounters/{log}/entries", a_breath("lord-2", 12, [], 0))
         for stream in streams:
             assert any(line.startswith(b"id: 2") for line in stream.makefile("rb"))
         peak = int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1])
         print(
-            f"{store}: {ENCOUNTERS:,} encounters and {STREAMS} streams in one worker: {peak / 1000:.0f} MB at most (target 300)"
+            f"{store}: {ENCOUNTERS:,} encounters and {STREAMS} streams: {peak / 1000:.0f} MB (target 300)"
         )
     finally:
         for stream in streams:

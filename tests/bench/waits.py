@@ -107,8 +107,8 @@ def main(seeds=200):
     ways = {
         "Asking everything": (ASK, None),
         "Default policies": (None, None),
-        "Plans, default settings": (None, {}),
-        "Plans, with Fate on auto": (None, {"fate": "auto"}),
+        "Plans that ask about Fate": (None, {}),
+        "Plans as the page writes them": (None, {"fate": "auto"}),
     }
     print(f"Waits in a row for each round of the hard battle, over {seeds} seeds")
     for name, (policy, planning) in ways.items():
@@ -116,5 +116,5 @@ def main(seeds=200):
         waits, rounds = (sum(each) for each in zip(*games, strict=True))
         worst = statistics.quantiles([each / of for each, of in games], n=10)[-1]
         print(
-            f"  {name:28} {waits / rounds:5.2f}  (9 battles in 10 under {worst:.1f}; {rounds / seeds:.1f} rounds a battle)"
+            f"  {name:30} {waits / rounds:5.2f}  (9 in 10 under {worst:.1f}; {rounds / seeds:.1f} rounds a battle)"
         )

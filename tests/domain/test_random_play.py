@@ -33,15 +33,34 @@ from tests.support.table import (
 ASKS = {"fate": "ask", "defend": "ask", "resist": "ask", "pay": "ask"}
 FIELDS = {
     "battle": lambda seed: battle(
-        lord("hana", courage=2, fate=3, wisdom=2, presence=1, weapon="yari", policy=ASKS, seat=ONE.id, maneuvers=["checking-stance", "yari-set"]),
-        lord("goro", finesse=1, weapon="bow", zone="ally-rear", traits=["wind-blade", "amidas-shield"], policy={"fate": "auto"}),
+        lord(
+            "hana",
+            courage=2,
+            fate=3,
+            wisdom=2,
+            presence=1,
+            weapon="yari",
+            policy=ASKS,
+            seat=ONE.id,
+            maneuvers=["checking-stance", "yari-set"],
+        ),
+        lord(
+            "goro",
+            finesse=1,
+            weapon="bow",
+            zone="ally-rear",
+            traits=["wind-blade", "amidas-shield"],
+            policy={"fate": "auto"},
+        ),
         elite("oni", weapon="kanabo", traits=["oni-roar", "yoma"], defense=9, policy={"defend": "always"}),
         veteran("guard", zone="core"),
         mob("rabble", 3),
         squad("hired", commander="hana", type="mercenary-band"),
         squad("bows", commander="goro", type="ashigaru-bows", zone="ally-rear"),
         squad("thieves", commander="hana", type="bandit-band", infiltrating=True, zone="core"),
-        squad("wall", "enemy", commander="oni", grade="veteran", tactics=["shield-wall-charge", "smoke-screen"]),
+        squad(
+            "wall", "enemy", commander="oni", grade="veteran", tactics=["shield-wall-charge", "smoke-screen"]
+        ),
         squad("pack", "enemy", yoma=True, members=3),
         map={"zones": [{"id": "flank", "cap": 3}]},
         gold={"ally": 2},
@@ -57,14 +76,24 @@ FIELDS = {
         seed=seed,
     ),
     "sparring": lambda seed: duel(
-        lord("hana", fate=3, policy=ASKS, seat=ONE.id), lord("rival", policy={"fate": "auto"}),
-        mode="sparring", bouts=3, before_lord=True, sparring_wounds=True, deadline_seconds=60, seed=seed,
+        lord("hana", fate=3, policy=ASKS, seat=ONE.id),
+        lord("rival", policy={"fate": "auto"}),
+        mode="sparring",
+        bouts=3,
+        before_lord=True,
+        sparring_wounds=True,
+        deadline_seconds=60,
+        seed=seed,
     ),
     "shinken": lambda seed: duel(
-        lord("hana", courage=3, fate=2, policy=ASKS, seat=ONE.id, techniques=["flurry"]), lord("rival", courage=2, weapon="nodachi"),
-        mode="shinken", house_rules={"techniques": {"flurry": {"strikes": 3, "widens": 1}}}, deadline_seconds=60, seed=seed,
+        lord("hana", courage=3, fate=2, policy=ASKS, seat=ONE.id, techniques=["flurry"]),
+        lord("rival", courage=2, weapon="nodachi"),
+        mode="shinken",
+        house_rules={"techniques": {"flurry": {"strikes": 3, "widens": 1}}},
+        deadline_seconds=60,
+        seed=seed,
     ),
-}  # fmt: skip
+}
 WEIGHTS = {"attack": 8, "order": 3, "answer": 5, "challenge": 0.7, "yield": 0.1, "pass": 0.7}
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.table import act, attack, elite, lord, move
+from tests.support.table import act, adjust, attack, elite, lord, move
 
 YAML = """\
 name: 渡し場
@@ -26,16 +26,17 @@ TOML = """\
 name = "渡し場"
 house_rules.domination.lord = 1.5
 units = [
-  {id = "hana", name = "花", side = "ally", grade = "Lord", zone = "ally-front", attributes.courage = +2, shield = true},
+  {id="hana", name="花", side="ally", grade="Lord", zone="ally-front", attributes.courage=+2, shield=true},
   {id = "oni", name = "도깨비", side = "enemy", grade = "elite", zone = "enemy-front"},
   {id = "no", name = "No", side = "enemy", grade = "elite", zone = "enemy-front"},
 ]
 """
 JSON = """{"name": "渡し場", "house_rules": {"domination": {"lord": "1.5"}}, "units": [
- {"id": "hana", "name": "花", "side": "ally", "grade": "LORD", "zone": "ally-front", "attributes": {"courage": "＋２"}, "shield": true},
+ {"id": "hana", "name": "花", "side": "ally", "grade": "LORD", "zone": "ally-front",
+  "attributes": {"courage": "＋２"}, "shield": true},
  {"id": "oni", "name": "도깨비", "side": "enemy", "grade": "elite", "zone": "enemy-front"},
  {"id": "no", "name": "No", "side": "enemy", "grade": "elite", "zone": "enemy-front"}]}
-"""  # noqa: E501
+"""
 
 
 def send_setup(gm, data, format="json"):
@@ -129,12 +130,20 @@ def test_a_malformed_setup_names_the_field(gm, setup, says):
         ({"actions": [{"type": "timeout"}]}, 422, "no type 'timeout'"),
         ({"actions": [attack("hana", "oni")], "dice": [11, 1]}, 422, "11 is no face of the d10"),
         ({"actions": [move("hana", "flank")] * 51}, 422, "at most 50"),
+        (
+            {
+                "actions": [{"type": "ruling", "reason": "?", "effects": [adjust("oni", "energy", 1)] * 50}]
+                * 5
+            },
+            422,
+            "200 effects",
+        ),
         ({"say": "x" * 10_001}, 422, "at most 10,000 characters"),
         ({"say": "\x00"}, 422, "say: holds a NUL"),
         ({"actions": [move("hana", "enemy-front")]}, 409, "Hana has 2 Energy; a Breakthrough costs 3"),
         ({"actions": [move("hana", "flank"), move("oni", "flank")]}, 409, "touches"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_bad_declaration_says_why_and_stores_nothing(gm, declaration, status, says):
     log = gm.battle(

@@ -56,7 +56,14 @@ def test_an_import_lets_play_go_on_at_another_server(gm, own_server):
     player, log = a_game(gm)
     export, there = player.export(log), new_campaign(own_server)
     imports = f"/campaigns/{there.campaign}/imports"
-    for bad in (export.replace(b'"salt":"n"', b'"salt":"m"'), export[:-200], b"Dear GM"):
+    rows = [json.loads(line) for line in export.splitlines()]
+    rows[4]["body"] |= {"referee": 2, "facts": rows[4]["body"]["facts"][:1]}
+    for bad in (
+        as_bytes(resigned(rows)),
+        export.replace(b'"salt":"n"', b'"salt":"m"'),
+        export[:-200],
+        b"Dear GM",
+    ):
         assert there.send("POST", imports, content=bad).status_code == 422
     assert own_server.core.shelf.size(log) == 0
 

@@ -141,20 +141,32 @@ FORGERIES = {
     "a skipped link": (skip_a_link, 3, "not the next of the dice chain"),
     "an early anchor": (lambda b: b[3].update(anchor="ab" * 32), 3, "before the chain is used up"),
     "a changed modifier": (change_a_modifier, 2, "modifiers.0.value, where the rules give 2"),
-    "other dice in the facts": (lambda b: roll_of(b[3])["dice"].append(roll_of(b[3])["dice"].pop(0) % 10 + 1), 3, "not the dice that were drawn"),
+    "other dice in the facts": (
+        lambda b: roll_of(b[3])["dice"].append(roll_of(b[3])["dice"].pop(0) % 10 + 1),
+        3,
+        "not the dice that were drawn",
+    ),
     "another salt": (lambda b: b[3]["dice"].update(salt="mine"), 3, "latest nonce"),
     "other kept dice": (lambda b: roll_of(b[5]).update(dice=[10, 10]), 5, "not those of a voided roll"),
-    "kept dice of a live roll": (lambda b: roll_of(b[5]).update(kept_from="2.1", dice=roll_of(b[2])["dice"]), 5, "voided roll"),
+    "kept dice of a live roll": (
+        lambda b: roll_of(b[5]).update(kept_from="2.1", dice=roll_of(b[2])["dice"]),
+        5,
+        "voided roll",
+    ),
     "manual dice": (lambda b: roll_of(b[5]).update(source="manual"), 5, "does not allow"),
     "another player's act": (lambda b: b[2]["seat"].update(id=TWO.id), 2, "not allowed"),
     "a player's ruling": (lambda b: b[6].update(seat=b[2]["seat"]), 6, "Only the GM"),
     "a player turned GM": (lambda b: b[6]["seat"].update(id=ONE.id), 6, "another role"),
-    "a step that was not planned": (lambda b: b[9]["declaration"]["actions"][1].update(to="core"), 9, "no plan"),
+    "a step that was not planned": (
+        lambda b: b[9]["declaration"]["actions"][1].update(to="core"),
+        9,
+        "no plan",
+    ),
     "an early deadline": (lambda b: b[10].update(at=b[9]["at"]), 10, "no deadline had passed"),
     "a dropped fact": (lambda b: b[6]["facts"].pop(), 6, "do not follow from the rules"),
     "a made-up fact": (lambda b: b[6]["facts"][1].update(type="smitten"), 6, "cannot read it"),
     "a fact about nobody": (lambda b: b[1]["facts"].clear(), 1, "makes no sense"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("forgery", FORGERIES)

@@ -110,6 +110,9 @@ def test_the_verdict_follows_from_the_result_and_regard(regard, winner, loser):
     table.rule(adjust("hana", "regard", regard), adjust("jubei", "regard", regard))
     table.declare(CLEAN_TOUCH, dice=CRITICAL)
     assert table.duel.verdict == {"hana": winner, "jubei": loser}
+    assert [line for line in table.history()[-1].lines if "verdict on Jubei" in line] == [
+        f"The lord's verdict on Jubei: {loser}."
+    ]
 
 
 def test_there_is_no_regard_where_no_lord_watches():
