@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from io import BytesIO, TextIOWrapper
 from typing import Any, Literal, TypeVar
 
 import yaml
@@ -31,9 +32,11 @@ def parse(data: bytes, format: Format = "json") -> Any:
     if len(data) > MAX_BYTES:
         raise TooLarge(f"A document may be at most {MAX_BYTES:,} bytes.")
     try:
-        text = data.decode("utf-8-sig")
+        text = TextIOWrapper(BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         raise Malformed("", f"This is not UTF-8 text (at byte {error.start}). Save it as UTF-8.") from None
+    if not text.strip():
+        raise Malformed("", "The document is empty.")
     try:
         if format == "yaml":
             _measure(text)
@@ -49,14 +52,21 @@ def parse(data: bytes, format: Format = "json") -> Any:
         raise Malformed("", f"This is nested more than {MAX_DEPTH} deep.", "over-limit") from None
     except yaml.MarkedYAMLError as error:
         where = f" (line {error.problem_mark.line + 1})" if error.problem_mark else ""
-        raise Malformed("", f"This is not valid YAML: {error.problem}{where}.") from None
+        raise _invalid(text, format, f"{error.problem}{where}") from None
     except (ValueError, yaml.YAMLError) as error:
-        hint = (
-            " YAML and TOML need their own Content-Type."
-            if format == "json" and text.strip()[:1] != "{"
-            else ""
-        )
-        raise Malformed("", f"This is not valid {format.upper()}: {str(error)[:200]}.{hint}") from None
+        raise _invalid(text, format, str(error)[:200]) from None
+
+
+def _invalid(text: str, format: Format, fault: str) -> Malformed:
+    """With the usual suspects, which a parser's message does not name and an editor does not show."""
+    suspects = {
+        "Leave out the ``` lines.": text.lstrip().startswith("```"),
+        "Indent with spaces, not tabs.": format == "yaml" and "\n\t" in text,
+        "It holds no-break or full-width spaces; use plain ones.": "\u00a0" in text or "\u3000" in text,
+        "YAML and TOML need their own Content-Type.": format == "json" and "{" not in text.lstrip()[:1],
+    }
+    hint = next((f" {hint}" for hint, applies in suspects.items() if applies), "")
+    return Malformed("", f"This is not valid {format.upper()}: {fault}.{hint}")
 
 
 def _once_each(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:

@@ -2,11 +2,13 @@
 
 from datetime import datetime
 
+from msgspec import ValidationError, json
 from msgspec.structs import replace
 
 from domain.campaign import roster
 from domain.campaign.actions import RosterDeclared
 from domain.campaign.roster import AnyRosterFact, Campaign, Character, Company, MemberSet, RosterFact
+from domain.errors import Refused
 from domain.log import chain
 from domain.log.entry import BodyOf, EntryOf, Kind, line_of, stamp
 from domain.words import Seat
@@ -59,5 +61,10 @@ class Ledger:
         )
         encoded = chain.canonical(body)
         entry = EntryOf(seq, chain.chained(before.hash, encoded), body)
+        line = line_of(seq, entry.hash, encoded, None)
+        try:  # a line that cannot be read back would end the log for good
+            json.decode(line, type=RosterEntry)
+        except ValidationError as error:
+            raise Refused("over-limit", f"That would take a sheet past its limits: {error}.") from None
         self.campaign = replace(before, seq=seq, hash=entry.hash, at=at)
-        return entry, line_of(seq, entry.hash, encoded, None)
+        return entry, line

@@ -17,7 +17,7 @@ from domain.log import chain, correction, scrutiny
 from domain.log.decide import Said, decide
 from domain.log.dice import EntryDice, KeptDice
 from domain.log.encounter import Encounter, advance, blank, rulebook_in
-from domain.log.entry import Entry, facts_in, line_of
+from domain.log.entry import Entry, decode_entry, facts_in, line_of
 from domain.log.export import Chained, NotALog, Unsound, check_checkpoint, read_export
 from domain.log.past import MemoryLog, entry_at
 from domain.log.scribe import Written, salt_for
@@ -28,7 +28,6 @@ Topic = Literal[
     "manual-dice", "rulings", "overrides", "fresh-dice", "new-anchors", "imports", "gm-for-player", "played-again",
     "withheld",
 ]  # fmt: skip
-decode_entry = msgspec.json.Decoder(Entry).decode
 
 
 class Report(Value, omit_defaults=False):

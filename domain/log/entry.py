@@ -6,7 +6,7 @@ from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
-from msgspec import Raw
+from msgspec import Raw, json
 from msgspec.structs import replace
 
 from domain.actions import AnyAction, Declaration, Declared, Plan
@@ -73,6 +73,7 @@ class EntryOf(Value, Generic[D, F]):
 
 Body = BodyOf[Declared, AnyFact]
 Entry = EntryOf[Declared, AnyFact]
+decode_entry = json.Decoder(Entry).decode
 
 
 class Line(Value):

@@ -10,7 +10,18 @@ from domain.log import chain, correction, plans, rights, waits
 from domain.log.decide import Said, decide
 from domain.log.dice import EntryDice, KeptDice
 from domain.log.encounter import Encounter, advance, is_stalled
-from domain.log.entry import Aside, BodyOf, Entry, EntryOf, Kind, facts_in, line_of, parted, stamp
+from domain.log.entry import (
+    Aside,
+    BodyOf,
+    Entry,
+    EntryOf,
+    Kind,
+    decode_entry,
+    facts_in,
+    line_of,
+    parted,
+    stamp,
+)
 from domain.log.past import Past, entry_at
 from domain.referee.referee import Roster
 from domain.sheets import Setup
@@ -102,8 +113,10 @@ class Scribe:
         )  # fmt: skip
         encoded = chain.canonical(body)
         entry = EntryOf(ref.seq, chain.chained(state.hash, encoded), body, aside)
+        line = line_of(entry.seq, entry.hash, encoded, beside)
+        decode_entry(line)  # a line that cannot be read back would end the log for good
         self.state = advance(state, entry, ref.field, ref.table)
-        self.written.append(Written(entry, line_of(entry.seq, entry.hash, encoded, beside), self.state))
+        self.written.append(Written(entry, line, self.state))
         return entry
 
 

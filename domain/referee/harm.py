@@ -16,7 +16,7 @@ from domain.aggregates.squad import (
 )
 from domain.referee.marking import exchange, lift
 from domain.referee.referee import Referee
-from domain.words import Side, UnitStatus
+from domain.words import MAX_NUMBER, Side, UnitStatus
 
 
 def harm(ref: Referee, id: str, amount: int, cause: str, by: Combatant | None = None) -> None:
@@ -70,7 +70,7 @@ def mourn(ref: Referee, unit: Unit) -> None:
 def change_strength(
     ref: Referee, squad: Squad, by: int, cause: str, attacker: Combatant | None = None
 ) -> None:
-    now = max(0, squad.strength + by)
+    now = max(0, min(MAX_NUMBER, squad.strength + by))
     if now == squad.strength:
         return
     stat: Literal["members", "wounds"] = "members" if squad.grade == "minion" else "wounds"

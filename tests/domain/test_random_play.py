@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from domain.errors import Rejected
+from domain.log.entry import decode_entry
 from domain.log.past import MemoryLog
 from projections.rolls import roll_record
 from projections.summary import field_lines, next_line
@@ -19,7 +20,6 @@ from tests.support.table import (
     ONE,
     adjust,
     battle,
-    decode_entry,
     duel,
     elite,
     lord,

@@ -73,7 +73,10 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
         ("name = 2026-01-31\nunits = []", "toml", 422, "name: must be text"),
         (YAML, "json", 422, "their own Content-Type"),
         (YAML.encode("shift_jis", "replace"), "yaml", 422, "Save it as UTF-8"),
-        ("", "json", 422, "not valid JSON"),
+        ("", "json", 422, "is empty"),
+        ("units:\n\t- id: hana", "yaml", 422, "not tabs"),
+        ("```yaml\nunits: []\n```", "yaml", 422, "Leave out the ```"),
+        ('name =\u00a0"A"', "toml", 422, "no-break"),
         ("[]", "json", 422, "must be an object"),
         ('{"units": [], "gold": {"ally": NaN}}', "json", 422, "gold.ally: must be a whole number"),
         ('{"units": [], "gold": {"ally": ' + "9" * 5000 + "}}", "json", 422, "not valid JSON"),
@@ -81,7 +84,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
         ('{"units": [], "\\ud800\\u0000": 1}', "json", 422, "no field"),
         (" " * (2**20 + 1), "json", 413, "at most 1,048,576 bytes"),
     ],
-    ids=range(20),
+    ids=range(23),
 )
 def test_a_document_that_cannot_be_read_is_told_why(gm, data, format, status, says):
     response = send_setup(gm, data, format)

@@ -229,3 +229,14 @@ def test_an_undeployed_foe_is_in_nothing_that_a_player_can_fetch(server, gm):
     }
     assert "marker-foe" not in player.attempt(log, guess).text
     assert "MARKER" in json.dumps(roster(gm))
+
+
+def test_no_number_can_leave_the_roster_unreadable(gm):
+    log = gm.open(setup("militia"))
+    rule(gm, log, *[adjust("militia", "members", 9999)] * 2)
+    gm.declare(log, END, SEAL)
+    assert roster(gm)["squads"]["militia"]["members"] == 9999
+    gm.change_roster(
+        {"type": "edit", "id": "militia", "squad": {"defense": 9999}, "battles": 5, "reason": "?"}
+    )
+    assert "past its limits" in refusal(gm, {"type": "promote", "squad": "militia"})

@@ -3,14 +3,13 @@
 import hashlib
 from datetime import UTC, datetime, timedelta
 
-import msgspec
 import pytest
 
 from domain.actions import Declaration
 from domain.errors import Malformed, Refused, Rejected
 from domain.log import chain
 from domain.log.encounter import blank
-from domain.log.entry import Entry
+from domain.log.entry import decode_entry
 from domain.log.past import MemoryLog
 from domain.log.scribe import Scribe
 from domain.reading import read
@@ -29,7 +28,6 @@ GM = Seat("seat-gm", "GM", "gm")
 ONE = Seat("seat-one", "Player one", "player")
 TWO = Seat("seat-two", "Player two", "player")
 START = datetime(2026, 1, 31, 9, 30, tzinfo=UTC)
-decode_entry = msgspec.json.Decoder(Entry).decode
 
 
 class SeededSecrets:
