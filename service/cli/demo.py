@@ -1,2 +1,23 @@
-def demo() -> None:
-    pass
+"""`battlelog demo`."""
+
+import typer
+
+from service.cli import serve
+from service.cli.common import Db, opened
+from service.cli.serve import Host, Port
+
+ROLES = {"gm": "GM", "player": "Player", "spectator": "Spectator"}
+
+
+def demo(host: Host = "127.0.0.1", port: Port = 8000, db: Db = None) -> None:
+    """Serve a sample campaign in the middle of a battle, and print a link for each seat."""
+    from service.demo import links
+
+    with opened(db=db, rate_limit=0) as core:  # the sample is played faster than any person may
+        url = serve.prepare(core, host, port)
+        typer.echo("Open a link to take that seat in the sample campaign. Each start prints new ones.")
+        for seat, token in links(core):
+            role = ROLES[seat.role]
+            who = role if seat.name == role else f"{role} ({seat.name})"
+            typer.echo(f"  {who + ':':<24} {url}/join/{token}")
+    serve.run(host, port)

@@ -1,0 +1,185 @@
+"""The samples, and a campaign made of them by real declarations with the server's own dice."""
+
+import secrets
+from collections.abc import Callable
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from msgspec import to_builtins
+
+from domain.actions import Attack, Declaration, HalfStep, Order
+from domain.campaign.actions import RosterDeclaration
+from domain.errors import look_up
+from domain.reading import read
+from domain.sheets import Setup
+from projections.history import EntryView
+from projections.state import StateView
+from service import campaigns, documents
+from service.campaigns import Desk
+from service.core import Core
+from service.declaring import declare
+from service.reader import Reader
+from service.seats import Holder, SeatView
+
+SAMPLES = ("ford", "hard", "sparring", "ganryujima")
+PLAYERS = {"hana": "Hana's player", "goro": "Goro's player"}
+MOST_STEPS = 60
+POSTS = {
+    "hana": ["Hana wades in to the knee. *“Spears, with me!”*", "She shakes the river from her sleeve."],
+    "goro": ["Goro watches the reeds for the wind, and only then lifts his fan.", "“Again. Lower, this time.”"],
+    "oni": ["The water heaps up before the oni as it comes, dragging its iron club."],
+}  # fmt: skip
+
+
+class Link(NamedTuple):
+    seat: SeatView
+    token: str
+
+
+def sample(id: str) -> dict[str, Any]:
+    """A sample's setup, as a GM would have typed it."""
+    look_up(dict.fromkeys(SAMPLES), id, "sample", "sample")
+    setup: dict[str, Any] = documents.parse(
+        (files("service") / "samples" / f"{id}.yaml").read_bytes(), "yaml"
+    )
+    return setup
+
+
+def links(core: Core) -> list[Link]:
+    """Makes the sample campaign unless the store has it. Only hashes of tokens are kept, so these are new."""
+    if not (found := core.db.query("SELECT value FROM meta WHERE name = 'demo'")):
+        found = [(" ".join(_make_campaign(core)),)]
+        core.db.execute("INSERT INTO meta VALUES ('demo', ?) ON CONFLICT DO NOTHING", *found[0])
+    campaign, *ids = found[0][0].split()
+    seats = (core.seats.find(campaign, id) for id in ids)
+    return [Link(seat, core.seats.reissue(seat.id).token) for seat in seats if not seat.revoked]
+
+
+class Table:
+    """Plays an encounter plainly: each unit by its own seat, doing what is likeliest to tell."""
+
+    def __init__(self, core: Core, gm: Holder, players: dict[str, Holder], setup: dict[str, Any]) -> None:
+        self._core, self.gm, self._players = core, gm, players
+        self._posts = {unit: list(posts) for unit, posts in POSTS.items()} if "squads" in setup else {}
+        self.log = Desk(core, gm).open_encounter(read(setup, Setup))
+
+    @property
+    def reader(self) -> Reader:
+        return Reader(self._core, self.gm, self.log)
+
+    def declare(self, unit: str | None, *actions: Any, say: str | None = None) -> EntryView:
+        declaration = read({"actions": actions, "say": say, "nonce": secrets.token_hex(8)}, Declaration)
+        return declare(self._core, self._players.get(unit or "", self.gm), self.log, declaration).entry
+
+    def rule(self, reason: str, *effects: dict[str, Any]) -> None:
+        self.declare(None, {"type": "ruling", "reason": reason, "effects": effects})
+
+    def play_until(self, enough: Callable[[StateView], bool]) -> StateView:
+        """Leaves no prompt open."""
+        state, steps = self.reader.state(), 0
+        while state.status == "active" and (state.prompts or not (enough(state) or steps >= MOST_STEPS)):
+            if state.prompts:
+                prompt = state.prompts[0]
+                option = prompt.options[-1 if prompt.kind == "standstill" else 0].id
+                self.declare(prompt.unit, {"type": "answer", "prompt": prompt.id, "option": option})
+            else:
+                breath = _breath(state)
+                posts = self._posts.get(unit := breath[0]["unit"])
+                self.declare(unit, *breath, say=posts.pop(0) if posts else None)
+            state, steps = self.reader.state(), steps + 1
+        return state
+
+
+def _breath(state: StateView) -> list[dict[str, Any]]:
+    """A squad's likeliest blow and then one's own, as far as the Energy goes."""
+    if state.turn is None:
+        return [to_builtins(next(each.action for each in state.legal if isinstance(each.action, HalfStep)))]
+    unit, steps = state.units[state.turn], []
+    left = min(unit.energy, unit.breath_limit - state.spent)
+    for kind in (Order, Attack):
+        blows = [
+            each
+            for each in state.legal
+            if isinstance(each.action, kind) and getattr(each.action, "target", None)
+            if each.checks and each.cost <= left
+        ]
+        if blow := max(blows, key=lambda each: each.checks[0].chance, default=None):
+            steps.append(to_builtins(blow.action))
+            left -= blow.cost
+    if not steps and state.duel and state.duel.distance == "far" and left:
+        steps.append({"type": "half_step", "unit": state.turn, "direction": "in"})
+    return [*steps, {"type": "end_breath" if steps else "pass", "unit": state.turn}]
+
+
+def _make_campaign(core: Core) -> list[str]:
+    """Answers with its id, then those of its seats."""
+    gm = core.seats.holder(campaigns.found(core, "Sample campaign").token)
+    desk = Desk(core, gm)
+    players = {unit: core.seats.holder(desk.add_seat(name, "player").token) for unit, name in PLAYERS.items()}
+    spectator = desk.add_seat("Spectator", "spectator")
+    ford, match = sample("ford"), sample("sparring")
+    for unit in (*ford["units"], *match["units"]):
+        unit["seat"] = players[unit["id"]].seat.id if unit["id"] in players else None
+    _spar(Table(core, gm, players, match))
+    _fight(Table(core, gm, players, _through_the_roster(desk, ford)))
+    return [gm.campaign, gm.seat.id, *(player.seat.id for player in players.values()), spectator.id]
+
+
+def _through_the_roster(desk: Desk, setup: dict[str, Any]) -> dict[str, Any]:
+    """Enrols the allies, and has the setup name them."""
+    actions: list[Any] = [{"type": "gold", "by": 12, "reason": "The lord's war chest"}]
+    for kind in ("unit", "squad"):
+        for n, sheet in enumerate(setup[f"{kind}s"]):
+            if sheet["side"] == "ally":
+                actions.append({"type": "enrol", kind: sheet | {"zone": None}})
+                setup[f"{kind}s"][n] = {"roster": sheet["id"], "zone": sheet["zone"]}
+    lurker = {
+        "id": "kappa",
+        "name": "Kappa of the deep pool",
+        "side": "enemy",
+        "grade": "elite",
+        "yoma": True,
+    }
+    actions.append({"type": "enrol", "unit": lurker, "notes": "Comes up in the Flank if the oni falls."})
+    desk.declare(read({"actions": actions}, RosterDeclaration))
+    return setup | {"gold": None}
+
+
+def _spar(table: Table) -> None:
+    bow = {"type": "adjust", "target": "hana", "stat": "regard", "by": 2}
+    table.rule("Hana bows to her old teacher before she bows to the lord.", bow)
+    state = table.play_until(lambda state: False)
+    if state.status == "active" and state.duel:
+        winner = max(state.duel.score, key=state.duel.score.__getitem__)
+        table.declare(None, {"type": "end", "winner": winner}, say="The lord has seen enough.")
+    table.declare(None, {"type": "seal"})
+
+
+def _fight(table: Table) -> None:
+    table.declare(None, say="Mist lies on the ford. Something very large is standing in it.")
+    table.play_until(lambda state: state.seq >= 4 and any(table.reader.rolls()))
+    roll = next(table.reader.rolls())
+    table.declare("goro", {"type": "dispute", "roll": roll.id, "reason": "Should the mist not count here?"})
+    table.declare(None, {"type": "rollback", "to": roll.seq - 1, "reason": "I forgot the mist."})
+    mist = {"type": "modifier", "target": "oni", "stat": "defense", "by": 1, "until": "lull", "label": "Mist"}
+    table.rule("The mist hides the oni until the lull.", mist)
+    table.declare(None, {"type": "replay"})
+    closing = {
+        "roll": roll.id,
+        "resolution": "rolled-back",
+        "reason": "It should. Played again with the same dice.",
+    }
+    table.declare(None, {"type": "close_dispute", **closing})
+    since = table.reader.head.seq
+    state = table.play_until(lambda state: state.seq > since + 1 and (_is_hanas(state) or state.round > 2))
+    fallen = [id for id in (*PLAYERS, "oni") if state.units[id].status != "active"]
+    if fallen or not _is_hanas(state):  # whatever the dice did, a newcomer finds a battle to play
+        raised = ({"type": "status", "target": id, "status": "active"} for id in fallen)
+        wind = {"type": "adjust", "target": "hana", "stat": "energy", "by": 5}
+        table.rule(
+            "A second wind, for the sample's sake.", *raised, wind, {"type": "breath", "target": "hana"}
+        )
+
+
+def _is_hanas(state: StateView) -> bool:
+    return state.turn == "hana" and not state.spent and state.units["hana"].energy >= 4

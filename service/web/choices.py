@@ -1,0 +1,43 @@
+"""The ids that a form's fields may hold, with the names that people know them by."""
+
+from typing import get_args
+
+from domain.aggregates.field import Field
+from domain.rules.ruleset import Ruleset
+from domain.words import Distance, Proficiency
+from service.seats import SeatView
+from service.web.inputs import Options, listed, named
+
+HOUR = 3600
+SPANS = {"1 hour": 1, "6 hours": 6, "12 hours": 12, "1 day": 24, "2 days": 48, "3 days": 72, "1 week": 168}
+
+
+def for_sheets(rules: Ruleset, seats: list[SeatView]) -> dict[str, Options]:
+    spans = [(str(hours * HOUR), words) for words, hours in SPANS.items()]
+    return {
+        "seat": [(seat.id, seat.name) for seat in seats if seat.role == "player" and not seat.revoked],
+        "armor": named(rules.armor),
+        "weapon": named(rules.weapons),
+        "traits": named(rules.traits),
+        "techniques": named(rules.techniques),
+        "maneuvers": named(rules.maneuvers),
+        "tactics": named(rules.tactics),
+        "tactic": named(rules.tactics),
+        "type": [
+            (id, f"{name} ({rules.squad_types[id].gold} gold)") for id, name in named(rules.squad_types)
+        ],
+        "proficiency": listed(get_args(Proficiency)),
+        "distance": listed(get_args(Distance)),
+        "deadline_seconds": [("0", "No deadline"), *spans],
+        "extend_seconds": spans,
+    }
+
+
+def on_the_field(field: Field, seats: list[SeatView]) -> dict[str, Options]:
+    cast = named(field.units | field.squads)
+    return for_sheets(field.rules, seats) | {
+        "zone": named(field.zones),
+        "target": cast,
+        "fallback": cast,
+        "commander": named({id: unit for id, unit in field.units.items() if unit.grade in ("lord", "elite")}),
+    }

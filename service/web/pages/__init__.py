@@ -1,0 +1,5 @@
+"""A module for each group of pages. Importing it puts them on the router."""
+
+from service.web.pages import campaign, correcting, home, looking_back, notices, roster, rules, setup, table
+
+__all__ = ["campaign", "correcting", "home", "looking_back", "notices", "roster", "rules", "setup", "table"]

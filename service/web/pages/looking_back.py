@@ -1,0 +1,88 @@
+"""Looking back on an encounter: the replay, its rolls, luck, a transcript and the export."""
+
+from typing import Any, cast
+
+from fastapi import Response
+
+from domain.reading import read
+from projections.escaping import Format
+from projections.transcript import transcript
+from service.api.encounters import download
+from service.web.pages.table import encounter_page, field_at, send, told
+from service.web.routing import page
+from service.web.visit import Visit
+
+AROUND, ROLLS, TRANSCRIBED = 8, 100, 500
+
+
+def hide(visit: Visit) -> Response:
+    send(visit)
+    return visit.go(
+        f"/encounters/{visit.id}/replay?at={visit.number('at', visit.reader.head.seq)}", "The post is hidden."
+    )
+
+
+@page("/encounters/{id}/replay", hide)
+def replay(visit: Visit) -> Response:
+    reader, voided = visit.reader, bool(visit.query("voided"))
+    last, timeline = reader.head.seq, reader.past.timeline()
+    at = reader.at(visit.number("at", last)).seq
+
+    def step(seqs: range) -> int | None:
+        return next((seq for seq in seqs if voided or not timeline.voided_by(seq)), None)
+
+    around = told(reader, at - AROUND, min(last, at + AROUND))
+    return encounter_page(
+        visit,
+        "replay",
+        **field_at(reader, at),
+        at=at,
+        voided=voided,
+        before=step(range(at - 1, 0, -1)),
+        after=step(range(at + 1, last + 1)),
+        current=next(each for each in around if each.entry.seq == at),
+        around=[each.entry for each in around if voided or not each.entry.voided_by or each.entry.seq == at],
+    )
+
+
+@page("/encounters/{id}/rolls")
+def rolls(visit: Visit) -> Response:
+    reader, before = visit.reader, visit.number("before", 0)
+    every = list(reader.rolls())
+    found = [
+        roll
+        for roll in every
+        if visit.query("unit") in ("", roll.unit) and visit.query("outcome") in ("", roll.outcome)
+    ][: before or None]
+    return encounter_page(
+        visit,
+        "rolls",
+        luck=reader.luck(),
+        rolls=found[-ROLLS:],
+        older=max(0, len(found) - ROLLS),
+        rollers=[(id, reader.name(id)) for id in dict.fromkeys(roll.unit for roll in every)],
+    )
+
+
+def dispute(visit: Visit) -> Response:
+    record = visit.reader.roll(visit.request.path_params["roll"])
+    return visit.go(f"/encounters/{visit.id}/rolls/{record.id}", " ".join(send(visit).lines)[:300])
+
+
+@page("/encounters/{id}/rolls/{roll}", dispute)
+def roll(visit: Visit) -> Response:
+    return encounter_page(visit, "roll", roll=visit.reader.roll(visit.request.path_params["roll"]))
+
+
+@page("/encounters/{id}/transcript")
+def copy_transcript(visit: Visit) -> Response:
+    reader = visit.reader
+    format: Format = read(visit.query("format") or "markdown", cast(Any, Format), "format")
+    after = min(visit.number("after", 0), reader.head.seq)
+    text = transcript(reader.head, reader.history(after, TRANSCRIBED), format)
+    return encounter_page(visit, "transcript", transcript=text, format=format, after=after)
+
+
+@page("/encounters/{id}/export")
+def export(visit: Visit) -> Response:
+    return download(visit.reader)

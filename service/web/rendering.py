@@ -1,0 +1,63 @@
+"""The templates, and the little that they may call."""
+
+import json
+import secrets
+from importlib.metadata import version
+from typing import Any
+
+import msgspec
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from domain.words import LADDER
+from projections import wording
+from service.web.inputs import input_for, worded
+
+SOURCES = {"book": "book", "house": "house default", "override": "this table's rule", None: "sheet or ruling"}
+
+# Without headings and rules too: a post is a quotation, and must not look like a part of the page.
+_markdown = MarkdownIt("js-default", {"breaks": True}).disable(
+    ["image", "heading", "lheading", "hr", "table"]
+)
+
+
+def markdown(text: str) -> Markup:
+    return Markup(_markdown.render(text))
+
+
+def percent(share: float) -> str:
+    """Never rounded to a certainty that it is not."""
+    return f"{min(99, max(1, round(share * 100))) if 0 < share < 1 else round(share * 100)}%"
+
+
+def packed(value: Any) -> str:
+    """A value as a button or an option carries it."""
+    return json.dumps(msgspec.to_builtins(value), separators=(",", ":"), sort_keys=True, ensure_ascii=False)
+
+
+templates = Environment(
+    loader=PackageLoader("service.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.filters.update(
+    markdown=markdown,
+    percent=percent,
+    packed=packed,
+    plain=msgspec.to_builtins,
+    worded=worded,
+    signed=wording.signed,
+    spans=wording.spans,
+)
+templates.globals.update(
+    input_for=input_for,
+    unnamed=lambda: f"_{secrets.token_hex(3)}",
+    LADDER=LADDER,
+    OUTCOMES=wording.OUTCOMES,
+    PURPOSES=wording.PURPOSES,
+    SOURCES=SOURCES,
+    VERSION=version("battlelog"),
+)

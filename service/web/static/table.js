@@ -1,0 +1,135 @@
+// What the pages do better with a script: live updates, rows without a reload, the nonce, copying.
+import { patch } from "./patch.js";
+
+const main = document.querySelector("main");
+const announcer = document.getElementById("announcer");
+let queue = Promise.resolve();
+
+// One at a time, so that a slow answer never overwrites a later one.
+function inTurn(work) {
+  queue = queue.then(work).catch(() => announce("The server cannot be reached. Nothing you typed is lost.", true));
+}
+
+function announce(text, aloud = false) {
+  announcer.textContent = text;
+  announcer.classList.toggle("aloud", aloud);
+}
+
+async function load(url, body) {
+  const headers = { "X-Seen": main.dataset.seen ?? "0" }; // what was new when the page opened stays new
+  const response = await fetch(url, { method: body ? "POST" : "GET", body, headers });
+  return new DOMParser().parseFromString(await response.text(), "text/html");
+}
+
+function localTimes() {
+  const format = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+  for (const time of document.querySelectorAll("time")) {
+    const moment = new Date(time.dateTime);
+    const year = moment.getFullYear() === new Date().getFullYear() ? "" : ` (${moment.getFullYear()})`;
+    time.textContent = format.format(moment) + year;
+  }
+}
+
+async function rearrange(form, edit) {
+  const body = new URLSearchParams(new FormData(form));
+  body.set("edit", edit);
+  const page = await load(form.getAttribute("action"), body);
+  const fresh = page.getElementById(form.getAttribute("id"));
+  if (!fresh) return announce(page.querySelector("main p")?.textContent ?? "That did not work.", true);
+  patch(form, fresh);
+  if ("remove" in JSON.parse(edit)) form.reset(); // the rows have moved up, and their values with them
+  if (announcer.classList.contains("aloud")) announce("");
+}
+
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (submitter?.name === "edit") {
+    event.preventDefault();
+    const edit = submitter.value;
+    if (form.ariaBusy) return;
+    form.ariaBusy = "true";
+    inTurn(async () => {
+      await rearrange(form, edit).finally(() => (form.ariaBusy = null));
+      const { add, remove } = JSON.parse(edit);
+      const added = add && [...form.querySelectorAll(`[name^="${add}."]`)].at(-1);
+      const row = added?.closest(".steps, .step, .row");
+      const next = row?.matches(".steps") ? row : row?.querySelector("select, input:not([type=hidden])");
+      if (next || remove) (next ?? form.querySelector(".steps, button:enabled"))?.focus({ preventScroll: !next });
+    });
+  } else if (form.ariaBusy) {
+    event.preventDefault(); // what is sent must be what is shown
+  } else if (form.elements.nonce && !form.elements.nonce.value) {
+    // Made once for each form, so that a second click sends the very same declaration.
+    const bytes = crypto.getRandomValues(new Uint8Array(16));
+    form.elements.nonce.value = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  }
+});
+
+// A control that is required or refused must not hide in a closed fold.
+function reveal(control) {
+  for (let fold = control.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+}
+document.addEventListener("invalid", (event) => reveal(event.target), true);
+document.querySelectorAll("[aria-invalid]").forEach(reveal);
+document.querySelector(".refusal[autofocus]")?.focus();
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (!button) return;
+  const source = document.getElementById(button.dataset.copy);
+  source.select();
+  if (navigator.clipboard) await navigator.clipboard.writeText(source.value);
+  else document.execCommand("copy"); // the clipboard's own interface needs https
+  button.textContent = "Copied";
+  announce("Copied.");
+});
+
+async function refresh() {
+  const page = await load(location);
+  const fresh = page.querySelector("main[data-stream]");
+  if (!fresh) return announce(page.querySelector("main p")?.textContent ?? "This page is out of date.", true);
+  patch(main, fresh, (element) => element.matches("form[data-draft]"));
+  document.title = page.title;
+  const turn = document.querySelector("#turn-form[data-draft]");
+  if (turn) await rearrange(turn, "{}");
+  localTimes();
+  announce(`Entry ${main.dataset.seq} is in. ${document.getElementById("waits").innerText}`);
+}
+
+// Only while the page is in view: a browser has few connections to spare, and what nobody saw is still new.
+function listen() {
+  let stream = null;
+  const follow = () => {
+    stream?.close();
+    if (document.hidden) return;
+    stream = new EventSource(`${main.dataset.stream}?after=${main.dataset.seq}`);
+    stream.onmessage = ({ lastEventId }) => inTurn(() => Number(lastEventId) > Number(main.dataset.seq) && refresh());
+    stream.onerror = ({ target }) => {
+      if (target.readyState !== EventSource.CLOSED) return; // it tries again by itself
+      inTurn(refresh);
+      setTimeout(follow, 15000);
+    };
+  };
+  document.addEventListener("visibilitychange", follow);
+  follow();
+}
+
+function scrub(form) {
+  let wanted = null;
+  form.addEventListener("input", () => {
+    const url = (wanted = `?${new URLSearchParams(new FormData(form))}`);
+    inTurn(async () => {
+      if (url !== wanted) return;
+      const page = await load(url);
+      patch(main, page.querySelector("main"));
+      document.title = page.title;
+      history.replaceState(null, "", url);
+      localTimes();
+    });
+  });
+}
+
+localTimes();
+if (matchMedia("(min-width: 54rem)").matches) document.getElementById("forces")?.setAttribute("open", "");
+if (main.dataset.stream) listen();
+document.querySelectorAll("[data-scrub]").forEach(scrub);

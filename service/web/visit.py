@@ -1,0 +1,129 @@
+"""One request from a browser: the seats that it holds, the form that it sent, and the page that it gets."""
+
+import base64
+import hmac
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from domain.errors import Forbidden, NotFound
+from domain.words import Value
+from service.campaigns import Desk
+from service.core import Core
+from service.errors import Unauthorized
+from service.reader import Reader
+from service.seats import Holder, hashed, new_token
+from service.web.forms import Data, Form, whole
+from service.web.rendering import templates
+
+SEAT, BROWSER, NOTE = "battlelog-seat-", "battlelog-browser", "battlelog-note"
+LONGEST = 400 * 86_400  # browsers keep no cookie for longer
+NO_SEAT = (
+    "This browser holds no seat at that table. Open the link that your GM sent you, then come back here."
+    " If that link is lost or revoked, the GM can give you a new one."
+)
+
+
+class Note(Value):
+    """Said once, on the page that a form or a link leads to."""
+
+    text: str
+    secret: str | None = None  # a link or a key, for copying
+
+
+class Visit:
+    """Its properties touch the store, so they are for work in the thread pool."""
+
+    def __init__(self, request: Request, posted: Form | None = None) -> None:
+        self.request, self.posted = request, posted or Form("", {})
+        self.core: Core = request.app.state.core
+        self.id: str = request.path_params.get("id", "")
+        self.browser = request.cookies.get(BROWSER) or new_token()
+        self.in_background = "x-seen" in request.headers  # the page's script asks, not a person
+
+    @cached_property
+    def holders(self) -> list[Holder]:
+        found = []
+        for name, token in self.request.cookies.items():
+            with suppress(Unauthorized, Forbidden):
+                if (
+                    name.startswith(SEAT)
+                    and name == SEAT + (holder := self.core.seats.holder(token)).campaign
+                ):
+                    found.append(holder)
+        return found
+
+    @cached_property
+    def desk(self) -> Desk:
+        for holder in self.holders:
+            if holder.campaign == self.id:
+                return Desk(self.core, holder)
+        raise Unauthorized(NO_SEAT)
+
+    @cached_property
+    def reader(self) -> Reader:
+        for holder in self.holders:
+            with suppress(NotFound):
+                return Reader(self.core, holder, self.id)
+        raise NotFound(NO_SEAT) if self.holders else Unauthorized(NO_SEAT)
+
+    @property
+    def csrf(self) -> str:
+        return hashed(f"form {self.browser}")
+
+    @property
+    def note(self) -> Note | None:
+        with suppress(ValueError, msgspec.MsgspecError):
+            if (sent := self.request.cookies.get(NOTE)) and not self.in_background:
+                return msgspec.json.decode(base64.urlsafe_b64decode(sent + "=="), type=Note)
+        return None
+
+    def check_origin(self) -> None:
+        from_here = self.request.headers.get("sec-fetch-site", "same-origin") in ("same-origin", "none")
+        if not from_here or not hmac.compare_digest(hashed(self.posted.text("csrf")), hashed(self.csrf)):
+            raise Forbidden(
+                "This form did not come from a page of this site in this browser, so nothing was done."
+                " Allow cookies, open the page again and send it from there."
+            )
+
+    def query(self, name: str) -> str:
+        return self.request.query_params.get(name, "")
+
+    def number(self, name: str, default: int) -> int:
+        return whole(self.query(name), default)
+
+    def link(self, token: str) -> str:
+        return f"{self.core.settings.public_url.rstrip('/')}/join/{token}"
+
+    def form(self, id: str, defaults: Data | None = None) -> Form:
+        """What was typed, if this is the form that was sent."""
+        return self.posted if self.posted.id == id else Form(id, defaults or {})
+
+    def page(self, template: str, **context: Any) -> Response:
+        response = HTMLResponse(templates.get_template(f"{template}.html").render(visit=self, **context))
+        self.keep(response, BROWSER, self.browser)
+        if self.note:
+            self.keep(response, NOTE, "", seconds=0)
+        return response
+
+    def go(self, path: str, text: str = "", secret: str | None = None) -> Response:
+        """Every form that acts ends in a redirect, so that a reload does not send it again."""
+        response = RedirectResponse(path if "#" in path else f"{path}#top", 303)  # or the form's anchor stays
+        if text:
+            note = base64.urlsafe_b64encode(msgspec.json.encode(Note(text, secret))).decode()
+            self.keep(response, NOTE, note.rstrip("="), seconds=120)
+        return response
+
+    def seat(self, response: Response, campaign: str, token: str | None) -> Response:
+        self.keep(response, SEAT + campaign, token or "", seconds=LONGEST if token else 0)
+        return response
+
+    def keep(
+        self, response: Response, name: str, value: str, path: str = "/", seconds: int = LONGEST
+    ) -> None:
+        secure = self.core.settings.public_url.startswith("https:")
+        response.set_cookie(name, value, seconds, path=path, secure=secure, httponly=True, samesite="lax")
