@@ -62,7 +62,7 @@ def _route(scope: Scope) -> str:
     """The template, never the path, which can hold a seat's link."""
     template: str | None = getattr(scope.get("route"), "path", None)
     if template is None:
-        return "other"
+        return "/static" if scope["path"].startswith("/static/") else "other"
     # A route does not know the prefix that its router was included under.
     return API + template if scope["path"].startswith(API) and not template.startswith(API) else template
 

@@ -14,7 +14,7 @@ from psycopg.rows import DictRow, dict_row
 from psycopg_pool import PoolTimeout
 
 from service.errors import CannotStart
-from service.store.database import TIMEOUT, cause_of
+from service.store.database import TIMEOUT, cause_of, log
 
 T = TypeVar("T")
 BRIEFLY = 0.25  # seconds to wait for a connection while the server is known to be away
@@ -72,7 +72,9 @@ def pooled(connection: dict[str, Any]) -> PostgresFactory:
         def connect(cls, *args: Any, **kwargs: Any) -> Self:
             try:
                 made = super().connect(*args, **kwargs)
-            except psycopg.OperationalError:
+            except psycopg.OperationalError as error:
+                if pool.timeout != BRIEFLY:  # a request learns only that it waited in vain
+                    log.warning("Cannot reach PostgreSQL: %s", cause_of(error))
                 pool.timeout = BRIEFLY
                 raise
             pool.timeout = TIMEOUT

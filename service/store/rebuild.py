@@ -9,7 +9,7 @@ from domain.campaign.roster import Campaign
 from domain.log.encounter import Encounter
 from domain.log.scribe import Written
 from service.board import BOARD, card_rows
-from service.errors import Unreadable
+from service.errors import StoreAway, Unreadable
 from service.store import schema
 from service.store.commit import Commit
 from service.store.database import Statement
@@ -62,9 +62,11 @@ class Rebuilding:
                 self._encounter(size)
             else:
                 self._campaign(size)
-        except Unreadable:
-            self._store()
+        except StoreAway:
             raise
+        except Exception as error:  # altered facts can break a fold in any way at all
+            self._store()
+            raise Unreadable(log, min(size, self._stored + 1)) from error
         return size > 0
 
     def _encounter(self, size: int) -> None:
@@ -83,10 +85,7 @@ class Rebuilding:
     def _campaign(self, size: int) -> None:
         state: Campaign | None = None
         for event in self._shelf.logs.read(self._log, 1, size):
-            try:
-                state = ledger.evolve(state, event.value)
-            except (LookupError, AssertionError) as error:
-                raise Unreadable(self._log, event.originator_version) from error
+            state = ledger.evolve(state, event.value)
             self._commit.add_to_roster(event.value, event.data, state)
             if state.seq % STRETCH == 0:
                 self._store()

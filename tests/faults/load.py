@@ -59,7 +59,7 @@ class Load:
         for n in range(self._each) if self._each else itertools.count():
             if self._stopping.is_set() and not self._each:
                 return
-            self._declare(client, log, rollback(1) if n % 9 == 8 else CHECK, uuid.uuid4().hex)
+            self._declare(client, log, rollback(1, dice="fresh") if n % 9 == 8 else CHECK, uuid.uuid4().hex)
 
     def _declare(self, client, log, action, key):
         give_up = time.monotonic() + 90

@@ -66,7 +66,7 @@ def test_postgresql_stopped_and_crashed_under_load(own_cluster, serve):
         assert [next(ids) for _ in range(size)] == list(range(1, size + 1))
 
     assert_sound(gm, load.acknowledged)
-    assert "The store failed" in server.log.read_text()
+    assert "Cannot reach PostgreSQL" in server.log.read_text()
     assert not [
         line for line in map(json.loads, server.log.read_text().splitlines()) if line["level"] == "error"
     ]

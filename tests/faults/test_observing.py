@@ -46,6 +46,7 @@ def test_logs_are_json_and_hold_templates_but_no_secret(cluster, serve):
 
     requests = [(line["method"], line["route"], line["status"]) for line in logged(server) if "route" in line]
     assert {("POST", ENTRIES, 201), ("GET", "other", 404), ("GET", "/api/v1/keys", 200)} <= set(requests)
+    assert "/join/{token}" in {route for _, route, _ in requests}
     assert ("GET", "/healthz", 200) not in requests
     assert any(line["logger"].startswith("uvicorn") for line in logged(server))
     assert [

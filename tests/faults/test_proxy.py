@@ -31,7 +31,7 @@ def proxy(needs, tmp_path):
     for ours, theirs in {
         "127.0.0.1:8000": f"127.0.0.1:{server.port}",
         r"listen \[::\].*": "",
-        "listen 80": f"listen unix:{tmp_path}/plain",
+        "listen 80": f"listen 127.0.0.1:{free_port()}",
         "listen 443": f"listen 127.0.0.1:{port}",
         "/var/log/nginx|/etc/letsencrypt/live/battlelog.example.org": str(tmp_path),
     }.items():

@@ -9,8 +9,8 @@ from pathlib import Path
 import yaml
 
 from tests.faults.aftermath import assert_sound
-from tests.faults.load import CHECK
-from tests.support.serving import ADMIN, BATTLELOG, new_campaign
+from tests.faults.load import CHECK, through
+from tests.support.serving import ADMIN, BATTLELOG, Server, new_campaign
 
 HERE = Path(__file__).parent
 EXAMPLES = os.environ.get("FUZZ_EXAMPLES", "25")  # for each route
@@ -68,4 +68,7 @@ def test_no_500_and_no_answer_outside_the_schema(new_db, serve, tmp_path):
         path for path in server.http.get("/openapi.json").json()["paths"] if not re.search(LEFT_OUT, path)
     }
     assert routes - let_in == {"/healthz"}  # which is logged only when it fails
-    assert_sound(gm)
+    server.stop()  # the run may have set a clock, which must not fire during the comparison
+    still = Server(server.db)
+    assert_sound(through(still, gm))
+    still.stop()
