@@ -90,7 +90,7 @@ class RollRecord(ListedRoll):
 def roll_record(id: str, head: Encounter, past: Past) -> RollRecord:
     entry, drawn = _find(id, head, past)
     before, name, timeline = past.state_at(entry.seq - 1), Names(head.names), past.timeline()
-    later = [entry_at(past, seq) for seq in past.tagged(roll_tag(id))]
+    later = list(past.pick(past.tagged(roll_tag(id))))
     # Of several answers to one Fate prompt, the live one counts.
     settling = [each for each in later if _settles(each, id)]
     standing = [each for each in settling if not timeline.voided_by(each.seq)]

@@ -23,7 +23,9 @@ class StoreAway(Rejected):
 
 class Unreadable(Rejected):
     def __init__(self, log: str, seq: int) -> None:
-        detail = f"Entry {seq} of log {log} is unreadable. The operator must restore it from a backup."
+        detail = (
+            f"Entry {seq} of log {log} is unreadable. The operator can put it back with `battlelog mend`."
+        )
         super().__init__("unreadable-entry", detail)
 
 

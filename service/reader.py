@@ -6,12 +6,11 @@ from itertools import islice
 
 import msgspec
 
-from domain.aggregates.table import Hidden
 from domain.errors import NotFound
 from domain.log import chain
 from domain.log.encounter import Encounter
-from domain.log.entry import Entry, Line, facts_in, line_of
-from domain.log.past import HIDE
+from domain.log.entry import Entry, Line, line_of
+from domain.log.past import hidden_in
 from projections.history import EntryView, entry_view
 from projections.luck import Luck, luck
 from projections.rolls import ListedRoll, RollRecord, all_rolls, roll_record
@@ -60,9 +59,7 @@ class Reader:
 
     @cached_property
     def sight(self) -> Sight:
-        hiding = self._core.logs.tagged(self.head.log, HIDE, 0, self.head.seq)
-        hidden = {fact.entry for entry in hiding for fact in facts_in(entry, Hidden)}
-        return Sight(self.holder.seat, self.head.table.sealed, hidden)
+        return Sight(self.holder.seat, self.head.table.sealed, hidden_in(self.past))
 
     def at(self, seq: int | None) -> Encounter:
         if seq is not None and not 1 <= seq <= self.head.seq:

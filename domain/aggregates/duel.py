@@ -103,8 +103,8 @@ class BoutBegan(DuelFact, tag="bout-began"):
 def evolve(duel: Duel | None, fact: Fact) -> Duel:
     if isinstance(fact, DuelOpened):
         units = {unit.id: unit for unit in fact.duelists}
-        nil = dict.fromkeys(units, 0)
-        return Duel(fact.id, fact.terms, Fight(units), fact.terms.distance, fact.guard, fact.guard, nil, nil)
+        guard, nil = {id: fact.guard[id] for id in units}, dict.fromkeys(units, 0)
+        return Duel(fact.id, fact.terms, Fight(units), fact.terms.distance, guard, guard, nil, nil)
     assert duel is not None
     match fact:
         case FightFact():

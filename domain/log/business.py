@@ -41,7 +41,7 @@ def close_dispute(ref: Referee, past: Past, action: CloseDispute) -> None:
         action.resolution == "corrected" and not ref.table.sealed
     ):  # after the seal, the roster takes the correction
         ruled_now = any(isinstance(fact, Ruled) for fact in ref.facts)
-        if not ruled_now and not any(ruling > seq for ruling in past.tagged(RULING)):
+        if not ruled_now and past.last_tagged(RULING) <= seq:
             raise Refused(
                 "not-corrected", f"No ruling has come since roll {action.roll}. Make the ruling first."
             )

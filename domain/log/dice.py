@@ -9,7 +9,7 @@ from domain.errors import Malformed
 from domain.log import chain
 from domain.log.encounter import Encounter
 from domain.log.entry import Drawn, facts_in
-from domain.log.past import Past, dice_tag, entry_at
+from domain.log.past import Past, dice_tag, kept_tag
 from domain.referee.referee import Throw
 
 
@@ -17,28 +17,37 @@ class KeptDice:
     """The dice of voided rolls, which a unit gets again when it repeats the roll."""
 
     def __init__(self, state: Encounter, past: Past) -> None:
-        self._through_round = state.table.kept_through_round
-        self._past = past
-        self._taken: set[str] = set()
+        self._table, self._past = state.table, past
+        self._left: dict[str, list[Throw]] = {}
 
     def take(self, check: Check, field: Field) -> Throw | None:
-        if field.host.fight.round > self._through_round:
+        if field.host.fight.round > self._table.kept_through_round:
             return None
         tag = dice_tag(field.arena.id, field.fight.round, check)
-        if not (seqs := self._past.tagged(tag)):
-            return None
-        timeline = self._past.timeline()
-        kept = self._first_drawn(tag, [seq for seq in seqs if timeline.keeps_dice(seq)])
-        live = self._first_drawn(tag, [seq for seq in seqs if kept and not timeline.voided_by(seq)])
-        if not (free := kept.keys() - live.keys() - self._taken):
-            return None
-        self._taken.add(first := min(free, key=position))
-        return Throw(kept[first].dice, "kept", first)
+        if tag not in self._left:
+            self._left[tag] = self._kept_for(tag)
+        return self._left[tag].pop() if self._left[tag] else None
 
-    def _first_drawn(self, tag: str, seqs: list[int]) -> dict[str, Roll]:
-        facts = (fact for seq in seqs for fact in facts_in(entry_at(self._past, seq), Rolled))
-        rolls = (fact.roll for fact in facts if dice_tag(fact.id, fact.roll.round, fact.roll) == tag)
-        return {roll.kept_from or roll.id: roll for roll in rolls}
+    def _kept_for(self, tag: str) -> list[Throw]:
+        """The earliest last."""
+        past = self._past
+        if not (latest := past.last_tagged(tag)):
+            return []
+        if latest > self._table.last_rollback and not self._rolls(tag, [latest])[-1].kept_from:
+            return []  # they ran out before, and only a rollback brings more
+        timeline = past.timeline()
+        voided = self._rolls(tag, [seq for seq in past.tagged(tag) if timeline.keeps_dice(seq)])
+        repeats = self._rolls(tag, [seq for seq in past.tagged(kept_tag(tag)) if not timeline.voided_by(seq)])
+        dice = {roll.kept_from or roll.id: roll.dice for roll in voided}
+        free = dice.keys() - {roll.kept_from for roll in repeats}
+        firsts = sorted(
+            (id for id in free if timeline.voided_by(position(id)[0])), key=position, reverse=True
+        )
+        return [Throw(dice[id], "kept", id) for id in firsts]
+
+    def _rolls(self, tag: str, seqs: list[int]) -> list[Roll]:
+        facts = (fact for entry in self._past.pick(seqs) for fact in facts_in(entry, Rolled))
+        return [fact.roll for fact in facts if dice_tag(fact.id, fact.roll.round, fact.roll) == tag]
 
 
 class EntryDice:

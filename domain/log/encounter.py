@@ -121,8 +121,14 @@ def advance(state: Encounter, entry: Entry, now: Field, seated: Table) -> Encoun
 
 
 def is_stalled(state: Encounter) -> bool:
-    """Plans and defaults alone go on only so far. Then play waits, without a deadline, for any seat to post."""
-    return state.pace.rounds >= MAX_UNATTENDED_ROUNDS or state.pace.entries >= MAX_UNATTENDED_ENTRIES
+    """Plans and defaults go on only so far, and not for an empty table. Then play waits for a seat to post."""
+    table, pace = state.table, state.pace
+    if pace.rounds >= MAX_UNATTENDED_ROUNDS or pace.entries >= MAX_UNATTENDED_ENTRIES:
+        return True
+    if not (table.away and state.due):
+        return False
+    actors = (unit for unit in state.field.fight.units.values() if unit.is_active and unit.takes_breaths)
+    return all(table.seat_of(unit.id) in table.away for unit in actors)
 
 
 def _chain_after(chain: DiceChain, entry: Entry) -> DiceChain:

@@ -18,7 +18,12 @@ ROLLBACK, RULING, HIDE = "rollback", "ruling", "hide"
 class Past(Protocol):
     def entries(self, first: int, last: int) -> Iterator[Entry]: ...
 
+    def pick(self, seqs: Sequence[int]) -> Iterator[Entry]:
+        """Just these entries, which are in ascending order."""
+
     def tagged(self, tag: str) -> Sequence[int]: ...
+
+    def last_tagged(self, tag: str) -> int: ...
 
     def state_at(self, seq: int) -> Encounter: ...
 
@@ -29,9 +34,19 @@ def entry_at(past: Past, seq: int) -> Entry:
     return next(past.entries(seq, seq))
 
 
+def hidden_in(past: Past) -> set[int]:
+    """The entries whose posts the GM has hidden."""
+    return {fact.entry for entry in past.pick(past.tagged(HIDE)) for fact in facts_in(entry, Hidden)}
+
+
 def dice_tag(arena: str, round: int, check: Check) -> str:
     """Rolls with the same tag are repeats of each other."""
     return f"dice {arena} {round} {check.unit} {check.purpose} {check.about} {check.sides[0]}"
+
+
+def kept_tag(tag: str) -> str:
+    """Of those rolls with that tag which got kept dice."""
+    return f"kept {tag}"
 
 
 def key_tag(seat: str, key: str) -> str:
@@ -49,7 +64,8 @@ def tags_of(entry: Entry) -> set[str]:
     for fact in body.facts:
         match fact:
             case Rolled():
-                tags.add(dice_tag(fact.id, fact.roll.round, fact.roll))
+                tag = dice_tag(fact.id, fact.roll.round, fact.roll)
+                tags |= {tag, kept_tag(tag)} if fact.roll.kept_from else {tag}
             case Settled() if position(fact.roll.id)[0] != entry.seq:
                 tags.add(roll_tag(fact.roll.id))
             case Disputed():
@@ -91,8 +107,14 @@ class MemoryLog:
     def entries(self, first: int, last: int) -> Iterator[Entry]:
         return (self._entries[n] for n in range(first - 1, min(last, len(self._entries))))
 
+    def pick(self, seqs: Sequence[int]) -> Iterator[Entry]:
+        return (self._entries[seq - 1] for seq in seqs)
+
     def tagged(self, tag: str) -> Sequence[int]:
         return self._tags.get(tag, ())
+
+    def last_tagged(self, tag: str) -> int:
+        return self._tags[tag][-1] if tag in self._tags else 0
 
     def state_at(self, seq: int) -> Encounter:
         state = self._states[next(n for n in range(seq, 0, -1) if n in self._states)]

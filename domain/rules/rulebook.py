@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any, get_args, get_type_hints
 
-from msgspec import structs, to_builtins
+from msgspec import convert, structs, to_builtins
 
 from domain.errors import look_up, unknown
 from domain.reading import read
@@ -33,7 +33,7 @@ class Rulebook(Value):
         values = read(merged(before, house_rules), Ruleset, where)
         _check_references(values, where)
         changed: dict[str, Source] = dict.fromkeys(_differences(before, to_builtins(values), ""), "override")
-        return Rulebook(values, self.sources | changed)
+        return _as_stored(Rulebook(values, self.sources | changed))
 
 
 @cache
@@ -46,7 +46,7 @@ def standard() -> Rulebook:
             continue
         for name, hint in get_type_hints(section.type, include_extras=True).items():
             sources[f"{section.name}.{name}"] = "house" if HOUSE in get_args(hint) else "book"
-    return Rulebook(read(_unmarked(STOCK, "", sources), Ruleset), sources)
+    return _as_stored(Rulebook(read(_unmarked(STOCK, "", sources), Ruleset), sources))
 
 
 @lru_cache(maxsize=256)
@@ -65,6 +65,11 @@ def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
         else value
         for key, value in changes.items()
     }
+
+
+def _as_stored(rulebook: Rulebook) -> Rulebook:
+    """With its content in the order that it has when it is read back from a log."""
+    return convert(to_builtins(rulebook, order="sorted"), Rulebook)
 
 
 def _unmarked(data: Any, path: str, sources: dict[str, Source]) -> Any:

@@ -12,10 +12,10 @@ import typer
 from rich.console import Console
 from rich.progress import wrap_file
 
-from domain.aggregates.table import Hidden, RolledBack
+from domain.aggregates.table import RolledBack
 from domain.log.audit import Auditor, Report, Topic, Verdict
 from domain.log.entry import facts_in
-from domain.log.past import HIDE, entry_at
+from domain.log.past import hidden_in
 from domain.log.timeline import Timeline
 from projections.history import entry_view
 from projections.sight import ONLOOKER, Sight
@@ -76,7 +76,7 @@ def replay(
         fail(f"{HEADLINE[report.verdict]} {report.detail}", EXIT[report.verdict])
     if (last := at or log.head.seq) > log.head.seq:
         fail(f"The log has entries 1 to {log.head.seq}.", 2)
-    hidden = {fact.entry for seq in log.tagged(HIDE) for fact in facts_in(entry_at(log, seq), Hidden)}
+    hidden = hidden_in(log)
     state, name = log.state_at(last), Names(log.head.names)
     timeline = Timeline().after(
         fact for entry in log.entries(1, last) for fact in facts_in(entry, RolledBack)

@@ -101,14 +101,14 @@ class Logs(Application[str]):
                 yield event
             after, size = expected[-1], min(PAGE, size * 8)
 
-    def tagged(self, id: str, tag: str, after: int, last: int) -> list[Entry]:
-        rows = self.db.query(
-            "SELECT originator_id, originator_version, topic, state FROM tags JOIN entries"
-            " ON originator_id = log AND originator_version = seq"
-            " WHERE log = ? AND tag = ? AND seq > ? AND seq <= ? ORDER BY seq",
-            id, tag, after, last,
-        )  # fmt: skip
-        return [cast(Event, self.mapper.to_domain_event(StoredEvent(*row))).value for row in rows]
+    def pick(self, id: str, seqs: Sequence[int]) -> Iterator[Entry]:
+        for page in (seqs[n : n + PAGE] for n in range(0, len(seqs), PAGE)):
+            sql = (
+                "SELECT originator_id, originator_version, topic, state FROM entries WHERE originator_id = ?"
+                f" AND originator_version IN ({', '.join('?' * len(page))}) ORDER BY originator_version"
+            )
+            for row in self.db.query(sql, id, *page):
+                yield cast(Event, self.mapper.to_domain_event(StoredEvent(*row))).value
 
     def _own(
         self, id: str, version: int | None, kind: str, own: str, evolve: Callable[[A | None, Fact], A]

@@ -71,7 +71,8 @@ class Shelf:
         if timeline.last_rollback == last:
             return timeline
         timeline = timeline if timeline.last_rollback < last else Timeline()
-        entries = self.logs.tagged(state.log, ROLLBACK, timeline.last_rollback, last)
+        seqs = [seq for seq in self.tagged(state.log, ROLLBACK, last) if seq > timeline.last_rollback]
+        entries = self.logs.pick(state.log, seqs)
         timeline = timeline.after(fact for entry in entries for fact in facts_in(entry, RolledBack))
         self._timelines.put(state.log, timeline)
         return timeline
@@ -130,6 +131,13 @@ class StoredPast:
 
     def tagged(self, tag: str) -> Sequence[int]:
         return self._shelf.tagged(self._head.log, tag, self._head.seq)
+
+    def pick(self, seqs: Sequence[int]) -> Iterator[Entry]:
+        return self._shelf.logs.pick(self._head.log, seqs)
+
+    def last_tagged(self, tag: str) -> int:
+        sql = "SELECT MAX(seq) FROM tags WHERE log = ? AND tag = ? AND seq <= ?"
+        return self._shelf.db.query(sql, self._head.log, tag, self._head.seq)[0][0] or 0
 
     def state_at(self, seq: int) -> Encounter:
         return self._head if seq == self._head.seq else self._shelf.logs.encounter(self._head.log, seq)

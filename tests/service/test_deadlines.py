@@ -132,12 +132,7 @@ def test_after_an_outage_the_clock_starts_afresh(game, before, down, deadline):
 
 
 def test_with_everybody_away_defaults_stop_and_the_clock_with_them(game):
-    game.wait(120)
-    size = len(game.gm.history(game.log))
-    assert (game.gm.state(game.log)["round"], game.gm.state(game.log)["clock"]["stalled"], game.deadline) == (
-        4,
-        True,
-        None,
-    )
-    game.wait(70)
-    assert len(game.gm.history(game.log)) == size
+    game.wait(190)
+    assert (len(game.defaults), game.gm.state(game.log)["clock"]["stalled"], game.deadline) == (2, True, None)
+    game.player.declare(game.log, say="Anybody there?")
+    assert game.deadline == "2026-01-31T13:40:00.000Z"

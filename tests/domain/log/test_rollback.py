@@ -158,3 +158,14 @@ def test_after_refuses_only_when_the_field_has_changed_since():
     table.declare(move("hana", "ally-rear"), after=1, seat=ONE)
     assert table.refusal(move("hana", "ally-front"), after=2, seat=ONE).code == "stale"
     assert table.refusal(move("hana", "ally-front"), after=9, seat=ONE).code == "stale"
+
+
+def test_a_roll_reads_no_more_of_the_log_as_its_repeats_pile_up(monkeypatch):
+    table, check = ford(seed=1), act("check", "hana", attribute="fate", target_number=11)
+    for _ in range(60):
+        table.declare(check)
+    table.declare(rollback(60))
+    picked, pick = [], table.log.pick
+    monkeypatch.setattr(table.log, "pick", lambda seqs: picked.extend(seqs) or pick(seqs))
+    sources = [table.declare(check).rolls[0].source for _ in range(3)]
+    assert (sources, set(picked)) == (["kept", "server", "server"], {61, 63, 64})
