@@ -5,20 +5,24 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from domain.actions import Answer, Attack, Declaration, Deed, EndBreath, Order, Yield
+from domain.aggregates.fight import Unit
 from domain.aggregates.table import DEFAULT_POLICY
 from domain.errors import Rejected
 from domain.log.decide import Said, decide
 from domain.log.dice import KeptDice
 from domain.log.entry import parted
 from domain.reading import read
+from domain.referee.breath import limit_of
 from projections.legal import Legal, legal_for
-from projections.preview import Preview, SupposedDice
+from projections.preview import ActionPreview, Preview, SupposedDice
+from projections.wording import declared_text
 from service.declaring import look_ahead
 from service.reader import Reader
 from service.web.forms import Data, Form
 from service.web.visit import Visit
 
 UNRESISTING = replace(DEFAULT_POLICY, fate="never", defend="never", resist="never", idle="ask")
+NOT_REACHED = "Play would stop before it."
 CLOSING = ("pass", "yield", "challenge")
 GROUPS = {
     "attack": "Attack", "move": "Move", "forced_charge": "Move", "half_step": "Distance",
@@ -58,6 +62,11 @@ def breath_so_far(visit: Visit, legal: list[Legal]) -> Breath:
     try:
         declaration = read({"actions": steps_in(form)}, Declaration)
         preview = look_ahead(visit.core, reader.holder, visit.id, declaration)
+        unreached = [
+            ActionPreview(action, declared_text(action, reader.name), 0, [], NOT_REACHED, None)
+            for action in declaration.actions[len(preview.actions) :]
+        ]
+        preview = replace(preview, actions=preview.actions + unreached)
         return Breath(preview, "", _grouped(reader, _following(reader, declaration, legal)))
     except Rejected as error:
         return Breath(None, error.detail, {})
@@ -82,8 +91,13 @@ def _following(reader: Reader, declaration: Declaration, now: list[Legal]) -> li
         for each in now
         if isinstance(each.action, Attack) and each.action in declaration.actions
         if not field.combatant(each.action.target).is_active
+        if each.cost <= _room(field.unit(each.action.unit), after.spent)
     ]
     return then + again
+
+
+def _room(unit: Unit, spent: int) -> int:
+    return min(unit.energy, limit_of(unit) - spent)
 
 
 def _grouped(reader: Reader, legal: list[Legal]) -> dict[str, list[Legal]]:

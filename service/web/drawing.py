@@ -12,9 +12,9 @@ from unicodedata import east_asian_width
 from projections.zones import ZoneView
 
 Zones = Mapping[str, ZoneView]
-WIDTH, MAIN, GAP, MARGIN = 340, 176, 30, 2
+WIDTH, MAIN, GAP, MARGIN = 340, 168, 30, 2
 HEAD, ROW, FOOT, BETWEEN = 61, 19, 4, 20
-LETTER = 6.5  # the width of a narrow letter
+LETTER = 6.1  # the width of a narrow letter
 
 
 class Box(NamedTuple):

@@ -72,8 +72,10 @@ class Form:
 
     def document(self, path: str) -> Data:
         """What a box of YAML holds. JSON is YAML too."""
+        if not (text := self.text(path)).strip():
+            return {}
         try:
-            found = documents.parse(self.text(path).encode(), "yaml") or {}
+            found = documents.parse(text.encode(), "yaml")
         except Malformed as error:
             raise Malformed(path, error.detail) from None
         if not isinstance(found, dict):

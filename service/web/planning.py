@@ -13,6 +13,7 @@ from domain.aggregates.field import Field
 from domain.aggregates.fight import Unit
 from domain.errors import Rejected
 from domain.referee.breath import check_ever_legal
+from domain.referee.defence import techniques_of
 from domain.rules.content import Usable
 from domain.words import Aim
 from projections.state import PlanView
@@ -82,12 +83,10 @@ def _imaginable(field: Field, unit: Unit) -> Iterator[BreathAction]:
         )
         return [*(foes if duel else (who.id for who in field.standing()))] if aimed else [None]
 
-    for technique in unit.techniques:
-        if rules.techniques[technique].kind == "defence":
-            yield actions.Reserve(id, technique)
-        else:
-            aims = (None, *get_args(Aim)) if duel else (None,)
-            yield from (actions.Attack(id, foe, technique, aim) for foe in foes for aim in aims)
+    aims = (None, *get_args(Aim)) if duel else (None,)
+    for technique in techniques_of(field, unit, "attack"):
+        yield from (actions.Attack(id, foe, technique, aim) for foe in foes for aim in aims)
+    yield from (actions.Reserve(id, technique) for technique in techniques_of(field, unit, "defence"))
     yield from (actions.Move(id, zone) for zone in field.zones)
     yield from (actions.ForcedCharge(id), actions.HalfStep(id, "in"), actions.HalfStep(id, "out"))
     yield from (actions.Feint(id), actions.Threaten(id))
@@ -106,4 +105,6 @@ def _imaginable(field: Field, unit: Unit) -> Iterator[BreathAction]:
                 attacks = order == "attack" or (tactic and tactic.attack)
                 aimed: list[str | None] = [*foes] if attacks else targets(tactic) if tactic else [None]
                 yield from (actions.Order(id, squad.id, order, target=target) for target in aimed)
+        if any(tactic.attack and tactic.attack.may_shake for tactic in tactics.values()):
+            yield from (actions.Order(id, squad.id, "attack", target=foe, inflict="cohesion") for foe in foes)
     yield from (actions.EndBreath(id), actions.Pass(id))

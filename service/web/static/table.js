@@ -39,6 +39,21 @@ async function rearrange(form, edit) {
   patch(form, fresh);
   if ("remove" in JSON.parse(edit)) form.reset(); // the rows have moved up, and their values with them
   if (announcer.classList.contains("aloud")) announce("");
+  return page;
+}
+
+// The rest of the page is no newer for it, so the form stays stale unless the whole page catches up.
+async function addOrRemove(form, edit) {
+  const after = form.elements.after?.value;
+  const page = await rearrange(form, edit);
+  if (after) form.elements.after.value = after;
+  if (page && page.querySelector("main").dataset.seq !== main.dataset.seq) await refresh();
+}
+
+function focusAfter(form, { add, remove }) {
+  const row = add && [...form.querySelectorAll(`[name^="${add}."]`)].at(-1)?.closest(".steps, .step, .row");
+  if (row) (row.querySelector("select, input:not([type=hidden])") ?? row).focus();
+  else if (remove) form.querySelector(".steps, button:enabled").focus({ preventScroll: true });
 }
 
 document.addEventListener("submit", (event) => {
@@ -49,12 +64,8 @@ document.addEventListener("submit", (event) => {
     if (form.ariaBusy) return;
     form.ariaBusy = "true";
     inTurn(async () => {
-      await rearrange(form, edit).finally(() => (form.ariaBusy = null));
-      const { add, remove } = JSON.parse(edit);
-      const added = add && [...form.querySelectorAll(`[name^="${add}."]`)].at(-1);
-      const row = added?.closest(".steps, .step, .row");
-      const next = row?.matches(".steps") ? row : row?.querySelector("select, input:not([type=hidden])");
-      if (next || remove) (next ?? form.querySelector(".steps, button:enabled"))?.focus({ preventScroll: !next });
+      await addOrRemove(form, edit).finally(() => (form.ariaBusy = null));
+      focusAfter(form, JSON.parse(edit));
     });
   } else if (form.ariaBusy) {
     event.preventDefault(); // what is sent must be what is shown
@@ -71,7 +82,8 @@ function reveal(control) {
 }
 document.addEventListener("invalid", (event) => reveal(event.target), true);
 document.querySelectorAll("[aria-invalid]").forEach(reveal);
-document.querySelector(".refusal[autofocus]")?.focus();
+// Late, since the jump to the form's anchor takes the focus too.
+addEventListener("load", () => setTimeout(() => document.querySelector(".refusal[autofocus]")?.focus()));
 
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("[data-copy]");

@@ -1,0 +1,45 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.service.web.conftest import ford, server
+
+__all__ = ["ford", "server"]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--no-first-run"]
+PATIENCE = 20_000  # milliseconds
+expect.set_options(timeout=PATIENCE)
+
+
+@pytest.fixture(scope="module")
+def chromium(needs):
+    """For a module only, since Playwright holds this thread's event loop for as long as it runs."""
+    path = needs(shutil.which("chromium"), "Chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def phone(chromium, server):
+    """Opens an address in a new phone's browser. A script's error or a breach of the page's policy fails the test."""
+    contexts, faults = [], []
+
+    def open_in_a_new_one(*addresses, **options):
+        contexts.append(
+            chromium.new_context(base_url=server.url, viewport={"width": 360, "height": 740}, **options)
+        )
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+        page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+        for address in addresses:
+            page.goto(address)
+        return page
+
+    yield open_in_a_new_one
+    for context in contexts:
+        context.close()
+    assert not faults

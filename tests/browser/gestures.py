@@ -1,0 +1,52 @@
+"""What people do on the pages, in the words that they see there."""
+
+from playwright.sync_api import expect
+
+
+def press(page, words):
+    page.get_by_role("button", name=words).first.click()
+
+
+def follow(page, words):
+    link = page.get_by_role("link", name=words).first
+    link.click()
+    link.page.wait_for_load_state()
+
+
+def unfold(page, words):
+    page.locator("details:not([open]) > summary", has_text=words).first.click()
+
+
+def send(page, words):
+    with page.expect_navigation():
+        press(page, words)
+
+
+def add_steps(page, *options):
+    for option in options:
+        steps = page.locator("#steps > li").count()
+        press(page.locator("#options"), option)
+        expect(page.locator("#steps > li")).to_have_count(steps + 1)
+
+
+def breathe(page, *options, dice=None, say="", by="Send and end the breath"):
+    add_steps(page, *options)
+    page.get_by_label("Your post").fill(say)
+    if dice:
+        unfold(page, "Fate and dice")
+        page.locator("#turn").get_by_label("Dice rolled by hand").fill(dice)
+    send(page, by)
+
+
+def fill(within, **values):
+    """By label, whether the control is typed in or chosen from."""
+    for label, value in values.items():
+        control = within.get_by_label(label.replace("_", " "), exact=True)
+        if control.evaluate("control => control.tagName") == "SELECT":
+            control.select_option(label=value)
+        else:
+            control.fill(value)
+
+
+def sees(page, words):
+    expect(page.locator("main")).to_contain_text(words)

@@ -1,0 +1,28 @@
+from types import SimpleNamespace
+
+import pytest
+
+from service.demo import sample
+from tests.support.serving import Server
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """The pages hold no SQL, so one kind of store is enough."""
+    server = Server(str(tmp_path_factory.mktemp("web") / "battlelog.db"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def ford(gm):
+    """The sample battle with manual dice, at Hana's breath."""
+    hana, goro, onlooker = (
+        gm.seat("Hana's player"),
+        gm.seat("Goro's player"),
+        gm.seat("Onlooker", "spectator"),
+    )
+    setup = sample("ford") | {"manual_dice": True}
+    setup["units"][0]["seat"], setup["units"][1]["seat"] = hana.id, goro.id
+    log = gm.open(setup)
+    return SimpleNamespace(log=log, url=f"/encounters/{log}", hana=hana, goro=goro, onlooker=onlooker)

@@ -1,0 +1,51 @@
+import re
+
+import pytest
+
+from service import demo
+from service.campaigns import Desk
+from service.core import Core
+from service.reader import Reader
+from service.settings import Settings
+from tests.service.web.browsing import Browser
+from tests.support.serving import Process
+
+
+def test_a_second_start_adds_no_sample_and_prints_working_links(new_db, tmp_path):
+    server = Process(new_db(), tmp_path / "output", command="demo", admin_token="")
+    try:
+        admin = re.search(r"Admin token.*: (\w+)", server.log.read_text())[1]
+        founder = Browser(server)
+        founder.open("/")
+        founder.do("found", {"name": "Kept for years", "admin_token": admin})
+        server.stop()
+        server.start()
+        printed = re.findall(r"(?m)^ +(GM|Player|Spectator).* (http\S+)$", server.log.read_text())
+        assert [role for role, _ in printed] == ["GM", "Player", "Player", "Spectator"] * 2
+        assert all("The ford" in Browser(server).open(link).text for _, link in printed[4:])
+        gm = Browser(server)
+        gm.open(printed[4][1])
+        assert {page.status for page in gm.everywhere()} == {200}
+        assert "Kept for years" in founder.open("/").text
+    finally:
+        server.stop()
+    output = server.log.read_text()
+    assert output.count("Admin token") == 1
+    assert all(output.count(link.rpartition("/")[2]) == 1 for _, link in printed), "a link was logged"
+    core = Core(Settings(db=server.db))
+    assert core.db.query("SELECT COUNT(*) FROM encounters") == [(2,)]
+    core.close()
+
+
+@pytest.mark.parametrize("attempt", range(5))
+def test_the_sample_is_whole_whatever_the_dice(tmp_path, attempt):
+    core = Core(Settings(db=str(tmp_path / "battlelog.db"), rate_limit=0))
+    hana = core.seats.holder(demo.links(core)[1].token)
+    readers = {card.kind: Reader(core, hana, card.id) for card in Desk(core, hana).encounters()}
+    battle = readers["battle"]
+    assert readers["duel"].state().status == "sealed"
+    assert battle.state().turn == "hana" and battle.state().legal
+    assert {"dispute", "rollback", "replay"} <= {
+        action.type for entry in battle.history() for action in entry.actions
+    }
+    core.close()
