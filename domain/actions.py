@@ -231,8 +231,9 @@ class Rollback(Tagged, tag="rollback"):
 
 
 class Replay(Tagged, tag="replay"):
-    """Plays again what the last rollback voided, but for the entries in `skip`."""
+    """Plays again what a rollback voided, the GM's last unless one is named, but for the entries in `skip`."""
 
+    rollback: Seq | None = None
     skip: Annotated[tuple[Seq, ...], Meta(max_length=500)] = ()
 
 
@@ -295,11 +296,13 @@ class Import(Tagged, tag="import"):
 
 class PlanBreath(Tagged, tag="plan_breath"):
     unit: str
+    plan: int  # the entry that wrote it
     number: int
 
 
 class PlanAlarm(Tagged, tag="plan_alarm"):
     unit: str
+    plan: int
     alarm: Alarm
 
 

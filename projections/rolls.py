@@ -17,7 +17,7 @@ from domain.errors import NotFound
 from domain.log import chain
 from domain.log.encounter import Encounter
 from domain.log.entry import Entry, facts_in
-from domain.log.past import Past, entry_at, roll_tag
+from domain.log.past import Past, entry_at, nonce_tag, roll_tag
 from domain.log.timeline import Timeline
 from domain.referee.domination import contributions, fronts_before
 from domain.words import SIDES, Seat, Source, opposing
@@ -47,7 +47,7 @@ class Proof(View):
     follows: str
     anchor: str
     salt: str
-    fresh_nonce: bool  # whether a player's nonce came with the roll, so that nobody could foresee it
+    fresh_nonce: bool  # whether a player's new nonce came with the roll, so that nobody could foresee it
     k: list[int]
     faces: list[tuple[int, int]]
 
@@ -229,7 +229,8 @@ def _proof(entry: Entry, roll: Roll, past: Past) -> Proof | None:
     earlier = takewhile(lambda fact: fact.roll.id != roll.id, facts_in(entry, Rolled))
     first = sum(fact.roll.drawn for fact in earlier)
     ks, links = list(range(first, first + roll.drawn)), past.state_at(entry.seq - 1).chain
-    fresh = bool(body.declaration.nonce and body.seat and body.seat.role == "player")
+    nonce = body.declaration.nonce if body.seat and body.seat.role == "player" else None
+    fresh = bool(nonce and past.tagged(nonce_tag(nonce))[0] == entry.seq)
     receipt = chain.receipt(entry.seq, entry.hash)
     return Proof(
         entry.seq,

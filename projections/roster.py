@@ -84,7 +84,7 @@ class ServiceRecord(View):
 
 def roster_view(campaign: Campaign, sight: Sight) -> RosterView:
     rules = rules_of(campaign)
-    seen = [member for each in campaign.members.values() if (member := sight.member(each))]
+    seen = [member for id in campaign.members if (member := sight.member(campaign, id))]
     characters = {
         each.id: CharacterView(*_common(each), each.sheet, each.slots)
         for each in seen

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from domain.aggregates.table import PlanWritten, Table
-from domain.campaign.roster import Character, Company
+from domain.campaign.roster import Campaign, Character, Company
 from domain.log.entry import Aside, Entry, facts_in
 from domain.words import Seat
 
@@ -30,10 +30,15 @@ class Sight(NamedTuple):
     def plan_of(self, table: Table, unit: str) -> bool:
         return self.sealed or table.lets(self.seat, unit)
 
-    def member(self, member: Character | Company) -> Character | Company | None:
-        if self.seat.is_gm:
+    def member(self, campaign: Campaign, id: str) -> Character | Company | None:
+        member = campaign.characters.get(id) or campaign.squads.get(id)
+        if member is None or self.seat.is_gm:
             return member
-        return None if member.secret else replace(member, notes="")
+        if member.secret:
+            return None
+        officers = {role: getattr(member.sheet, role, None) for role in ("commander", "lieutenant")}
+        unseen = {role: None for role, each in officers.items() if each and not self.member(campaign, each)}
+        return replace(member, notes="", sheet=replace(member.sheet, **unseen))
 
     def _may_read(self, entry: Entry) -> bool:
         owners = [fact.seat for fact in facts_in(entry, PlanWritten)]

@@ -195,10 +195,11 @@ def _squad_view(field: Field, squad: Squad, pack: Unit | None) -> SquadView:
 def _plans(state: Encounter, sight: Sight) -> dict[str, PlanView]:
     """Those that still have a breath to play."""
     found = {}
-    for unit, plan in state.table.plans.items():
-        if (steps := plan.steps) and steps.breaths and sight.plan_of(state.table, unit):
-            played = plans.played(state.field, unit, plan)
-            if steps.repeat or played < len(steps.breaths):
+    for plan in state.table.plans:
+        unit, steps = plan.unit, plan.steps
+        if steps and sight.plan_of(state.table, unit) and plan.arena == state.field.arena_of(unit).id:
+            played = plans.played(state.field, plan)
+            if steps.breaths and (steps.repeat or played < len(steps.breaths)):
                 found[unit] = PlanView(
                     plan.seq, steps.breaths, played, steps.repeat, steps.alarms, steps.fate, plan.paused
                 )

@@ -204,7 +204,7 @@ def _of_the_table(fact: TableFact, name: Names, who: str) -> str | None:
         case table.PolicySet():
             return f"{name(fact.unit)} has a new policy."
         case table.PlanWritten():
-            return f"{who} sets a plan for {name(fact.unit)}."
+            return f"{who} sets a plan for {name(fact.plan.unit)}."
         case table.PlanPaused():
             return f"{name(fact.unit)}'s plan is paused, because {ALARMS[fact.why]}."
         case table.PlanResumed():
@@ -244,8 +244,9 @@ def _of_the_table(fact: TableFact, name: Names, who: str) -> str | None:
 
 def rollback_text(to: int, voids: tuple[table.Span, ...], dice: str, reason: str) -> str:
     voided = f", which voids {spans(voids)}" if voids else ""
-    return f"a rollback to entry {to}{voided}, with {'kept' if dice == 'keep' else 'fresh'} dice" + (
-        f": {quoted(reason)}" if reason else "."
+    return (
+        f"a rollback to entry {to}{voided}, with {'kept dice' if dice == 'keep' else 'fresh dice for every roll'}"
+        + (f": {quoted(reason)}" if reason else ".")
     )
 
 

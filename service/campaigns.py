@@ -13,7 +13,7 @@ from domain.log import chain
 from domain.log.audit import Auditor
 from domain.log.encounter import blank
 from domain.log.past import key_tag
-from domain.rules.rulebook import standard
+from domain.rules.rulebook import merged, standard
 from domain.sheets import Setup
 from domain.words import Role, Seat
 from projections.roster import (
@@ -96,7 +96,10 @@ class Desk:
         return self._core.board.cards(self.id)
 
     def waiting(self) -> list[Waiting]:
-        waits = (wait for card in self.encounters() for wait in card.waiting if wait.is_on(self.holder.seat))
+        seat = self.holder.seat
+        orphaned = {each.id for each in self.seats() if each.revoked} if seat.is_gm else set()
+        everyones = (wait for card in self.encounters() for wait in card.waiting)
+        waits = (wait for wait in everyones if wait.is_on(seat) or wait.seat in orphaned)
         return sorted(waits, key=lambda wait: wait.since)
 
     def roster(self) -> RosterView:
@@ -108,7 +111,7 @@ class Desk:
 
     def service_record(self, squad: str) -> ServiceRecord:
         campaign = self._core.shelf.campaign(self.id)
-        seen = Sight(self.holder.seat).member(campaign.squads[squad]) if squad in campaign.squads else None
+        seen = Sight(self.holder.seat).member(campaign, squad)
         if not isinstance(seen, Company):
             raise NotFound("The roster has no such squad.")
         return service_record(seen, campaign, self._entries(1, campaign.seq))
@@ -145,8 +148,9 @@ class Desk:
         def attempt() -> str:
             if core.shelf.size(log):
                 earlier = next(core.logs.read(log, 1, 1)).value.body.declaration.actions[0].setup
-                # The campaign has a hand in these two, and may have changed since.
-                if replace(earlier, gold=setup.gold, house_rules=setup.house_rules) != setup:
+                # The campaign adds to these two, and may have changed since.
+                rules = merged(earlier.house_rules, setup.house_rules)
+                if replace(setup, gold=earlier.gold | setup.gold, house_rules=rules) != earlier:
                     raise checking.key_reused()
                 return log
             checking.check_setup(core, self.id, log, setup)

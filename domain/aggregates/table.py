@@ -25,7 +25,8 @@ class Watch(Value):
 
 class WrittenPlan(Value):
     seq: int
-    arena: str
+    unit: str
+    arena: str  # a plan for an ikkiuchi stands beside the one for the battle
     watch: Watch
     steps: Plan | None = None  # None where an export left the aside out
     paused: str | None = None
@@ -58,17 +59,21 @@ class Table(Value):
     clock: Clock = field(default_factory=Clock)
     players: dict[str, str] = {}
     policies: dict[str, Policy] = {}
-    plans: dict[str, WrittenPlan] = {}
+    plans: tuple[WrittenPlan, ...] = ()
     away: tuple[str, ...] = ()
     requests: tuple[Request, ...] = ()
     disputes: tuple[OpenDispute, ...] = ()
     last_rollback: int = 0
     kept_through_round: int = 0  # no later round can hold kept dice
-    replayed: int = 0  # the last voided entry that has been played again
+    correcting: int = 0  # the rollback that a replay goes by: the GM's last, unless a replay named another
+    replayed: int = 0  # the last of its voided entries that has been played again
     sealed: bool = False
 
     def policy_of(self, unit: str) -> Policy:
         return self.policies.get(unit, DEFAULT_POLICY)
+
+    def plan_of(self, unit: str | None, arena: str) -> WrittenPlan | None:
+        return next((plan for plan in self.plans if plan.unit == unit and plan.arena == arena), None)
 
     def seat_of(self, unit: str | None) -> str:
         return self.players.get(unit or "", GM)
@@ -107,18 +112,19 @@ class PolicySet(TableFact, tag="policy-set"):
 
 
 class PlanWritten(TableFact, tag="plan-written"):
-    unit: str
     seat: str
     plan: WrittenPlan
 
 
 class PlanPaused(TableFact, tag="plan-paused"):
     unit: str
+    plan: int
     why: str
 
 
 class PlanResumed(TableFact, tag="plan-resumed"):
     unit: str
+    plan: int
     watch: Watch
 
 
@@ -158,9 +164,12 @@ class RolledBack(TableFact, tag="rolled-back"):
     voids: tuple[Span, ...]
     restores: tuple[Span, ...]
     round: int  # the highest that holds kept dice
+    undo: bool = False  # a player's own
+    recalls: tuple[str, ...] = ()  # the seats that were away, and now have their turn back
 
 
 class ReplayBegan(TableFact, tag="replay-began"):
+    rollback: int
     plays: tuple[int, ...]
     stops_at: int | None = None
     why: str = ""
@@ -198,7 +207,7 @@ def evolve(table: Table, fact: Fact) -> Table:
             return Table(fact.name, fact.manual_dice, fact.clock)
         case Assigned():
             players = {unit: seat for unit, seat in table.players.items() if unit != fact.unit}
-            plans = {unit: plan for unit, plan in table.plans.items() if unit != fact.unit}
+            plans = tuple(plan for plan in table.plans if plan.unit != fact.unit)
             return replace(
                 table, players=players | ({fact.unit: fact.seat} if fact.seat else {}), plans=plans
             )
@@ -206,11 +215,12 @@ def evolve(table: Table, fact: Fact) -> Table:
             policy = overlaid(table.policy_of(fact.unit), fact.policy)
             return replace(table, policies=table.policies | {fact.unit: policy})
         case PlanWritten():
-            return replace(table, plans=table.plans | {fact.unit: fact.plan})
+            old = table.plan_of(fact.plan.unit, fact.plan.arena)
+            return replace(table, plans=(*(plan for plan in table.plans if plan is not old), fact.plan))
         case PlanPaused():
-            return with_plan(table, fact.unit, paused=fact.why)
+            return with_plan(table, fact.plan, paused=fact.why)
         case PlanResumed():
-            return with_plan(table, fact.unit, paused=None, watch=fact.watch)
+            return with_plan(table, fact.plan, paused=None, watch=fact.watch)
         case ClockSet():
             return replace(table, clock=fact.clock)
         case TimedOut():
@@ -223,7 +233,14 @@ def evolve(table: Table, fact: Fact) -> Table:
         case RequestClosed():
             return replace(table, requests=tuple(each for each in table.requests if each.id != fact.request))
         case RolledBack():
-            return replace(table, last_rollback=fact.seq, kept_through_round=fact.round, replayed=0)
+            away = tuple(seat for seat in table.away if seat not in fact.recalls)
+            requests = tuple(each for each in table.requests if each.rollback.to != fact.to)
+            table = replace(
+                table, last_rollback=fact.seq, kept_through_round=fact.round, away=away, requests=requests
+            )
+            return table if fact.undo else replace(table, correcting=fact.seq, replayed=0)
+        case ReplayBegan() if fact.rollback != table.correcting:
+            return replace(table, correcting=fact.rollback, replayed=0)
         case PlayedAgain():
             return replace(table, replayed=fact.entry)
         case Disputed():
@@ -233,9 +250,11 @@ def evolve(table: Table, fact: Fact) -> Table:
         case Sealed():
             return replace(table, sealed=True, requests=())
         case Imported():
-            return replace(table, players={}, plans={}, away=(), requests=())
+            return replace(table, players={}, plans=(), away=(), requests=())
     return table
 
 
-def with_plan(table: Table, unit: str, **values: object) -> Table:
-    return replace(table, plans=table.plans | {unit: replace(table.plans[unit], **values)})
+def with_plan(table: Table, seq: int, **values: object) -> Table:
+    return replace(
+        table, plans=tuple(replace(plan, **values) if plan.seq == seq else plan for plan in table.plans)
+    )

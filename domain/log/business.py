@@ -73,6 +73,9 @@ def set_clock(ref: Referee, action: SetClock) -> None:
 def seal(ref: Referee) -> None:
     if not ref.field.is_over or ref.table.sealed:
         raise Refused("not-ended", "An encounter is sealed once, after it has ended. Declare `end` first.")
-    if hold := ref.field.hold:
-        raise Refused("prompt-open", f"Prompt {hold.id} decides a survival check; it must be answered first.")
+    for prompt in ref.field.prompts:
+        if prompt.kind == "fate":
+            raise Refused(
+                "prompt-open", f"A roll still waits on Fate; prompt {prompt.id} must be answered first."
+            )
     ref.record(Sealed())

@@ -46,9 +46,10 @@ class OnlyKeptDice:
 
 def begin(ref: Referee, state: Encounter, past: Past, replay: Replay, rehearse: Rehearse) -> None:
     """Finds out, without a new die, how far the replay gets."""
-    entries = list(islice(candidates(state, past, replay.skip), MAX_REPLAYED + 1))
+    rollback = replay.rollback or state.table.correcting
+    entries = list(islice(candidates(state, past, replay.skip, rollback), MAX_REPLAYED + 1))
     if not entries:
-        raise Refused("nothing-to-replay", "The last rollback has left no voided declaration to play again.")
+        raise Refused("nothing-to-replay", "No rollback there has left a voided declaration to play again.")
     dice, trial = OnlyKeptDice(KeptDice(state, past)), replace(state, seq=ref.seq, table=ref.table)
     for n, entry in enumerate(entries):
         try:
@@ -62,24 +63,25 @@ def begin(ref: Referee, state: Encounter, past: Past, replay: Replay, rehearse: 
             why = f"It is no longer legal. {rejection.detail}"
         if why or n == MAX_REPLAYED:
             why = why or f"One replay plays at most {MAX_REPLAYED} entries; declare another to go on."
-            ref.record(ReplayBegan(tuple(each.seq for each in entries[:n]), entry.seq, why))
+            ref.record(ReplayBegan(rollback, tuple(each.seq for each in entries[:n]), entry.seq, why))
             return
         trial = replace(trial, seq=trial.seq + 1, field=played.field, table=played.table)
-    ref.record(ReplayBegan(tuple(each.seq for each in entries)))
-    for unit, plan in ref.table.plans.items():
+    ref.record(ReplayBegan(rollback, tuple(each.seq for each in entries)))
+    for plan in ref.table.plans:
         if plan.paused == BY_A_ROLLBACK:
-            ref.record(PlanResumed(unit, plan.watch))
+            ref.record(PlanResumed(plan.unit, plan.seq, plan.watch))
 
 
-def candidates(state: Encounter, past: Past, skip: tuple[int, ...] = ()) -> Iterator[Entry]:
-    """What the last rollback voided, and no replay has yet played again."""
-    if not state.table.last_rollback:
-        return iter(())
-    voids = facts_in(entry_at(past, state.table.last_rollback), RolledBack)[0].voids
-    left = tuple((max(first, state.table.replayed + 1), last) for first, last in voids)
-    return (
-        entry for entry in voidable(past, left) if entry.seq not in skip and not facts_in(entry, RolledBack)
-    )
+def candidates(
+    state: Encounter, past: Past, skip: tuple[int, ...] = (), rollback: int = 0
+) -> Iterator[Entry]:
+    """What a rollback voided that is still void, and that no replay has yet played again."""
+    table, seq = state.table, rollback or state.table.correcting
+    done, timeline = table.replayed if seq == table.correcting else 0, past.timeline()
+    for fact in facts_in(entry_at(past, seq), RolledBack) if 0 < seq <= state.seq else ():
+        for entry in voidable(past, tuple((max(first, done + 1), last) for first, last in fact.voids)):
+            if entry.seq not in skip and timeline.voided_by(entry.seq) and not facts_in(entry, RolledBack):
+                yield entry
 
 
 def declared_again(entry: Entry, state: Encounter) -> Declared:

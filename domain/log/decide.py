@@ -45,6 +45,7 @@ def decide(state: Encounter, said: Said, dice: Dice, past: Past, roster: Roster)
 
     def carry_out(action: AnyAction) -> None:
         starts.append((action, len(ref.facts)))
+        rights.check_not_sealed(ref.table, action)  # an earlier action may have been the seal
         try:
             _carry_out(ref, action, state, said, past)
         except Malformed as error:
@@ -91,7 +92,7 @@ def _carry_out(ref: Referee, action: AnyAction, state: Encounter, said: Said, pa
         case actions.PlanBreath():
             plans.note_breath(ref, action)
         case actions.PlanAlarm():
-            ref.record(PlanPaused(action.unit, action.alarm))
+            ref.record(PlanPaused(action.unit, action.plan, action.alarm))
         case actions.SetPolicy():
             ref.record(PolicySet(ref.field.find(action.unit, "unit").id, action.policy))
         case actions.Timeout():

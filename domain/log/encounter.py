@@ -18,7 +18,7 @@ from domain.log.entry import Entry
 from domain.rules.rulebook import Rulebook
 from domain.words import Value
 
-NEW_WAIT = (BreathBegan, RoundBegan, RolledBack)
+NEW_WAIT = (BreathBegan, RoundBegan)
 NAMING = (Joined, Mustered, BattleOpened, DuelOpened, ZoneSet)
 MAX_UNATTENDED_ROUNDS = 3
 MAX_UNATTENDED_ENTRIES = 1000
@@ -99,7 +99,10 @@ def advance(state: Encounter, entry: Entry, now: Field, seated: Table) -> Encoun
         if fact.aggregate != "table":
             changed = entry.seq
         if isinstance(fact, NEW_WAIT):
-            restarts, changed, rounds = True, entry.seq, rounds + isinstance(fact, RoundBegan)
+            restarts, rounds = True, rounds + isinstance(fact, RoundBegan)
+        elif isinstance(fact, RolledBack):  # an undo within one's own breath buys no time
+            changed = entry.seq
+            restarts = restarts or not fact.undo or now.fight.breaths != state.field.fight.breaths
         elif isinstance(fact, ClockSet):
             since, extended = (body.at, 0) if fact.restarts else (since, extended)
             extended = min(extended + fact.extend_seconds, MAX_EXTENSION)
@@ -110,7 +113,7 @@ def advance(state: Encounter, entry: Entry, now: Field, seated: Table) -> Encoun
     since, extended = (body.at, 0) if restarts else (since, extended)
     pace = Pace(since, extended) if body.seat else Pace(since, extended, rounds, state.pace.entries + 1)
     if entry.aside and entry.aside.plan:
-        seated = with_plan(seated, entry.aside.plan.unit, steps=entry.aside.plan)
+        seated = with_plan(seated, entry.seq, steps=entry.aside.plan)
     acted = state.acted
     if body.seat:
         acted = acted | {body.seat.id: entry.seq}

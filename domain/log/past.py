@@ -41,7 +41,8 @@ def hidden_in(past: Past) -> set[int]:
 
 def dice_tag(arena: str, round: int, check: Check) -> str:
     """Rolls with the same tag are repeats of each other."""
-    return f"dice {arena} {round} {check.unit} {check.purpose} {check.about} {check.sides[0]}"
+    label = check.label if check.purpose == "check" else ""
+    return f"dice {arena} {round} {check.unit} {check.purpose} {check.about} {check.sides[0]} {label}"
 
 
 def kept_tag(tag: str) -> str:
@@ -53,6 +54,10 @@ def key_tag(seat: str, key: str) -> str:
     return f"key {seat} {key}"
 
 
+def nonce_tag(nonce: str) -> str:
+    return f"nonce {nonce}"
+
+
 def roll_tag(roll: str) -> str:
     """Of the later entries that settle or dispute a roll."""
     return f"roll {roll}"
@@ -61,6 +66,8 @@ def roll_tag(roll: str) -> str:
 def tags_of(entry: Entry) -> set[str]:
     body = entry.body
     tags = {key_tag(body.seat.id, body.key)} if body.seat and body.key else set()
+    if body.declaration.nonce:
+        tags.add(nonce_tag(body.declaration.nonce))
     for fact in body.facts:
         match fact:
             case Rolled():

@@ -29,6 +29,8 @@ from domain.words import opposing
 def vet(field: Field, plan: Plan) -> None:
     """Refuses a plan with a step that could never be played."""
     unit = breath.breather(field, plan.unit)
+    if field.arena_of(unit.id) is field.battle:
+        field = replace(field, duel=None)  # a bystander of an ikkiuchi plans for the battle
     if plan.breaths is None:
         raise Malformed("actions[0].breaths", "is required; an empty list withdraws the plan.")
     for b, steps in enumerate(plan.breaths):
@@ -63,15 +65,16 @@ def write(ref: Referee, id: str) -> None:
     unit = breath.breather(ref.field, id)
     if ref.field.is_over or not unit.is_active:
         raise Refused("unit-out", f"{unit.name} has no coming breaths to plan.")
-    plan = WrittenPlan(ref.seq, ref.field.arena_of(id).id, watch_over(ref.field, unit))
-    ref.record(PlanWritten(id, ref.table.seat_of(id), plan))
+    plan = WrittenPlan(ref.seq, id, ref.field.arena_of(id).id, watch_over(ref.field, unit))
+    ref.record(PlanWritten(ref.table.seat_of(id), plan))
 
 
 def resume(ref: Referee, id: str) -> None:
-    plan = ref.table.plans.get(id)
+    unit = breath.breather(ref.field, id)
+    plan = ref.table.plan_of(id, ref.field.arena_of(id).id)
     if plan is None or plan.paused is None:
-        raise Refused("no-paused-plan", f"{ref.field.find(id, 'unit').name} has no paused plan.")
-    ref.record(PlanResumed(id, watch_over(ref.field, breath.breather(ref.field, id))))
+        raise Refused("no-paused-plan", f"{unit.name} has no paused plan.")
+    ref.record(PlanResumed(id, plan.seq, watch_over(ref.field, unit)))
 
 
 def watch_over(field: Field, unit: Unit) -> Watch:
@@ -94,31 +97,28 @@ def tripped(field: Field, unit: Unit, plan: WrittenPlan, alarms: tuple[Alarm, ..
     return next((alarm for alarm in alarms if ringing[alarm]), None)
 
 
-def played(field: Field, id: str, plan: WrittenPlan) -> int:
+def progress_of(field: Field, plan: WrittenPlan) -> Progress | None:
+    arena = next((each for each in (field.battle, field.duel) if each and each.id == plan.arena), None)
+    progress = arena.fight.progress.get(plan.unit) if arena else None
+    return progress if progress and progress.plan == plan.seq else None
+
+
+def played(field: Field, plan: WrittenPlan) -> int:
     """How many of its breaths are behind it. A repeating plan starts over each round."""
-    fight = field.arena_of(id).fight
-    progress = fight.progress.get(id)
-    if progress is None or progress.plan != plan.seq:
+    if (progress := progress_of(field, plan)) is None:
         return 0
-    return 0 if plan.steps and plan.steps.repeat and progress.round != fight.round else progress.played
+    is_new_round = progress.round != field.arena_of(plan.unit).fight.round
+    return 0 if plan.steps and plan.steps.repeat and is_new_round else progress.played
 
 
 def note_breath(ref: Referee, action: PlanBreath) -> None:
-    plan = ref.table.plans.get(action.unit)
-    ref.record(
-        PlanPlayed(action.unit, Progress(plan.seq if plan else 0, action.number, ref.field.fight.round))
-    )
+    ref.record(PlanPlayed(action.unit, Progress(action.plan, action.number, ref.field.fight.round)))
 
 
 def plan_at_turn(field: Field, table: Table) -> WrittenPlan | None:
     """The running plan of the unit whose breath has just begun."""
-    fight = field.fight
-    plan = table.plans.get(fight.turn or "")
-    return (
-        plan
-        if plan and not (field.hold or fight.spent or plan.paused) and plan.arena == field.arena.id
-        else None
-    )
+    plan = table.plan_of(field.fight.turn, field.arena.id)
+    return plan if plan and not (field.hold or field.fight.spent or plan.paused) else None
 
 
 def next_breath(field: Field, table: Table) -> Declared | None:
@@ -126,11 +126,11 @@ def next_breath(field: Field, table: Table) -> Declared | None:
     if plan is None or plan.steps is None or not plan.steps.breaths:
         return None
     unit, breaths = field.unit(plan.steps.unit), plan.steps.breaths
-    done = played(field, unit.id, plan)
+    done = played(field, plan)
     if done >= len(breaths) and not plan.steps.repeat:
         return None
     if alarm := tripped(field, unit, plan, plan.steps.alarms):
-        return Declared((PlanAlarm(unit.id, alarm),))
+        return Declared((PlanAlarm(unit.id, plan.seq, alarm),))
     steps: list[BreathAction] = []
     # Conditions are read here and left out, so that the entry gives away no branch that was not taken.
     for step in breaths[done] if done < len(breaths) else [Pass(unit.id)]:
@@ -140,7 +140,7 @@ def next_breath(field: Field, table: Table) -> Declared | None:
                 break
     else:
         steps.append(EndBreath(unit.id))
-    return Declared((PlanBreath(unit.id, done + 1), *steps), fate=plan.steps.fate)
+    return Declared((PlanBreath(unit.id, plan.seq, done + 1), *steps), fate=plan.steps.fate)
 
 
 def is_met(field: Field, unit: Unit, when: When) -> bool:

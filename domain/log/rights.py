@@ -2,6 +2,7 @@
 
 from domain import actions
 from domain.actions import AnyAction, Costly, Declared
+from domain.aggregates.table import Table
 from domain.errors import Forbidden, Malformed, Refused
 from domain.log.encounter import Encounter
 from domain.log.references import check_references
@@ -32,8 +33,7 @@ def admit(state: Encounter, seat: Seat, declared: Declared) -> None:
         where = f"actions[{n}]"
         if isinstance(action, FOR_THE_GM) and not seat.is_gm:
             raise Forbidden(f"Only the GM may declare `{action.type}`.")
-        if state.table.sealed and not isinstance(action, AFTER_SEALING):
-            raise Refused("sealed", "The encounter is sealed; its log takes only posts and disputes.")
+        check_not_sealed(state.table, action)
         if len(declared.actions) > 1 and (isinstance(action, ALONE) or _decides_a_request(state, action)):
             raise Malformed(where, f"`{action.type}` stands alone in its declaration.")
         if isinstance(action, Costly) and action.when:
@@ -50,6 +50,11 @@ def admit(state: Encounter, seat: Seat, declared: Declared) -> None:
             else "There is no"
         )
         raise Refused("stale", f"{news} entry {declared.after}. Look at the state again, then declare anew.")
+
+
+def check_not_sealed(table: Table, action: AnyAction) -> None:
+    if table.sealed and not isinstance(action, AFTER_SEALING):
+        raise Refused("sealed", "The encounter is sealed; its log takes only posts and disputes.")
 
 
 def _decides_a_request(state: Encounter, action: AnyAction) -> bool:

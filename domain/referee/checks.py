@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from domain.actions import FreeCheck
+from domain.actions import Deed, FreeCheck
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Acted, Adjusted, Rolled, Settled, Unit
 from domain.aggregates.marks import Mark, counting
@@ -102,7 +102,9 @@ def make_check(ref: Referee, check: Check, then: Step) -> None:
 def offer_fate(ref: Referee, roll: Roll, options: tuple[str, ...]) -> None:
     ref.then(Step("fate", roll.unit, roll=roll, option=options[0]))
     if len(options) > 1:
-        ref.ask("fate", roll.unit, *options, holds=roll.purpose != "check")
+        # A free check holds up nobody, unless a breath waits behind it.
+        breath_waits = any(isinstance(act.action, Deed) for act in ref.acts) and not ref.field.hold
+        ref.ask("fate", roll.unit, *options, holds=roll.purpose != "check" or breath_waits)
 
 
 @step("fate")

@@ -11,7 +11,7 @@ from domain.aggregates.field import Combatant
 from domain.aggregates.fight import Joined, RulesSet, WentOn
 from domain.aggregates.marks import has
 from domain.aggregates.squad import Mustered, Squad
-from domain.aggregates.table import DEFAULT_POLICY, Assigned, Clock, Enlisted, Opened, PolicySet
+from domain.aggregates.table import DEFAULT_POLICY, Assigned, Clock, Enlisted, Opened, PlayedAgain, PolicySet
 from domain.errors import Malformed, Refused, look_up
 from domain.referee import count, duels, guard, maps, muster
 from domain.referee.referee import Referee
@@ -137,9 +137,14 @@ def _enlisted(ref: Referee, sheet: S, where: str) -> S:
     if isinstance(base, UnitSheet):
         ref.record(Enlisted(sheet.roster, unit=base))
         return overlaid(base, sheet)
-    ref.record(Enlisted(sheet.roster, squad=base))
-    # The roster names its own entries, which count here only if they are on the field.
-    officers = {role: present.get(getattr(base, role) or "") for role in ("commander", "lieutenant")}
+    # The roster names its own entries, which count here only if they are on the field. Others may be secret.
+    roles = {role: getattr(base, role) for role in ("commander", "lieutenant")}
+    ref.record(
+        Enlisted(
+            sheet.roster, squad=replace(base, **{role: None for role in roles if roles[role] not in present})
+        )
+    )
+    officers = {role: present.get(id or "") for role, id in roles.items()}
     return overlaid(replace(base, **officers), sheet)
 
 
@@ -153,10 +158,11 @@ def _check_place(ref: Referee, id: str, sheet: Sheet, where: str) -> None:
 
 
 def _take_places(ref: Referee, id: str, sheet: Sheet) -> None:
-    if sheet.seat != ref.table.players.get(id):
-        ref.record(Assigned(id, sheet.seat))
     policy = overlaid(DEFAULT_POLICY, sheet.policy or Policy())
-    if policy != ref.table.policy_of(id):
-        ref.record(PolicySet(id, policy))
+    if not any(isinstance(fact, PlayedAgain) for fact in ref.facts[:2]):  # no rollback undid these
+        if sheet.seat != ref.table.players.get(id):
+            ref.record(Assigned(id, sheet.seat))
+        if policy != ref.table.policy_of(id):
+            ref.record(PolicySet(id, policy))
     for aim in ref.field.unit(id).injuries if isinstance(sheet, UnitSheet) else ():
         guard.bear_injury(ref, ref.field.unit(id), aim)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from domain.actions import Answer, AnyAction, Challenge, EndBreath, Pass, Reserve, Stance
+from domain.actions import Answer, AnyAction, Challenge, End, EndBreath, Pass, Reserve, Ruling, Stance
 from domain.aggregates.field import Field
 from domain.aggregates.fight import Answered, Lapsed, Unit
 from domain.aggregates.prompts import Act, Prompt
@@ -31,6 +31,8 @@ def _try(ref: Referee, act: Act, carry_out: Callable[[AnyAction], None], may_ref
     """Once a die is drawn the entry stands, so a later action can only lapse."""
     before, rolls = (ref.field, ref.table, list(ref.acts), len(ref.facts)), ref.rolls
     unit = getattr(act.action, "unit", None)
+    if isinstance(act.action, Answer):
+        unit = next((prompt.unit for prompt in ref.field.prompts if prompt.id == act.action.prompt), None)
     ref.instruction = (unit, act.fate) if unit and act.fate else None
     try:
         carry_out(act.action)
@@ -55,6 +57,8 @@ def keep_count(ref: Referee) -> bool:
             ref, f"The breath was over: {unit.name} {'had no Energy left' if unit.is_active else 'fell'}."
         )
     elif endings.is_standstill(ref):
+        if ref.acts and isinstance(ref.acts[0].action, End | Ruling):
+            return False  # the GM is about to speak anyway
         endings.ask_the_gm(ref)
     elif fight.turn or (duel and duel.standoff):
         return False
@@ -121,4 +125,4 @@ def resume(ref: Referee, prompt: Prompt, option: str | None) -> None:
     ref.then(*(replace(step, option=option or "") for step in prompt.steps[:1]), *prompt.steps[1:])
     ref.acts[:0] = prompt.acts
     ref.dice.take_up(prompt.dice)
-    ref.instruction = prompt.instruction
+    ref.instruction = ref.instruction or prompt.instruction

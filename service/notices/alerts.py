@@ -43,7 +43,7 @@ def _alerts_in(entry: Entry, seat: Seat, reader: Reader) -> Iterator[tuple[int, 
                     f"a step of {whose} lapsed ({declared_text(fact.action, name)}). {one_line(fact.reason)}",
                 )
             case PlanPaused() if table.seat_of(fact.unit) in own:
-                if (plan := table.plans.get(fact.unit)) and plan.paused:
+                if any(plan.seq == fact.plan and plan.paused for plan in table.plans):
                     yield n, f"{name(fact.unit)}'s plan is paused, because {ALARMS[fact.why]}."
             case TimedOut(was_away=False) if fact.seat in own:
                 away = " You are not waited for again until you post." * (fact.seat in table.away)

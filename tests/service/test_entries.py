@@ -63,7 +63,8 @@ def test_a_setup_sent_twice_with_one_key_opens_one_encounter(gm):
         return gm.send("POST", f"/campaigns/{gm.campaign}/encounters", setup, {"Idempotency-Key": "setup"})
 
     assert send().json() == send().json()
-    assert send(manual_dice=True).status_code == 422
+    for other in ({"manual_dice": True}, {"gold": {"ally": 1}}, {"house_rules": {"move": {"cost": 1}}}):
+        assert send(**other).status_code == 422
     assert len(gm.get(f"/campaigns/{gm.campaign}/encounters")["encounters"]) == 1
 
 

@@ -122,3 +122,11 @@ def test_writes_past_the_rate_limit_are_refused_for_that_token_only(tmp_path):
     assert player.attempt(log, say="Post 0", key="key-0").status_code == 201
     assert gm.attempt(log, say="Patience.").status_code == 201
     server.stop()
+
+
+def test_a_revoked_seats_turn_waits_on_the_gm(gm):
+    player = gm.seat("Player")
+    gm.battle(lord("hana", seat=player.id), elite("oni"))
+    assert gm.get("/waiting")["items"] == []
+    gm.send("DELETE", f"/campaigns/{gm.campaign}/seats/{player.id}")
+    assert [item["unit"] for item in gm.get("/waiting")["items"]] == ["hana"]

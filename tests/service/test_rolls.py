@@ -64,6 +64,15 @@ def test_the_proof_lets_a_player_work_the_dice_out_and_kept_dice_point_to_it(gm)
     assert (kept["kept_from"], kept["dice"], kept["proof"]) == ("2.2", record["dice"], proof)
 
 
+def test_a_nonce_that_the_server_has_seen_before_is_not_fresh(gm):
+    player = gm.seat("Player")
+    log = gm.battle(lord("hana", seat=player.id), elite("oni"), manual_dice=False)
+    for nonce in ("one", "two", "one"):
+        player.declare(log, act("check", "hana", attribute="fate", target_number=11), nonce=nonce)
+    proofs = [player.get(f"/encounters/{log}/rolls/{seq}.1")["proof"] for seq in (2, 3, 4)]
+    assert [proof["fresh_nonce"] for proof in proofs] == [True, True, False]
+
+
 def test_a_roll_is_listed_as_its_live_answer_settled_it(gm):
     player = gm.seat("Player")
     log = gm.battle(lord("hana", seat=player.id, policy={}), elite("oni"))

@@ -210,6 +210,10 @@ def test_an_undeployed_foe_is_in_nothing_that_a_player_can_fetch(server, gm):
         {"type": "enrol", "squad": horde},
         {"type": "edit", "id": "hana", "notes": "MARKER", "reason": "MARKER"},
     )
+    spy = {"type": "enrol", "unit": {"id": "marker-spy", "grade": "elite"}, "secret": True}
+    gm.change_roster(
+        spy, {"type": "edit", "id": "militia", "squad": {"lieutenant": "marker-spy"}, "reason": "?"}
+    )
     player, log = gm.seat("Player"), gm.open(setup("militia"))
     paths = [
         path

@@ -112,3 +112,34 @@ def test_a_dispute_is_closed_only_by_what_really_happened():
     table.declare(rollback(1))
     table.declare({**close, "resolution": "rolled-back"})
     assert table.seen().disputes == ()
+
+
+def test_a_replay_goes_by_the_gms_rollback_and_not_by_a_players_undo():
+    table = a_week_of_play()
+    table.declare(rollback(1))
+    table.declare(act("reserve", "hana"), seat=ONE)
+    table.declare(rollback(6), seat=ONE)
+    assert table.preview(REPLAY).replay.plays == (2, 3, 4, 5)
+    table.rule(modifier("hana", "attack", -9))
+    table.declare(rollback(8))
+    assert table.preview(REPLAY).replay.plays == (9,)
+    assert table.preview({**REPLAY, "rollback": 6}).replay.plays == (2, 3, 4, 5)
+    assert table.refusal({**REPLAY, "rollback": 2}).code == table.refusal({**REPLAY, "rollback": 99}).code
+
+
+def test_a_replayed_breath_of_an_old_plan_is_not_counted_against_the_new_one():
+    table = battle(lord("hana", finesse=1), elite("oni"))
+    table.declare(act("plan", "hana", breaths=[[move("hana", "ally-rear")]]))
+    table.declare(act("plan", "hana", breaths=[[move("hana", "ally-front")], [pass_("hana")]]))
+    table.declare(rollback(1))
+    table.declare(REPLAY)
+    assert (table.unit("hana").zone, table.seen().plans["hana"].played) == ("ally-rear", 0)
+
+
+def test_a_replayed_deployment_leaves_the_seat_as_it_is_now():
+    table = battle(lord("hana"), elite("oni"))
+    table.rule({"type": "deploy", "units": [lord("goro", seat=ONE.id)]})
+    table.declare(act("assign", "goro", seat=TWO.id))
+    table.declare(rollback(1))
+    table.declare(REPLAY)
+    assert table.unit("goro").seat == TWO.id

@@ -192,3 +192,18 @@ def test_a_plan_may_hold_what_is_only_out_of_reach_for_now():
         plan("hana", [move("hana", "enemy-rear")], [attack("hana", "oni", overload=True)] * 3), seat=ONE
     )
     assert len(table.seen(ONE).plans["hana"].breaths) == 2
+
+
+def test_during_an_ikkiuchi_each_plan_is_for_the_fight_that_its_unit_is_in():
+    table = ford(lord("goro", finesse=-3))
+    table.declare(act("challenge", "oni", target="hana"))
+    table.declare(plan("hana", [act("reserve", "hana")], repeat=True), seat=ONE)
+    table.answer("accept", seat=ONE)
+    assert table.refusal(plan("goro", [act("half_step", "goro", direction="in")])).code == "only-in-duel"
+    table.declare(plan("goro", [move("goro", "ally-rear")]))
+    table.declare(plan("hana", [act("yield", "hana")]), seat=ONE)
+
+    table.declare(pass_("oni"))
+    table.declare(pass_("oni"))
+
+    assert (table.duel, table.unit("hana").reserved, table.unit("goro").zone) == (None, "parry", "ally-rear")

@@ -169,3 +169,43 @@ def test_a_roll_reads_no_more_of_the_log_as_its_repeats_pile_up(monkeypatch):
     monkeypatch.setattr(table.log, "pick", lambda seqs: picked.extend(seqs) or pick(seqs))
     sources = [table.declare(check).rolls[0].source for _ in range(3)]
     assert (sources, set(picked)) == (["kept", "server", "server"], {61, 63, 64})
+
+
+def test_a_player_cannot_roll_back_nothing():
+    table = ford()
+    table.declare(say="Hm.", seat=TWO)
+    assert {table.refusal(rollback(to), seat=TWO).code for to in (1, 2)} == {"nothing-to-undo"}
+
+
+def test_an_undo_within_ones_own_breath_buys_no_time():
+    table = ford(deadline_seconds=3600)
+    due = table.state.due
+    table.declare(act("reserve", "hana"), seat=ONE)
+    table.declare(rollback(1), seat=ONE)
+    assert table.state.due == due
+
+
+def test_rolling_back_a_missed_deadline_gives_the_turn_back():
+    table = ford(deadline_seconds=1)
+    table.write(lambda scribe: scribe.time_out())
+    table.declare(rollback(1))
+    table.declare(say="Take your time.", seat=TWO)
+    assert (table.turn, table.unit("hana").energy, table.seen().clock.away) == ("hana", 12, ())
+
+
+def test_a_request_is_closed_by_the_rollback_that_it_asks_for():
+    table = ford()
+    table.declare(attack("hana", "oni"), dice=[1, 2], seat=ONE)
+    table.declare(rollback(1), seat=ONE)
+    table.declare(rollback(1))
+    assert table.prompts == []
+
+
+def test_another_free_check_does_not_inherit_known_dice():
+    table = ford()
+    table.declare(act("check", "hana", attribute="courage", target_number=11, label="Fear"), dice=[3, 3])
+    table.declare(rollback(1))
+    leap, fear = (
+        act("check", "hana", attribute="courage", target_number=5, label=each) for each in ("Leap", "Fear")
+    )
+    assert [roll.dice for roll in table.declare(leap, fear, dice=[1, 2]).rolls] == [(1, 2), (3, 3)]
