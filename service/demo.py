@@ -26,7 +26,7 @@ PLAYERS = {"hana": "Hana's player", "goro": "Goro's player"}
 MOST_STEPS = 60
 POSTS = {
     "hana": ["Hana wades in to the knee. *“Spears, with me!”*", "She shakes the river from her sleeve."],
-    "goro": ["Goro watches the reeds for the wind, and only then lifts his fan.", "Goro lowers the fan, and holds his ground."],
+    "goro": ["Goro watches the reeds, then lifts his fan.", "Goro lowers the fan, and holds his ground."],
     "oni": ["The water heaps up before the oni as it comes, dragging its iron club."],
 }  # fmt: skip
 
@@ -117,7 +117,8 @@ def _make_campaign(core: Core) -> list[str]:
     desk = Desk(core, gm)
     players = {unit: core.seats.holder(desk.add_seat(name, "player").token) for unit, name in PLAYERS.items()}
     spectator = desk.add_seat("Spectator", "spectator")
-    ford, match = sample("ford"), sample("sparring") | {"bouts": 1}
+    ford, match = sample("ford"), sample("sparring")
+    match["bouts"] = 1
     for unit in (*ford["units"], *match["units"]):
         unit["seat"] = players[unit["id"]].seat.id if unit["id"] in players else None
     _spar(Table(core, gm, players, match))

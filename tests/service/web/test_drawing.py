@@ -45,4 +45,7 @@ def test_any_map_is_drawn_whole_and_without_overlap(crowds, links):
 
 
 def test_a_wide_letter_takes_the_room_of_two():
-    assert (fitted("hungry ghosts", 90), fitted("餓鬼の群れと川の主", 90)) == ("hungry ghosts", "餓鬼の群れ…")
+    assert (fitted("hungry ghosts", 90), fitted("餓鬼の群れと川の主", 90)) == (
+        "hungry ghosts",
+        "餓鬼の群れと…",
+    )

@@ -18,7 +18,7 @@ def at_the_table(server, ford, seat):
 
 def test_a_breath_is_built_step_by_step_and_sent_as_one_entry(server, gm, ford):
     hana = at_the_table(server, ford, ford.hana)
-    assert "Strike at Hungry ghosts" not in hana.page.text
+    assert "Breakthrough to Enemy Rear" not in hana.page.text
     hana.do(TURN, {"say": "Hana wades in."}, "Breakthrough to Enemy Front")
     assert "Breakthrough to Enemy Rear" in hana.page.text  # offered from where she would then stand
     hana.do(TURN, press="Strike at Oni")

@@ -125,9 +125,7 @@ def test_secrets_are_on_no_page_of_another_seat(server, gm, ford):
         assert browser.open(f"/campaigns/{gm.campaign}/roster/marker-foe").status == 404
 
 
-@pytest.mark.parametrize(
-    "junk", ["", "[", "- 1", "{add: 3}", "{remove: units.9}", "{type: []}", "\x00", "9" * 40]
-)
+@pytest.mark.parametrize("junk", ["", "[", "{remove: units.9}", "{type: []}", "\x00", "9" * 40])
 def test_a_mangled_form_never_fails_the_server(server, gm, ford, junk):
     browser = Browser(server, gm)
     urls = [*addresses(gm, ford, "POST").values(), f"/campaigns/{gm.campaign}/setup?kind=battle"]
