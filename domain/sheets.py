@@ -76,7 +76,7 @@ class UnitSheet(Sheet):
     attributes: Attributes | None = None
     armor: Slug | None = None
     shield: bool | None = None
-    energy: Annotated[int, Meta(ge=0, le=99)] | None = None
+    energy: Count | None = None
     breath_limit: Positive | None = None
     initiative: Signed | None = None
     weapon: Slug | None = None

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from domain.actions import AnyAction, Declaration, Replay
+from domain.actions import AnyAction, Declaration, Deed, Replay
 from domain.aggregates.fact import Fact
 from domain.aggregates.field import Field
 from domain.aggregates.fight import Acted, Asked, Lapsed, LullBegan, Rolled, Settled
@@ -18,9 +18,11 @@ from domain.sheets import Policy
 from domain.words import Seat
 from projections import wording
 from projections.history import Part
-from projections.legal import Odds, odds_of
+from projections.legal import Legal, Odds, legal_for, odds_of
 from projections.view import View
 from projections.wording import Names
+
+BEHIND_A_PROMPT = "Play would stop before it, and it would wait for the answer."
 
 
 class CheckView(View):
@@ -63,6 +65,7 @@ class Preview(View):
     actions: list[ActionPreview]
     rollback: RollbackPreview | None
     replay: ReplayPreview | None
+    legal: list[Legal] | None  # what could follow these actions in the same breath; null if it is over
 
 
 class SupposedDice:
@@ -122,7 +125,22 @@ def preview(state: Encounter, seat: Seat, declaration: Declaration, past: Past, 
                         fact.action, wording.declared_text(fact.action, name), 0, [], fact.reason, None
                     )
                 )
-    return Preview(state.seq, sum(each.cost for each in played), played, rollback, replay)
+    for action in (act.action for prompt in ref.field.prompts for act in prompt.acts):
+        if any(action is each for each in declared.actions):
+            played.append(
+                ActionPreview(action, wording.declared_text(action, name), 0, [], BEHIND_A_PROMPT, None)
+            )
+    goes_on = _breath_of(ref.field) == _breath_of(state.field) and all(
+        isinstance(each, Deed) for each in declared.actions
+    )
+    legal = (
+        legal_for(replace(state, field=ref.field), seat, [], name) if goes_on and declared.actions else None
+    )
+    return Preview(state.seq, sum(each.cost for each in played), played, rollback, replay, legal)
+
+
+def _breath_of(field: Field) -> tuple[str, str | None, int, int]:
+    return field.arena.id, field.fight.turn, field.fight.round, field.fight.breaths
 
 
 def _unasked(state: Encounter, unit: str) -> Policy:

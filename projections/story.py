@@ -105,6 +105,10 @@ def _of_the_fight(fact: Fact, name: Names) -> str | None:
             return f"Round {fact.round} {'of the duel ' * (fact.aggregate == 'duel')}begins."
         case fight.LullBegan():
             return f"Round {fact.round} ends in the lull."
+        case fight.Asked() if fact.prompt.kind == "fate":
+            return (
+                f"Asked of {name(fact.prompt.unit)}: call on Fate for roll {fact.prompt.steps[0].rolled.id}?"
+            )
         case fight.Asked():
             return f"Asked of {name(fact.prompt.unit)}: {wording.question(fact.prompt, name)}"
         case fight.Answered():
@@ -226,7 +230,9 @@ def _of_the_table(fact: TableFact, name: Names, who: str) -> str | None:
             return f"{who} makes {rollback_text(fact.to, fact.voids, fact.dice, fact.reason)}{restores}"
         case table.ReplayBegan():
             stop = f" It stops at entry {fact.stops_at}. {one_line(fact.why)}" if fact.stops_at else ""
-            return f"The GM has {len(fact.plays)} voided entries played again.{stop}"
+            return (
+                f"The GM has voided entries played again: {', '.join(map(str, fact.plays)) or 'none'}.{stop}"
+            )
         case table.PlayedAgain():
             return f"Entry {fact.entry} is played again."
         case table.Disputed():

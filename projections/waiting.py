@@ -42,7 +42,12 @@ def waiting(state: Encounter) -> list[Waiting]:
     for wait in holding_up(field):
         if wait.kind == "turn":
             key = f"turn {wait.unit} {field.arena.id} {field.fight.round}.{field.fight.breaths} {table.last_rollback}"
-            add(key, wait.unit, "turn", f"It is {name(wait.unit)}'s breath.", since, holds=True)
+            text = (
+                f"It is {name(wait.unit)}'s breath."
+                if field.fight.turn
+                else f"{name(wait.unit)} may take the first half-step."
+            )
+            add(key, wait.unit, "turn", text, since, holds=True)
     for prompt in () if table.sealed else field.prompts:
         key = f"prompt {prompt.id} {table.last_rollback if prompt.holds else ''}"
         add(key, prompt.unit, prompt.kind, wording.question(prompt, name), since, prompt.holds)

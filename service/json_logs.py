@@ -58,3 +58,4 @@ CONFIG: dict[str, Any] = {
     "root": {"level": "WARNING", "handlers": ["stderr"]},  # httpx names each webhook at INFO
     "loggers": {"battlelog": {"level": "INFO"}, "uvicorn": {"level": "INFO"}},
 }
+QUIET: dict[str, Any] = CONFIG | {"loggers": {}}  # only warnings and errors

@@ -13,6 +13,8 @@ from domain.referee import breath, count, defence, duels, endings, fate, lull
 from domain.referee.quotes import names
 from domain.referee.referee import STEPS, Referee
 
+LONG_ENTRY = 2000  # facts
+
 
 def play(ref: Referee, carry_out: Callable[[AnyAction], None], may_refuse: bool) -> None:
     while True:
@@ -74,7 +76,8 @@ def _spare_the_wait(ref: Referee, unit: Unit) -> None:
     """Nobody is waited for who can afford nothing but a reservation."""
     policy = ref.table.policy_of(unit.id)
     speaks_next = ref.acts and getattr(ref.acts[0].action, "unit", None) == unit.id
-    if policy.idle == "ask" or ref.rounds or speaks_next or can_afford_more(ref.field, unit):
+    runs_on = ref.rounds or len(ref.facts) > LONG_ENTRY  # house rules can leave everybody unable to act
+    if policy.idle == "ask" or runs_on or speaks_next or can_afford_more(ref.field, unit):
         return
     for action in harmless_breath(ref.field, unit, reserves=policy.defend != "never"):
         breath.act(ref, action)

@@ -88,7 +88,7 @@ def replay(
             f"#{view.seq} {view.at[:16].replace('T', ' ')} {who}"
             + f" (voided by {view.voided_by})" * bool(view.voided_by)
         )
-        _say(*(f"  > {line}" for line in (view.say or "").splitlines()))
+        _say(*(f"  > {line}" for line in (view.say or "[hidden by the GM]" * view.hidden).splitlines()))
         _say(*(f"  {line}" for line in view.lines if voided or not view.voided_by))
     _say(
         "", f"The field after entry {last}:", *(f"  {line}" for line in field_lines(state)), next_line(state)

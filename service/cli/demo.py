@@ -20,4 +20,4 @@ def demo(host: Host = "127.0.0.1", port: Port = 8000, db: Db = None) -> None:
             role = ROLES[seat.role]
             who = role if seat.name == role else f"{role} ({seat.name})"
             typer.echo(f"  {who + ':':<24} {url}/join/{token}")
-    serve.run(host, port)
+    serve.run(host, port, quiet=True)  # a line for each request would scroll the links away

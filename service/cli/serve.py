@@ -36,7 +36,7 @@ def prepare(core: "Core", host: str, port: int) -> str:
     return os.environ["BATTLELOG_PUBLIC_URL"].rstrip("/")
 
 
-def run(host: str, port: int, workers: int = 1) -> None:
+def run(host: str, port: int, workers: int = 1, quiet: bool = False) -> None:
     import uvicorn
 
     from service import json_logs
@@ -48,7 +48,7 @@ def run(host: str, port: int, workers: int = 1) -> None:
             host=host,
             port=port,
             workers=workers,
-            log_config=json_logs.CONFIG,
+            log_config=json_logs.QUIET if quiet else json_logs.CONFIG,
             access_log=False,  # a path can hold a seat's link
             ws="none",  # likewise: it would log the path of each attempt
             server_header=False,

@@ -47,7 +47,8 @@ units:
     zone: enemy-front
     attributes: {courage: 3, physique: 3}
     wounds: 4
-    defense: 14
+    defense: 15
+    energy: 12
     weapon: kanabo
     traits: [yoma, oni-roar]
   - id: genba
@@ -56,7 +57,9 @@ units:
     grade: elite
     zone: enemy-rear
     attributes: {courage: 2, finesse: 1, wisdom: 2, presence: 1}
-    energy: 11
+    wounds: 4
+    defense: 15
+    energy: 12
     weapon: nodachi
     proficiency: trained
 squads:

@@ -5,24 +5,16 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from domain.actions import Answer, Attack, Declaration, Deed, EndBreath, Order, Yield
-from domain.aggregates.fight import Unit
-from domain.aggregates.table import DEFAULT_POLICY
 from domain.errors import Rejected
-from domain.log.decide import Said, decide
-from domain.log.dice import KeptDice
-from domain.log.entry import parted
 from domain.reading import read
 from domain.referee.breath import limit_of
-from projections.legal import Legal, legal_for
-from projections.preview import ActionPreview, Preview, SupposedDice
-from projections.wording import declared_text
+from projections.legal import Legal
+from projections.preview import Preview
 from service.declaring import look_ahead
 from service.reader import Reader
 from service.web.forms import Data, Form
 from service.web.visit import Visit
 
-UNRESISTING = replace(DEFAULT_POLICY, fate="never", defend="never", resist="never", idle="ask")
-NOT_REACHED = "Play would stop before it."
 CLOSING = ("pass", "yield", "challenge")
 GROUPS = {
     "attack": "Attack", "move": "Move", "forced_charge": "Move", "half_step": "Distance",
@@ -62,42 +54,29 @@ def breath_so_far(visit: Visit, legal: list[Legal]) -> Breath:
     try:
         declaration = read({"actions": steps_in(form)}, Declaration)
         preview = look_ahead(visit.core, reader.holder, visit.id, declaration)
-        unreached = [
-            ActionPreview(action, declared_text(action, reader.name), 0, [], NOT_REACHED, None)
-            for action in declaration.actions[len(preview.actions) :]
-        ]
-        preview = replace(preview, actions=preview.actions + unreached)
-        return Breath(preview, "", _grouped(reader, _following(reader, declaration, legal)))
+        return Breath(preview, "", _grouped(reader, _following(reader, declaration, preview, legal)))
     except Rejected as error:
         return Breath(None, error.detail, {})
 
 
-def _following(reader: Reader, declaration: Declaration, now: list[Legal]) -> list[Legal]:
-    """What would be legal if every step so far succeeded, as the preview supposes."""
-    head, seat = reader.head, reader.holder.seat
-    if not all(isinstance(action, Deed) for action in declaration.actions):
+def _following(reader: Reader, declaration: Declaration, preview: Preview, now: list[Legal]) -> list[Legal]:
+    """What could come next in the same breath."""
+    field = reader.head.field
+    if preview.legal is None or field.fight.turn is None:
         return []
-    table = replace(head.table, policies=dict.fromkeys(head.field.units, UNRESISTING))
-    said = Said(seat, parted(declaration)[0], head.at)
-    dice = SupposedDice(KeptDice(head, reader.past))
-    field = decide(replace(head, table=table), said, dice, reader.past, {})[0].field
-    before, after = head.field.fight, field.fight
-    if (after.turn, after.round, after.breaths) != (before.turn, before.round, before.breaths):
-        return []
-    then = legal_for(replace(head, field=field), seat, [], reader.name)
+    unit = field.unit(field.fight.turn)
+    room = min(unit.energy, limit_of(unit) - field.fight.spent) - preview.cost
+    offered = [
+        replace(each.action, overload=False) for each in preview.legal if isinstance(each.action, Attack)
+    ]
     # The blow that is supposed to fell its target may miss, so it can be declared again.
     again = [
         each
         for each in now
         if isinstance(each.action, Attack) and each.action in declaration.actions
-        if not field.combatant(each.action.target).is_active
-        if each.cost <= _room(field.unit(each.action.unit), after.spent)
+        if each.action not in offered and each.cost <= room
     ]
-    return then + again
-
-
-def _room(unit: Unit, spent: int) -> int:
-    return min(unit.energy, limit_of(unit) - spent)
+    return preview.legal + again
 
 
 def _grouped(reader: Reader, legal: list[Legal]) -> dict[str, list[Legal]]:

@@ -121,3 +121,17 @@ def test_a_preview_of_an_answer_leaves_out_the_contest_that_is_already_rolled():
     table = duel(lord("hana", energy=12), lord("jubei", policy={"fate": "ask"}), distance="near")
     table.declare(STEP_IN, dice=[4, 6, 6, 3])
     assert checks(table, {"type": "answer", "prompt": table.prompts[0].id, "option": "first+1"}) == []
+
+
+def test_a_preview_lists_what_could_follow_in_the_same_breath():
+    table = battle(lord("hana"), elite("oni"))
+    following = [each.label for each in table.preview(move("hana", "ally-rear")).legal]
+    assert ("Move to Ally Front" in following, "Strike at Oni" in following) == (True, False)
+    assert table.preview(act("pass", "hana")).legal is None
+
+
+def test_a_preview_shows_what_would_wait_behind_a_prompt():
+    ahead = battle(lord("hana"), elite("oni")).preview(
+        act("challenge", "hana", target="oni"), move("hana", "flank")
+    )
+    assert "wait for the answer" in ahead.actions[1].lapses

@@ -44,14 +44,16 @@ def join(visit: Visit) -> Response:
         holder = visit.core.seats.holder(token)
     except (Unauthorized, Forbidden):
         return visit.go("/join")
-    said = f"You are seated as {holder.seat.name}."
+    said, way_back = f"You are seated as {holder.seat.name}.", None
     for former in visit.holders:
         if former.campaign == holder.campaign and former != holder:
             said += (
                 f" That replaces {former.seat.name}, the seat that this browser held in the same campaign."
-                " To go back to it, open its link again."
             )
-    return visit.seat(visit.go("/", said), holder.campaign, token)
+            said += " To go back to it, open its link again."
+            if former.seat.is_gm:  # nobody at the table could give the GM a new one
+                way_back = visit.link(visit.request.cookies[SEAT + former.campaign])
+    return visit.seat(visit.go("/", said, way_back), holder.campaign, token)
 
 
 @page("/join")

@@ -43,6 +43,7 @@ def test_one_browser_holds_seats_in_several_campaigns(server, gm, ford):
 def test_replacing_a_seat_is_said_once(server, gm, ford):
     browser = Browser(server, gm, ford.hana)
     assert "That replaces GM" in browser.page.text
+    assert f"/join/{gm.token}" in browser.page.html
     assert "That replaces GM" not in browser.open("/").text
 
 
