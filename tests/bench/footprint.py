@@ -45,9 +45,7 @@ def worker(store, db, folder):
         for stream in streams:
             assert any(line.startswith(b"id: 2") for line in stream.makefile("rb"))
         peak = int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1])
-        print(
-            f"{store}: {ENCOUNTERS:,} encounters and {STREAMS} streams: {peak / 1000:.0f} MB (target 300)"
-        )
+        print(f"{store}: {ENCOUNTERS:,} encounters and {STREAMS} streams: {peak / 1000:.0f} MB (target 300)")
     finally:
         for stream in streams:
             stream.close()
