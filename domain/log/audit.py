@@ -29,6 +29,8 @@ Topic = Literal[
     "withheld",
 ]  # fmt: skip
 
+NOTABLE = {Rolled, Ruled, RulesSet, RolledBack}
+
 
 class Report(Value, omit_defaults=False):
     verdict: Verdict
@@ -171,7 +173,7 @@ class Auditor:
         by_the_gm = (
             body.seat is not None and body.seat.is_gm and body.cause is None and body.kind == "declare"
         )
-        for fact in body.facts:
+        for fact in (fact for fact in body.facts if type(fact) in NOTABLE):
             match fact:
                 case Rolled() if fact.roll.source == "manual":
                     topics.add("manual-dice")

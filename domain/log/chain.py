@@ -1,6 +1,7 @@
 """The hash chain, the dice chain and the checkpoint: the arithmetic of log format 1."""
 
 import hmac
+from functools import lru_cache
 from hashlib import sha256
 
 import msgspec
@@ -37,6 +38,7 @@ def before(link: bytes, steps: int = 1) -> bytes:
     return link
 
 
+@lru_cache(maxsize=64)  # the audit works each face out, and then referees with it
 def face(link: bytes, salt: str, k: int, sides: int) -> int:
     return int.from_bytes(hmac.digest(link, f"{salt}:{k}".encode(), "sha256")) % sides + 1
 

@@ -9,6 +9,9 @@ import msgspec
 
 from domain.actions import Checkpoint
 from domain.log import chain
+from domain.log.entry import line_of
+
+DIGITS = bytes.maketrans(b"123456789", b"0" * 9)  # to spot a number that could be past 2^53
 
 
 class NotALog(Exception):
@@ -39,6 +42,10 @@ def read_export(lines: Iterable[bytes]) -> Iterator[Chained | Checkpoint]:
     for text in filter(bytes.strip, (line.removeprefix(BOM_UTF8) for line in lines)):
         if checkpoint:
             raise Unsound(seq + 1, "the file goes on after its checkpoint.")
+        if seq and (entry := _as_exported(text, seq + 1, hash)):
+            seq, hash = entry.seq, entry.hash
+            yield entry
+            continue
         line = _parsed(text, seq + 1)
         if "checkpoint" in line and seq:
             checkpoint = _checkpoint(line, log, seq, hash)
@@ -63,6 +70,28 @@ def check_checkpoint(checkpoint: Checkpoint, log: object, seq: int, hash: str) -
         )
     if not chain.is_signed(checkpoint):
         raise Unsound(seq, "the signature of the checkpoint does not hold.")
+
+
+def _as_exported(text: bytes, seq: int, previous: str) -> Chained | None:
+    """A line in just the bytes that a server writes needs no careful reading. Any other is left to that."""
+    try:
+        line = _QUICK.decode(text)
+        body = chain.canonical(line["body"])
+        aside = chain.canonical(line["aside"]) if "aside" in line else None
+        hash = chain.chained(previous, body)
+        fits = line["body"]["format"] == chain.FORMAT and (
+            not aside or chain.digest(aside) == line["body"]["aside"]
+        )
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return None
+    if (
+        fits
+        and text.rstrip() == line_of(seq, hash, body, aside)
+        and body.isascii()
+        and b"0" * 16 not in body.translate(DIGITS)
+    ):
+        return Chained(seq, hash, body, aside, line["body"].get("referee"))
+    return None
 
 
 def _parsed(text: bytes, seq: int) -> dict[str, Any]:
@@ -148,3 +177,4 @@ def _no_float(text: str) -> float:
 _DECODER = json.JSONDecoder(
     object_pairs_hook=_object, parse_int=_integer, parse_float=_no_float, parse_constant=_no_float
 )
+_QUICK = msgspec.json.Decoder(float_hook=_no_float)

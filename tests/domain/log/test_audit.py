@@ -94,8 +94,12 @@ def test_any_one_altered_value_fails_at_its_entry(data):
     for key in parents:
         holder = holder[key]
     holder[last] = altered(holder[last])
-    report = audit([*EXPORT[:n], row, *EXPORT[n + 1 :]])
-    assert (report.verdict, report.entry) == ("unsound", n + 1)
+    rows = [*EXPORT[:n], row, *EXPORT[n + 1 :]]
+    as_exported = b"\n".join(
+        json.dumps(each, separators=(",", ":"), ensure_ascii=False).encode() for each in rows
+    )
+    for report in (audit(rows), audit(as_exported)):
+        assert (report.verdict, report.entry) == ("unsound", n + 1)
 
 
 @seeded
