@@ -7,7 +7,6 @@ from operator import or_
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 from msgspec import Raw, json
-from msgspec.structs import replace
 
 from domain.actions import AnyAction, Declaration, Declared, Plan
 from domain.aggregates import battle, duel, fight, squad, table
@@ -113,10 +112,6 @@ def holds(entry: Entry, declaration: Declaration) -> bool:
     """Whether `entry` was made from this very declaration."""
     aside = entry.aside or Aside("")
     return canonical(parted(declaration)) == canonical((entry.body.declaration, aside.say, aside.plan))
-
-
-def without_aside(entry: Entry) -> Entry:
-    return replace(entry, aside=None)
 
 
 def stamp(moment: datetime) -> str:

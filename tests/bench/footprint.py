@@ -24,11 +24,14 @@ def verify(folder, long_export):
     for entries in (100, 5_000, 10_000, 20_000):
         path = folder / "export.jsonl"
         size = path.write_bytes(long_export if entries == 10_000 else export_of_length(entries, "log"))
-        start = time.perf_counter()
-        peak = int(subprocess.check_output([sys.executable, "-c", PEAK, BATTLELOG, "verify", path]))
-        print(
-            f"  {entries:6,} entries ({size / 1e6:4.1f} MB): {time.perf_counter() - start:5.2f} s, {peak / 1000:.0f} MB"
-        )
+        seconds, peak = sorted(timed(path) for _ in range(3))[1]
+        print(f"  {entries:6,} entries ({size / 1e6:4.1f} MB): {seconds:5.2f} s, {peak:.0f} MB")
+
+
+def timed(path):
+    start = time.perf_counter()
+    peak = int(subprocess.check_output([sys.executable, "-c", PEAK, BATTLELOG, "verify", path]))
+    return time.perf_counter() - start, peak / 1000
 
 
 def worker(store, db, folder):
