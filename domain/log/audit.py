@@ -17,7 +17,7 @@ from domain.log import chain, correction, scrutiny
 from domain.log.decide import Said, decide
 from domain.log.dice import EntryDice, KeptDice
 from domain.log.encounter import Encounter, advance, blank, rulebook_in
-from domain.log.entry import Entry, decode_entry, facts_in, line_of
+from domain.log.entry import Entry, decode_entry, facts_in
 from domain.log.export import Chained, NotALog, Unsound, check_checkpoint, read_export
 from domain.log.past import MemoryLog, entry_at
 from domain.log.scribe import Written, salt_for
@@ -91,9 +91,8 @@ class Auditor:
     def _take(self, item: Chained) -> None:
         if self._size != (self.log.head.seq if self.log.head else 0):
             return  # past an entry that this version cannot read, only the hash chain is left to check
-        line = line_of(item.seq, item.hash, item.body, item.aside)
         try:
-            entry = decode_entry(line)
+            entry = item.entry or decode_entry(item.line)
         except msgspec.ValidationError as error:
             self._differs(
                 item.seq, item.referee, f"this version cannot read it ({error}), nor referee what follows."
@@ -105,7 +104,7 @@ class Auditor:
             raise
         except Exception as error:  # forged facts can break a fold in any way at all
             raise Unsound(item.seq, f"it makes no sense where it stands ({type(error).__name__}).") from error
-        self._on_entry(Written(entry, line, state))
+        self._on_entry(Written(entry, item.line, state))
 
     def _judge(self, entry: Entry) -> Encounter:
         state = self.log.head or blank(entry.body.log, rulebook_in(entry))

@@ -9,8 +9,9 @@ import msgspec
 
 from domain.actions import Checkpoint
 from domain.log import chain
-from domain.log.entry import line_of
+from domain.log.entry import Entry, decode_entry, line_of
 
+BATCH = 200
 DIGITS = bytes.maketrans(b"123456789", b"0" * 9)  # to spot a number that could be past 2^53
 
 
@@ -27,17 +28,31 @@ class Unsound(Exception):
 
 
 class Chained(NamedTuple):
-    """An entry whose place in the hash chain holds. Body and aside are in canonical form."""
+    """An entry whose place in the hash chain holds."""
 
     seq: int
     hash: str
-    body: bytes
-    aside: bytes | None
+    line: bytes  # in canonical form
     referee: object
+    entry: Entry | None = None  # if it has been decoded already
 
 
 def read_export(lines: Iterable[bytes]) -> Iterator[Chained | Checkpoint]:
     """Each entry, then the checkpoint, whose signature holds. Raises where the file departs from that."""
+    ahead: list[Chained | Checkpoint] = []  # read in batches, which is kinder to the processor's cache
+    try:
+        for item in _items(lines):
+            ahead.append(item)
+            if len(ahead) == BATCH:
+                yield from ahead
+                ahead = []
+    except (NotALog, Unsound):
+        yield from ahead  # an earlier entry may be the first that is wrong
+        raise
+    yield from ahead
+
+
+def _items(lines: Iterable[bytes]) -> Iterator[Chained | Checkpoint]:
     seq, hash, log, checkpoint = 0, chain.ORIGIN, None, None
     for text in filter(bytes.strip, (line.removeprefix(BOM_UTF8) for line in lines)):
         if checkpoint:
@@ -75,22 +90,15 @@ def check_checkpoint(checkpoint: Checkpoint, log: object, seq: int, hash: str) -
 def _as_exported(text: bytes, seq: int, previous: str) -> Chained | None:
     """A line in just the bytes that a server writes needs no careful reading. Any other is left to that."""
     try:
-        line = _QUICK.decode(text)
-        body = chain.canonical(line["body"])
-        aside = chain.canonical(line["aside"]) if "aside" in line else None
-        hash = chain.chained(previous, body)
-        fits = line["body"]["format"] == chain.FORMAT and (
-            not aside or chain.digest(aside) == line["body"]["aside"]
-        )
-    except (ValueError, LookupError, TypeError, RecursionError):
+        entry = decode_entry(text)
+    except (ValueError, RecursionError):
         return None
-    if (
-        fits
-        and text.rstrip() == line_of(seq, hash, body, aside)
-        and body.isascii()
-        and b"0" * 16 not in body.translate(DIGITS)
-    ):
-        return Chained(seq, hash, body, aside, line["body"].get("referee"))
+    body, aside = chain.canonical(entry.body), chain.canonical(entry.aside) if entry.aside else None
+    line = line_of(seq, chain.chained(previous, body), body, aside)
+    fits = entry.body.format == chain.FORMAT and (not aside or chain.digest(aside) == entry.body.aside)
+    is_plain = body.isascii() and b"0" * 16 not in body.translate(DIGITS)
+    if fits and is_plain and line == text.rstrip():
+        return Chained(seq, entry.hash, line, entry.body.referee, entry)
     return None
 
 
@@ -145,7 +153,7 @@ def _chained(line: dict[str, Any], seq: int, previous: str) -> Chained:
         raise NotALog(f"Entry {seq} is in another or a later format.{other} A newer battlelog may read it.")
     if aside and chain.digest(aside) != body.get("aside"):
         raise Unsound(seq, "its post or plan is not the one that the entry was written with.")
-    return Chained(seq, line["hash"], encoded, aside, body.get("referee"))
+    return Chained(seq, line["hash"], line_of(seq, line["hash"], encoded, aside), body.get("referee"))
 
 
 def _checkpoint(line: dict[str, Any], log: object, seq: int, hash: str) -> Checkpoint:
@@ -177,4 +185,3 @@ def _no_float(text: str) -> float:
 _DECODER = json.JSONDecoder(
     object_pairs_hook=_object, parse_int=_integer, parse_float=_no_float, parse_constant=_no_float
 )
-_QUICK = msgspec.json.Decoder(float_hook=_no_float)
