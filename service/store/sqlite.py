@@ -35,7 +35,9 @@ class Pool(SQLiteConnectionPool):
 
 
 def connect(uri: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(uri, TIMEOUT, isolation_level=None, check_same_thread=False, uri=True)
+    connection = sqlite3.connect(
+        uri, timeout=TIMEOUT, isolation_level=None, check_same_thread=False, uri=True
+    )
     # Some builds sync less by default, and would lose the last commits in a power cut.
     connection.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
     return connection

@@ -26,11 +26,11 @@ from tests.support.table import (
 
 def test_a_double_click_acts_once_even_after_a_restart(own_server):
     gm = new_campaign(own_server)
-    log = gm.battle(lord("hana"), elite("oni"), manual_dice=False)
+    log = gm.battle(lord("hana"), elite("oni", wounds=9), manual_dice=False)
     gm.declare(log, act("plan", "oni", breaths=[[move("oni", "flank")]]))
 
     def click(_=None):
-        return gm.declare(log, attack("hana", "oni"), end_breath("hana"), say="Now!", key="once", after=2)
+        return gm.declare(log, attack("hana", "oni"), pass_("hana"), say="Now!", key="once", after=2)
 
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(click, range(4)))
