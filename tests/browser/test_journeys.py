@@ -98,7 +98,7 @@ def test_a_duel_between_two_players_before_the_lord(table):
     fill(gm.locator("#ruling"), Reason="A fine bow.", Target="Hana", What="Regard", Change_by="2")
     send(gm, "Make the ruling")
     sees(hana, "A fine bow.")
-    breathe(hana, "Strike at Goro, aimed at do", dice="9 9")
+    breathe(hana, "Strike at Goro, aimed at do", dice="9 9 2 3")
     sees(goro, "The duel is over: Hana won.")
     expect(goro.locator(".duelist").first).to_contain_text("Favoured")
 
