@@ -158,8 +158,8 @@ def _spar(table: Table) -> None:
 
 def _fight(table: Table) -> None:
     table.declare(None, say="Mist lies on the ford. Something very large is standing in it.")
-    table.play_until(lambda state: state.seq >= 4 and any(table.reader.rolls()))
-    roll = next(table.reader.rolls())
+    table.play_until(lambda state: state.seq >= 4 and any(table.reader.rolls))
+    roll = table.reader.rolls[0]
     table.declare("goro", {"type": "dispute", "roll": roll.id, "reason": "Should the mist not count here?"})
     table.declare(None, {"type": "rollback", "to": roll.seq - 1, "reason": "I forgot the mist."})
     mist = {"type": "modifier", "target": "oni", "stat": "defense", "by": 1, "until": "lull", "label": "Mist"}

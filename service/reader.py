@@ -84,11 +84,12 @@ class Reader:
     def roll(self, id: str) -> RollRecord:
         return roll_record(id, self.head, self.past)
 
-    def rolls(self) -> Iterator[ListedRoll]:
-        return all_rolls(self.past.entries(1, self.head.seq), self.past.timeline(), self.name)
+    @cached_property
+    def rolls(self) -> list[ListedRoll]:
+        return list(all_rolls(self.past.entries(1, self.head.seq), self.past.timeline(), self.name))
 
     def luck(self) -> Luck:
-        return luck(self.rolls(), [*dict.fromkeys(self.head.table.players.values()), None], self.name)
+        return luck(self.rolls, [*dict.fromkeys(self.head.table.players.values()), None], self.name)
 
     def export(self) -> Iterator[bytes]:
         """In chunks of whole lines. All that can be refused is, before the first."""

@@ -110,7 +110,7 @@ async def rolls(
         )
         found = (
             roll
-            for roll in reader.rolls()
+            for roll in reader.rolls
             if roll.seq > after and (seat is None or roll.seat in seats)
             if unit in (None, roll.unit)
             and outcome in (None, roll.outcome)

@@ -41,9 +41,8 @@ def declared_in(form: Form) -> Data:
         actions = steps_in(form)
         if (unit := form.text("end")) and not (actions and actions[-1].get("type") in CLOSING):
             actions.append({"type": "end_breath", "unit": unit})
-    dice = form.text("dice").replace(",", " ").split()
     return form.stated("say") | (
-        {"actions": actions, "dice": dice} | form.stated("fate", "after") if actions else {}
+        {"actions": actions, "dice": form.dice} | form.stated("fate", "after") if actions else {}
     )
 
 

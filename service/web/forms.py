@@ -57,6 +57,11 @@ class Form:
     def ticked(self, path: str) -> list[str]:
         return [text for row in self.rows(path) if (text := self.text(row))]
 
+    @property
+    def dice(self) -> list[str]:
+        """The faces rolled by hand, with spaces or commas between."""
+        return self.text("dice").replace(",", " ").split()
+
     def rows(self, path: str) -> list[str]:
         found = self.get(path)
         return [f"{path}.{n}" for n in range(len(found))] if isinstance(found, list | tuple) else []

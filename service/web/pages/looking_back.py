@@ -48,10 +48,9 @@ def replay(visit: Visit) -> Response:
 @page("/encounters/{id}/rolls")
 def rolls(visit: Visit) -> Response:
     reader, before = visit.reader, visit.number("before", 0)
-    every = list(reader.rolls())
     found = [
         roll
-        for roll in every
+        for roll in reader.rolls
         if visit.query("unit") in ("", roll.unit) and visit.query("outcome") in ("", roll.outcome)
     ][: before or None]
     return encounter_page(
@@ -60,7 +59,7 @@ def rolls(visit: Visit) -> Response:
         luck=reader.luck(),
         rolls=found[-ROLLS:],
         older=max(0, len(found) - ROLLS),
-        rollers=[(id, reader.name(id)) for id in dict.fromkeys(roll.unit for roll in every)],
+        rollers=[(id, reader.name(id)) for id in dict.fromkeys(roll.unit for roll in reader.rolls)],
     )
 
 

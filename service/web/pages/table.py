@@ -77,7 +77,7 @@ def play(visit: Visit) -> Response:
     elif form.id == "withdraw":
         send(visit, {"actions": [form.part("actions.0") | {"breaths": []}]})
     else:
-        send(visit, form.stated("actions") | {"dice": form.text("dice").replace(",", " ").split()})
+        send(visit, form.stated("actions") | {"dice": form.dice})
     return visit.go(f"/encounters/{visit.id}#news")
 
 
