@@ -42,6 +42,7 @@ class ZoneView(View):
     effects: list[str]
     label: str = ""  # the name, told apart from others like it
     ground: list[AbilityView] = []
+    leads_to: list[str] = []  # the labels of its links
 
 
 class ZonesView(View):
@@ -93,6 +94,7 @@ def zone_view(field: Field, zone: Zone, name: Names | None = None) -> ZoneView:
         [mark_text(mark) for mark in zone.marks if is_told(mark)],
         name(zone.id),
         abilities_of(field, zone),
+        [name(id) for id in zone.links],
     )
 
 

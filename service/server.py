@@ -20,10 +20,10 @@ from service.api.calls import answer, bearer_token
 from service.api.schema import described, openapi
 from service.core import Core
 from service.discord import endpoint
-from service.errors import StoreAway
+from service.errors import StoreAway, Unreadable
 from service.http.head import HeadAsGet
 from service.http.language import InTheReadersLanguage
-from service.http.problems import as_problem, unexpected
+from service.http.problems import as_problem
 from service.http.queues import QueuePerToken
 from service.http.streams import Streams
 from service.notices import dispatcher
@@ -91,15 +91,22 @@ def create_app(core: Core | None = None, chores: bool = True) -> FastAPI:
         return Response(text, media_type=CONTENT_TYPE_LATEST)
 
     for kind in (Rejected, RequestValidationError, HTTPException):
-        app.add_exception_handler(kind, as_problem)
+        app.add_exception_handler(kind, failure)
     app.include_router(endpoint.router)
     web.install(app)
-    app.add_middleware(QueuePerToken, tokens_in=tokens_in)
+    app.add_middleware(QueuePerToken, tokens_in=tokens_in, on_failure=failure)
     app.add_middleware(HeadAsGet)
-    app.add_middleware(RequestLogging, on_failure=unexpected)
+    app.add_middleware(RequestLogging, on_failure=failure)
     app.add_middleware(InTheReadersLanguage)
     app.openapi = lambda: openapi(app)  # type: ignore[method-assign]
     return app
+
+
+async def failure(request: Request, error: Exception) -> Response:
+    """A page for a person, and a problem document for a program."""
+    if isinstance(error, Unreadable):
+        log.error("%s", error.detail)  # it is the operator who must act
+    return await web.trouble(request, error) if web.is_for_a_page(request) else as_problem(error)
 
 
 def tokens_in(request: Request) -> list[str]:

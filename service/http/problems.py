@@ -1,11 +1,10 @@
 """Every error as an RFC 9457 problem."""
 
-import logging
 from collections.abc import Mapping
 from http import HTTPStatus
 
 import msgspec
-from fastapi import Request, Response
+from fastapi import Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
@@ -42,7 +41,6 @@ THEIRS = (
     message("Input should be less than or equal to %(most)s.", most=0),
     message("Input should be %(ids)s or %(id)s.", ids="", id=""),
 )
-log = logging.getLogger("battlelog.store")
 
 
 class Problem(Value):
@@ -76,21 +74,20 @@ def problem_for(error: Rejected) -> Response:
     return _problem(status_of(error), error.code, detail, headers_for(error), field or None)
 
 
-async def as_problem(request: Request, error: Exception) -> Response:
+def as_problem(error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]  # without the input, which may not even be text
         error = Malformed(str(first["loc"][-1]), f"{first['msg']}.")
-    if isinstance(error, Unreadable):
-        log.error("%s", error.detail)  # it is the operator who must act
     if isinstance(error, Rejected):
         return problem_for(error)
-    assert isinstance(error, HTTPException)
+    if not isinstance(error, HTTPException):
+        return _unexpected()
     code = HTTPStatus(error.status_code).name.lower().replace("_", "-")
     detail = message("%(what)s. The routes are listed in /openapi.json.", what=error.detail)
     return _problem(error.status_code, code, translated(detail), error.headers)
 
 
-def unexpected() -> Response:
+def _unexpected() -> Response:
     detail = message(
         "The server failed, and its log says where. It is safe to try again with the same Idempotency-Key."
     )

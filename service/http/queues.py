@@ -5,7 +5,7 @@ either of them for a long download.
 """
 
 import asyncio
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import ExitStack
 from weakref import WeakValueDictionary
 
@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from domain.errors import Rejected
 from domain.messages import message
 from service.errors import StoreAway, TooFast
-from service.http.problems import HeadTooLarge, problem_for
+from service.http.problems import HeadTooLarge
 
 MAX_QUEUED = 100
 MAX_TOKENS = 200  # each is looked up, and no browser keeps so many cookies for a site
@@ -41,14 +41,19 @@ class Queue:
 
 
 class QueuePerToken:
-    def __init__(self, app: ASGIApp, tokens_in: Callable[[Request], Collection[str]]) -> None:
-        self._app, self._tokens_in = app, tokens_in
+    def __init__(
+        self,
+        app: ASGIApp,
+        tokens_in: Callable[[Request], Collection[str]],
+        on_failure: Callable[[Request, Exception], Awaitable[ASGIApp]],
+    ) -> None:
+        self._app, self._tokens_in, self._on_failure = app, tokens_in, on_failure
         self._queues: WeakValueDictionary[tuple[str, str], Queue] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["path"].startswith("/static/"):
             return await self._app(scope, receive, send)
-        request = Request(scope)
+        request = Request(scope, receive)
         kind = _kind_of(request)
         with ExitStack() as turn:
 
@@ -61,7 +66,8 @@ class QueuePerToken:
                 await self._wait(self._tokens_in(request), kind, turn)
             except Rejected as error:
                 turn.close()
-                return await problem_for(error)(scope, receive, send)
+                answer = await self._on_failure(request, error)
+                return await answer(scope, receive, send)
             return await self._app(scope, receive, answering)
 
     async def _wait(self, tokens: Collection[str], kind: str, turn: ExitStack) -> None:

@@ -1,10 +1,11 @@
 """A log line and a count for each request, and an answer for one that fails unexpectedly."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import cache
 from time import perf_counter
 
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from service.telemetry.metrics import LATENCY, REQUESTS
@@ -16,7 +17,7 @@ log = logging.getLogger("battlelog.requests")
 
 
 class RequestLogging:
-    def __init__(self, app: ASGIApp, on_failure: Callable[[], ASGIApp]) -> None:
+    def __init__(self, app: ASGIApp, on_failure: Callable[[Request, Exception], Awaitable[ASGIApp]]) -> None:
         self._app, self._on_failure = app, on_failure
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -32,11 +33,12 @@ class RequestLogging:
 
         try:
             await self._app(scope, receive, watching)
-        except Exception:
+        except Exception as error:
             if status:
                 raise  # only a broken connection can still tell the client that the answer is not whole
             log.exception("A request to %s failed.", _route(scope))
-            await self._on_failure()(scope, receive, watching)
+            answer = await self._on_failure(Request(scope, receive), error)
+            await answer(scope, receive, watching)
         finally:
             if status:
                 _note(

@@ -1,25 +1,25 @@
 """The table in a browser: server-rendered pages over the same application calls as the API."""
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Request
 from fastapi.staticfiles import StaticFiles
-from starlette.exceptions import HTTPException
+from starlette.routing import Match
 
-from domain.messages import message
-from service.http.problems import as_problem
 from service.web import pages
-from service.web.routing import router, trouble
+from service.web.routing import router
+from service.web.trouble import trouble
 
-__all__ = ["install", "pages"]
+__all__ = ["install", "is_for_a_page", "pages", "trouble"]
 
 
 def install(app: FastAPI) -> None:
     app.include_router(router)
     app.mount("/static", StaticFiles(packages=[("service.web", "static")]))
-    app.add_exception_handler(HTTPException, _astray)
 
 
-async def _astray(request: Request, error: Exception) -> Response:
-    assert isinstance(error, HTTPException)
-    if request.url.path.startswith("/api/") or "text/html" not in request.headers.get("accept", ""):
-        return await as_problem(request, error)
-    return trouble(request, error.status_code, message("There is no page at this address."))
+def is_for_a_page(request: Request) -> bool:
+    """At a page's address, or a browser's that has gone astray."""
+    if request.scope["path"].startswith(("/api/", "/healthz")):
+        return False
+    return "text/html" in request.headers.get("accept", "") or any(
+        route.matches(request.scope)[0] != Match.NONE for route in router.routes
+    )

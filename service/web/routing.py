@@ -3,7 +3,6 @@
 import asyncio
 from collections import Counter
 from collections.abc import AsyncGenerator, Callable
-from http import HTTPStatus
 from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Request, Response
@@ -44,15 +43,12 @@ def page(path: str, act: Work | None = None, upload: int = 0) -> Callable[[Work]
 
     def register(show: Work) -> Work:
         async def serve(request: Request) -> Response:
-            try:
-                if act and request.method == "POST":
-                    limit = await run_in_threadpool(_allowance, Visit(request), path, upload)
-                    form = await _form(request, limit, upload)
-                    response = await run_in_threadpool(_submit, request, form, show, act)
-                else:
-                    response = await run_in_threadpool(show, Visit(request))
-            except Rejected as error:
-                return trouble(request, status_of(error), error.detail)
+            if act and request.method == "POST":
+                limit = await run_in_threadpool(_allowance, Visit(request), path, upload)
+                form = await _form(request, limit, upload)
+                response = await run_in_threadpool(_submit, request, form, show, act)
+            else:
+                response = await run_in_threadpool(show, Visit(request))
             response.headers.update(HEADERS)
             return response
 
@@ -60,13 +56,6 @@ def page(path: str, act: Work | None = None, upload: int = 0) -> Callable[[Work]
         return show
 
     return register
-
-
-def trouble(request: Request, status: int, detail: str) -> Response:
-    response = Visit(request).page("trouble", status=HTTPStatus(status), detail=detail)
-    response.status_code = status
-    response.headers.update(HEADERS)
-    return response
 
 
 def _allowance(visit: Visit, path: str, upload: int) -> int:
@@ -114,7 +103,9 @@ def typed_form(body: bytes) -> Form:
 
 async def _form(request: Request, limit: int, upload: int) -> Form:
     has_file = upload and request.headers.get("content-type", "").startswith("multipart/")
+    request.state.sent = b""  # what a failure's page hands back
     body = await body_of(request, limit + upload if has_file else limit)
+    request.state.sent = b"" if has_file else body
 
     async def whole() -> AsyncGenerator[bytes, None]:
         for start in range(0, len(body), PIECE):

@@ -2,10 +2,8 @@
 
 from fastapi import Request, Response
 
-from domain.errors import Rejected
 from service.app.mailboxes import Consent
-from service.http.problems import status_of
-from service.web.routing import HEADERS, page, router, trouble
+from service.web.routing import HEADERS, page, router
 from service.web.visit import Visit
 
 
@@ -29,10 +27,7 @@ def confirm_mail(request: Request, token: str) -> Response:
 
 def _choose(request: Request, token: str, consent: Consent) -> Response:
     visit = Visit(request)
-    try:
-        visit.app.channels.mailboxes.choose(token, consent)
-        response = mailbox(visit)
-    except Rejected as error:
-        return trouble(request, status_of(error), error.detail)
+    visit.app.channels.mailboxes.choose(token, consent)
+    response = mailbox(visit)
     response.headers.update(HEADERS)
     return response

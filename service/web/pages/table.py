@@ -16,12 +16,11 @@ from projections.summary import result_text
 from projections.table_story import pause_text
 from projections.turn import TurnView
 from service.app.queries import Reader
-from service.http.problems import status_of
 from service.http.streams import Streams
 from service.web import breath, choices, drawing, news, planning
 from service.web.edits import changes_in, check_current
 from service.web.forms import Data, digest, whole
-from service.web.routing import page, router, trouble
+from service.web.routing import page, router
 from service.web.visit import Visit
 
 SEEN = "battlelog-seen"
@@ -188,8 +187,5 @@ def _standing_orders(visit: Visit, state: StateView, turn: TurnView) -> Data:
 @router.get("/encounters/{id}/stream")
 async def stream(request: Request, id: str) -> Response:
     streams: Streams = request.app.state.streams
-    try:
-        after = Visit(request).number("after", 0) or None
-        return await streams.stream(id, after, lambda: Visit(request).reader)
-    except Rejected as error:
-        return trouble(request, status_of(error), error.detail)
+    after = Visit(request).number("after", 0) or None
+    return await streams.stream(id, after, lambda: Visit(request).reader)
