@@ -15,7 +15,7 @@ from domain.words import Seat
 from projections.abilities import PLAIN, sentence
 from projections.chances import ROLLING, rolls_ahead
 from projections.i18n import _
-from projections.notation import write
+from projections.notation import Scope, write
 from projections.prompts import PromptView
 from projections.view import View
 from projections.wording import Names, deed_text, reserve_text
@@ -79,6 +79,7 @@ def legal_for(state: Encounter, seat: Seat, prompts: list[PromptView], name: Nam
     if field.hold or field.is_over or field.is_interlude:
         return legal
     plain_unit = field.fight.turn if table.lets(seat, field.fight.turn) else None
+    scope = Scope(state, seat)
     for id in field.fight.units if field.duelling else [field.fight.turn or ""]:
         if table.lets(seat, id):
             for action, quote in legal_actions(field, field.unit(id)):
@@ -98,7 +99,7 @@ def legal_for(state: Encounter, seat: Seat, prompts: list[PromptView], name: Nam
                 label = (
                     deed if action.unit == id else _("%(who)s: %(what)s", who=name(action.unit), what=deed)
                 )
-                text = write(action, plain_unit)
+                text = write(action, plain_unit, scope)
                 legal.append(Legal(action, label, quote.cost, checks, text, _does(field, action, quote)))
     return legal
 

@@ -3,11 +3,13 @@
 from projections.notation.completing import Completion, complete, split_last
 from projections.notation.explaining import LineView, explained
 from projections.notation.reading import read_line
+from projections.notation.scope import Scope
 from projections.notation.writing import write, write_for_reader
 
 __all__ = [
     "Completion",
     "LineView",
+    "Scope",
     "complete",
     "explained",
     "read_line",

@@ -23,8 +23,11 @@ def answer(attempt: Attempt) -> Answer:
     if not prompts:
         raise miss(_(refusals.NOT_OPEN, prompt=id) if id else _(refusals.NO_PROMPT))
     slot = reading.all("option")[0]
+    if id and any(each.id == slot.text for each in prompts[0].options):  # as `legal` writes it
+        slot = slot._replace(text=f"[{slot.text}]")
     indexes = {each.id: _options(each) for each in prompts}
-    offering = [id for id, index in indexes.items() if index.matches(slot.text)] or list(indexes)[:1]
+    offering = [id for id, index in indexes.items() if index.meant(slot.text, index.names)]
+    offering = offering or list(indexes)[:1]
     if hold and hold.id in offering:
         offering, attempt.is_awaited = [hold.id], True
     index = indexes[offering[0]]
@@ -47,6 +50,7 @@ def open_to(scope: Scope) -> list[PromptView]:
 def _options(prompt: PromptView) -> Index:
     names = {
         each.id: [gist(each.label), each.label, *also(vocabulary.OPTION_NAMES, each.id)]
+        + [each.id] * (each.id in vocabulary.OPTION_NAMES)
         for each in prompt.options
     }
     if prompt.kind not in WITHOUT_A_NO:
@@ -60,6 +64,10 @@ def check(attempt: Attempt) -> FreeCheck:
     word: Any = attempt.reading.get
     if (label := attempt.reading.slot("label")) and label.is_split:
         raise miss(_(refusals.QUOTE_THE_LABEL))
+    is_cut_short = label and f" {label.text.lower()} ".endswith(
+        tuple(f" {each}" for each in vocabulary.ARTICLES)
+    )
+    attempt.is_unfinished = bool(is_cut_short) or bool(word("number")) == bool(word("opponent"))
     own = [id for id in scope.own if id in scope.field.units and not scope.field.unit(id).controller]
     unit = attempt.named("actor", scope.combatants, scope.own) or scope.breather
     if unit is None and len(own) != 1:

@@ -8,12 +8,13 @@ from typing import Protocol
 from domain.actions import Answer, AnyAction, Costly
 from domain.errors import Malformed
 from domain.log.encounter import Encounter
+from domain.spelling import key_of
 from domain.words import Seat
 from projections.i18n import language
 from projections.notation.naming import gist
 from projections.notation.reading import read_line
 from projections.notation.scope import Scope
-from projections.notation.tokens import UNSPACED, Gap, key_of, tokens_of
+from projections.notation.tokens import UNSPACED, Gap, tokens_of
 from projections.notation.writing import write, write_for_reader
 from projections.view import View
 
@@ -76,7 +77,7 @@ def _for_reader(offer: Offer, scope: Scope, dress: str) -> str:
         return write_for_reader(action, None, lambda _: dress.format(gist(offer.label)))
     if not isinstance(action, Costly):
         return offer.text
-    plain_unit = action.unit if offer.text == write(action, action.unit) else None
+    plain_unit = action.unit if offer.text == write(action, action.unit, scope) else None
 
     def name(id: str) -> str:
         return dress.format(shown if len(shown := scope.shown(id)) <= LONGEST_NAME else id)

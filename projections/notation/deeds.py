@@ -10,13 +10,13 @@ from domain.actions import BreathAction, Order, When
 from domain.aggregates.squad import Squad
 from domain.errors import printable
 from domain.referee.orders import DROP_STANCE
+from domain.spelling import key_of
 from domain.words import opposing
 from projections.i18n import _
 from projections.notation import refusals
 from projections.notation.naming import Index
 from projections.notation.patterns import NUMBERS, Slot
 from projections.notation.scope import Attempt, miss
-from projections.notation.tokens import key_of
 from projections.notation.vocabulary import RANKING_NAMES, SELF
 
 ORDERS = ("move", "attack", "reserve", "use", "ability", "stance", "drop_stance", "hold")

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from projections.i18n import _
 from projections.notation import refusals, vocabulary
 from projections.notation.refusals import refusal
-from projections.notation.tokens import Gap, Token, text_of, tokens_of
+from projections.notation.tokens import Gap, Token, prose_of, text_of, tokens_of
 
 MAX_WORK = 120_000  # for one line, in parts of patterns tried and names compared
 MAX_NAME_TOKENS = 40
 KEPT_UP_TO = 16  # tokens
 WHOLE = re.compile(r"[0-9]{1,9}")
 NUMBERS = {
-    "modifier": re.compile(r"[+−-][0-9]{1,9}"),
+    "modifier": re.compile(r"[+-][0-9]{1,9}"),
     "roll": re.compile(r"[0-9]+\.[0-9]+"),
     "prompt": re.compile(r"[0-9]+-[0-9]+"),
 } | dict.fromkeys(
@@ -116,11 +116,13 @@ class Ways(NamedTuple):
 class Grammar:
     def __init__(self) -> None:
         self.start = Node("", "", [])
+        self.kinds: dict[str, Node] = {}
         self._ways: dict[int, Ways] = {}
         for kind, patterns in (vocabulary.DEEDS | vocabulary.OTHERS).items():
             whole = vocabulary.AROUND_A_DEED if kind in vocabulary.DEEDS else "<deed>"
             phrases = vocabulary.PHRASES | {"deed": "|".join(patterns)}
-            self.start.next.append(_compile(whole, Node("end", kind, []), phrases))
+            self.kinds[kind] = Node("", "", [_compile(whole, Node("end", kind, []), phrases)])
+            self.start.next.append(self.kinds[kind])
 
     def after(self, node: Node) -> Ways:
         if id(node) not in self._ways:
@@ -144,9 +146,10 @@ def grammar() -> Grammar:
     return Grammar()
 
 
-def readings_of(tokens: list[Token], budget: Budget) -> list[Reading]:
-    if len(tokens) > KEPT_UP_TO:
-        return _readings_of(tokens, budget)
+def readings_of(tokens: list[Token], budget: Budget, kind: str | None = None) -> list[Reading]:
+    """Of any kind, unless one is named."""
+    if kind or len(tokens) > KEPT_UP_TO:
+        return _readings_of(tokens, budget, kind)
     readings, work = _kept(tuple(tokens))
     budget.spend(work)
     return readings
@@ -159,7 +162,7 @@ def _kept(tokens: tuple[Token, ...]) -> tuple[list[Reading], int]:
     return _readings_of(list(tokens), budget), budget.spent
 
 
-def _readings_of(tokens: list[Token], budget: Budget) -> list[Reading]:
+def _readings_of(tokens: list[Token], budget: Budget, kind: str | None = None) -> list[Reading]:
     rules = grammar()
     known: dict[tuple[int, int], list[Reading]] = {}
 
@@ -185,17 +188,22 @@ def _readings_of(tokens: list[Token], budget: Budget) -> list[Reading]:
     def filled(slot: Node, at: int) -> Iterator[Reading]:
         if number := NUMBERS.get(slot.what):
             if number.fullmatch(word := tokens[at].word):
-                yield from _with(Slot(slot.what, word.replace("−", "-")), rest(slot, at + 1))
+                yield from _with(Slot(slot.what, word), rest(slot, at + 1))
             return
         ends = range(at + 1, min(len(tokens), at + MAX_NAME_TOKENS) + 1)
         budget.spend(len(ends) // 4)
-        for end in [len(tokens)] if slot.what == "reason" else ends:
+        if slot.what == "reason":
+            ends = range(len(tokens), len(tokens) + 1)
+        elif slot.what == "label" and not tokens[at].word:
+            ends = ends[:1]  # its quotes say where it ends
+        for end in ends:
             if following := rest(slot, end):
                 is_split = any(each.gap >= Gap.MAYBE for each in tokens[at + 1 : end])
                 budget.spend(len(following))
-                yield from _with(Slot(slot.what, text_of(tokens[at:end]), is_split), following)
+                text = (prose_of if slot.what == "reason" else text_of)(tokens[at:end])
+                yield from _with(Slot(slot.what, text, is_split), following)
 
-    return rest(rules.start, 0)
+    return rest(rules.kinds[kind] if kind else rules.start, 0)
 
 
 def _with(slot: Slot, readings: list[Reading]) -> Iterator[Reading]:

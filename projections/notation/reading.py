@@ -15,6 +15,7 @@ from domain.actions import (
     Declaration,
     Deed,
     EndBreath,
+    FreeCheck,
     HandOver,
     Pass,
     Plan,
@@ -31,10 +32,10 @@ from domain.words import MAX_ACTIONS, MAX_LINE, Seat
 from projections.i18n import _, language
 from projections.notation import business, deeds, refusals, vocabulary
 from projections.notation.naming import ambiguous, gist
-from projections.notation.patterns import readings_of
+from projections.notation.patterns import Reading, readings_of
 from projections.notation.refusals import refusal
 from projections.notation.scope import Attempt, Miss, Scope, miss
-from projections.notation.tokens import Gap, Token, text_of, tokens_of
+from projections.notation.tokens import LAST_STOP, Gap, Token, as_one, text_of, tokens_of
 from projections.notation.writing import write_for_reader
 from projections.vocabulary import listed
 
@@ -108,6 +109,8 @@ def _aimed(scope: Scope, step: BreathAction, tokens: list[Token]) -> BreathActio
 
 def _next_step(scope: Scope, tokens: list[Token], at: int) -> tuple[Step, int]:
     """The longest that can be read, since a comma or an "and" may also stand within a step."""
+    if reasoned := _with_a_reason(scope, tokens, at):
+        return reasoned
     ends = []
     for end in range(at + 1, min(len(tokens), at + MAX_STEP) + 1):
         gap = tokens[end].gap if end < len(tokens) else Gap.STEP
@@ -118,19 +121,42 @@ def _next_step(scope: Scope, tokens: list[Token], at: int) -> tuple[Step, int]:
         raise refusal(_(refusals.STEP_TOO_LONG), code="over-limit")
     nearest: tuple[Attempt, Miss] | None = None
     for end in reversed(ends):
-        fitting, misses = _attempts(scope, tokens[at:end])
+        fitting, misses = _attempts(scope, readings_of(tokens[at:end], scope.budget))
         if fitting:
-            return _best(scope, fitting, text_of(tokens[at:end])), end
+            step = _best(scope, fitting, text_of(tokens[at:end]))
+            if end < len(tokens) and _may_run_on(step, tokens[at:end]):
+                raise refusal(_(refusals.WHERE_THE_LABEL_ENDS), _(refusals.QUOTE_THE_LABEL), code="ambiguous")
+            return step, end
         if worded := [each for each in misses if _has_a_verb(each[0])]:
             nearest = max(worded, key=lambda each: _nearness(each[0]))
     raise nearest[1].refusal() if nearest else _not_understood(scope, tokens[at : ends[0]])
 
 
+def _with_a_reason(scope: Scope, tokens: list[Token], at: int) -> tuple[Step, int] | None:
+    """A reason is the writer's own words up to a `;` or the end of the line, whatever they hold."""
+    end = next((n for n in range(at + 1, len(tokens)) if LAST_STOP.search(tokens[n].before)), len(tokens))
+    step = tokens[at:end]
+    if len(step) > MAX_STEP:  # only a reason is so long
+        step[MAX_STEP:] = [as_one(step[MAX_STEP:])]
+    readings = (each for kind in ("undo", "dispute") for each in readings_of(step, scope.budget, kind))
+    fitting, misses = _attempts(scope, [each for each in readings if each.get("reason")])
+    if misses and not fitting:
+        raise misses[0][1].refusal()
+    return (_best(scope, fitting, text_of(step)), end) if fitting else None
+
+
+def _may_run_on(step: Step, tokens: list[Token]) -> bool:
+    """In "for a place to hide and flee", only a mark or quotes would tell that the label is over."""
+    last = tokens[-1]
+    is_labelled = isinstance(step, FreeCheck) and step.label and last.word and step.label.endswith(last.typed)
+    return bool(is_labelled and last.after.strip()[:1].isalpha() and not LAST_STOP.search(last.after))
+
+
 def _attempts(
-    scope: Scope, tokens: list[Token]
+    scope: Scope, readings: list[Reading]
 ) -> tuple[list[tuple[Attempt, Step]], list[tuple[Attempt, Miss]]]:
     fitting, misses = [], []
-    for reading in readings_of(tokens, scope.budget):
+    for reading in readings:
         scope.budget.spend(10)
         attempt = Attempt(scope, reading)
         try:
@@ -144,7 +170,8 @@ def _best(scope: Scope, fitting: list[tuple[Attempt, Step]], typed: str) -> Step
     def rank(attempt: Attempt) -> tuple[int, ...]:
         return (
             not attempt.is_awaited,
-            attempt.fit,
+            attempt.is_unfinished,
+            attempt.is_partial,
             attempt.reading.kind == "alarm_test",  # `stop if wounded` is the alarm of that name
             -attempt.reading.keywords,
             attempt.reading.kind == "ability",
@@ -153,6 +180,9 @@ def _best(scope: Scope, fitting: list[tuple[Attempt, Step]], typed: str) -> Step
 
     first = min(rank(attempt) for attempt, _ in fitting)
     best = [(attempt, step) for attempt, step in fitting if rank(attempt) == first]
+    labels = {each.reading.get("label") for each, _ in fitting if rank(each)[:2] == first[:2]}
+    if len(labels - {None}) > 1:  # "for keeping it secret"
+        raise refusal(_(refusals.WHERE_THE_LABEL_ENDS), _(refusals.QUOTE_THE_LABEL), code="ambiguous")
     for attempt, _step in best:
         if attempt.doubt:
             raise attempt.doubt()

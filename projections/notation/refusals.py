@@ -29,6 +29,7 @@ TAKES_NO_ORDERS = N_("%(name)s is an individual, and individuals take no orders.
 DOES_NOT_HOLD = N_("%(name)s is an individual, and only a squad holds.")
 CHARGE_NEEDS_A_ZONE = N_("A charge goes `to` a zone.")
 NO_ZONES = N_("A duel has a distance, not zones. Try `step in` or `step out`.")
+WHERE_THE_LABEL_ENDS = N_("It is not clear where the words after `for` end.")
 QUOTE_THE_LABEL = N_("Put the check's label in quotes.")
 NOTHING_TO_UNDO = N_("You have no recent move to undo. Name the entry to go back to: `undo to 12`.")
 

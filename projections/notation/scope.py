@@ -1,8 +1,11 @@
 """What a line can name. All of it is on the field, which every seat sees, so a refusal gives nothing away."""
 
 from collections.abc import Callable, Collection, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+from msgspec.structs import astuple
+
+from domain.aggregates.battle import Zone
 from domain.aggregates.field import Combatant
 from domain.errors import Malformed
 from domain.log.encounter import Encounter
@@ -33,7 +36,7 @@ def miss(detail: str, code: str = "malformed") -> Miss:
 
 
 class Scope:
-    def __init__(self, state: Encounter, seat: Seat, past: Past | None) -> None:
+    def __init__(self, state: Encounter, seat: Seat, past: Past | None = None) -> None:
         self.state, self.field, self.seat, self.past = state, state.field, seat, past
         self.name = names_in(state)
         self.budget = Budget()
@@ -42,6 +45,7 @@ class Scope:
         self.answered: list[str] = []
         self.places: dict[str, str] = {}  # where the steps so far have taken somebody
         self._shelves: dict[tuple[str, ...], Index] = {}
+        self._mistaken: dict[str, bool] = {}
 
     @cached_property
     def everyone(self) -> dict[str, Combatant]:
@@ -49,9 +53,8 @@ class Scope:
 
     @cached_property
     def combatants(self) -> Index:
-        return Index(
-            refusals.NO_COMBATANT, {id: (self.name(id), who.name) for id, who in self.everyone.items()}
-        )
+        names = ((id, (self.name(id), who.name, *_translations(who))) for id, who in self.everyone.items())
+        return _combatants(tuple(names))
 
     @cached_property
     def standing(self) -> dict[str, Combatant]:
@@ -85,7 +88,7 @@ class Scope:
     @cached_property
     def zones(self) -> Index:
         names = {
-            id: (self.name(id), zone.name, *also(vocabulary.ZONE_NAMES, id))
+            id: (self.name(id), zone.name, *_translations(zone), *also(vocabulary.ZONE_NAMES, id))
             for id, zone in self.field.zones.items()
         }
         return Index(refusals.NO_ZONE, names)
@@ -106,7 +109,8 @@ class Scope:
                 items: Mapping[str, Content] = getattr(self.field.rules, shelf)
                 for id in items:
                     name = name_of(items, id)
-                    names.setdefault(id, []).extend([named(name), name, *also(vocabulary.ABILITY_NAMES, id)])
+                    others = (*_translations(items[id]), *also(vocabulary.ABILITY_NAMES, id))
+                    names.setdefault(id, []).extend([named(name), name, *others])
             self._shelves[shelves] = Index(refusals.NO_ABILITY, names)
         return self._shelves[shelves]
 
@@ -115,6 +119,16 @@ class Scope:
         if id in self.everyone or id in self.field.zones:
             return self.name(id)
         return self.shelf("maneuvers", "tactics", "techniques").names.get(id, [id])[0]
+
+    def mistakes(self, id: str) -> bool:
+        """Whether this id, if it were typed, could be taken for another's name."""
+        if id not in self._mistaken:
+            if id in self.everyone or id in self.field.zones:
+                index = self.combatants if id in self.everyone else self.zones
+            else:
+                index = self.shelf("maneuvers", "tactics", "techniques")
+            self._mistaken[id] = index.mistakes(id)
+        return self._mistaken[id]
 
     def abilities(self, who: Combatant, *kinds: str) -> list[str]:
         known: list[str] = []
@@ -142,29 +156,23 @@ class Attempt:
 
     def __init__(self, scope: Scope, reading: Reading) -> None:
         self.scope, self.reading = scope, reading
-        self.fit = Fit.ID  # the worst so far
+        self.is_partial = False  # some name was typed only in part
         self.found = 0
         self.doubt: Callable[[], Malformed] | None = None
         self.is_awaited = False  # it answers the prompt that holds up play
+        self.is_unfinished = False  # the referee would want more, so a reading that has it is the one
         self.is_unlikely = False  # any other reading's refusal helps more
 
     def find(self, slot: Slot, index: Index, likely: Collection[str], whole: bool = False) -> str:
-        """`likely` settles a tie, and only those are found by a part of their name."""
-        self.scope.budget.spend(index.cost_of(slot.text))
-        matches = index.matches(slot.text)
-        self.scope.budget.spend(len(matches) // 10)
-        whole = whole or slot.is_split
-        matches = [(fit, id) for fit, id in matches if fit <= Fit.NAME or (id in likely and not whole)]
+        matches = index.meant(slot.text, likely, whole or slot.is_split)
+        self.scope.budget.spend(2 + len(index.names) // 50 + len(matches) // 10)
         if not matches:
             raise Miss(lambda: index.unknown(slot.text, likely))
-        best = min(fit for fit, _ in matches)
-        # The beginning of one name and a later word of another are as good as each other.
-        ids = list(dict.fromkeys(id for fit, id in matches if fit == best or best > Fit.NAME))
-        ids = [id for id in ids if id in likely] or ids
-        if len(ids) > 1 and not self.doubt:
-            self.doubt = lambda: index.ambiguous(slot.text, ids)
-        self.fit, self.found = max(self.fit, min(best, Fit.BEGINNING)), self.found + 1
-        return ids[0]
+        if len(matches) > 1 and not self.doubt:
+            self.doubt = lambda: index.ambiguous(slot.text, matches)
+        self.is_partial |= max(matches.values()) >= Fit.PART
+        self.found += 1
+        return min(matches, key=matches.__getitem__)
 
     def named(self, name: str, index: Index, likely: Collection[str] | None = None) -> str | None:
         slot = self.reading.slot(name)
@@ -184,3 +192,13 @@ class Attempt:
 
 def also(names: Mapping[str, str], id: str) -> list[str]:
     return names[id].split("|") if id in names else []
+
+
+@lru_cache(maxsize=8)
+def _combatants(names: tuple[tuple[str, tuple[str, ...]], ...]) -> Index:
+    """Suggestions read many lines against one field."""
+    return Index(refusals.NO_COMBATANT, dict(names))
+
+
+def _translations(thing: Combatant | Zone | Content) -> list[str]:
+    return [name for name in astuple(thing.names) if name] if thing.names else []

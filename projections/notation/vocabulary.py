@@ -11,7 +11,7 @@ VERB_ENDINGS = (
     "그리고", "하고", "한 뒤", "한 후", "한 다음", "한다", "합니다", "하라", "해라",
 )  # fmt: skip
 OPENERS = ("plan", "計画", "계획")  # the first step may follow these without a mark
-ARTICLES = ("the ", "my ")
+ARTICLES = ("the ", "my ", "a ", "an ", "his ", "her ", "its ", "their ", "our ")
 # Those that a refusal suggests, by language.
 VERBS = {
     "en": "move|attack|use|cast|stance|reserve|charge|order|hold|challenge|step|feint|threaten|yield|flee|end|pass"
@@ -45,15 +45,15 @@ PHRASES = {
     "duel": "(一騎討ち|一騎打ち|決闘|挑戦|일기토|결투|도전)",
     "conduct": "(conduct|play|plays|be|(行動様式|행동 양식) [は|を|은|을]|方針|방침)",
     "hold": "(hold|holds|待機|堅守|固守|대기|고수)",
-    "check": """({secret} | <with> {skill} | {modifier} | as {proficiency} | for {label}
-        | [vs|versus|against|tn] {number}
-        | (vs|versus|against|opposed by) {opponent} [{their_attribute}] [<with> their {their_skill}])*""",
+    "check term": """({secret} | <with> {skill} | {modifier} | as {proficiency} | (vs|versus|against|tn) {number}
+        | (vs|versus|against|opposed by) {opponent} [{their_attribute}] [<with> their {their_skill}])""",
+    "check": "(<check term> | {number})* [for {label} (<check term>)*]",
     "check first": """({secret} [で|に|로] | {skill} <by> | {proficiency} <by> | {modifier}
         | (目標値|目標|목표치|목표) {number} [<by>]
         | {opponent} (と|に対して|와|과) [対抗|대항] [<by>])*""",
-    "test": """([{of} [has|is]] wounds (<=|≤|at most) {wounds_at_most}
-        | [{of} [has|is]] wounds (>=|≥|at least) {wounds_at_least}
-        | [{of}] [is] {state} | [{of}] [is] in {in} | {zone} is {control} | round (>=|≥|at least) {round_at_least}
+    "test": """([{of} [has|is]] wounds (<=|≤|≦|at most) {wounds_at_most}
+        | [{of} [has|is]] wounds (>=|≥|≧|at least) {wounds_at_least}
+        | [{of}] [is] {state} | [{of}] [is] in {in} | {zone} is {control} | round (>=|≥|≧|at least) {round_at_least}
         | round {round})""",
     "test first": """([{of} [の|의]] (傷|負傷|부상) [が|이]
         ({wounds_at_most} (以下|이하) | {wounds_at_least} (以上|이상))

@@ -9,6 +9,7 @@ from domain.referee.orders import DROP_STANCE
 from projections.i18n import language
 from projections.korean import PARTICLES, with_particles
 from projections.notation.patterns import keywords
+from projections.notation.scope import Scope
 from projections.vocabulary import word
 
 # In English, Japanese and Korean. They must fit the patterns of vocabulary.py, and so are not in the catalogues.
@@ -54,12 +55,17 @@ FORMS = {
 }
 
 
-def write(action: Costly | Answer, plain_unit: str | None = None) -> str:
-    """For what `legal` lists: in English and with ids, so it needs no state and is the same for every reader.
+def write(action: Costly | Answer, plain_unit: str | None = None, scope: Scope | None = None) -> str:
+    """For what `legal` lists: in English and with ids.
 
-    `plain_unit` is the one whose breath it is, which need not be named.
+    `plain_unit` is the one whose breath it is, which need not be named. An answer needs no `scope`.
     """
-    return Writer("en", _id).line(action, plain_unit)
+
+    def marked(id: str) -> str:
+        """Where it could be taken for another's name, or for a word of the notation."""
+        return f"[{id}]" if scope and scope.mistakes(id) else f'"{id}"' if id in keywords() else id
+
+    return Writer("en", marked).line(action, plain_unit)
 
 
 def write_for_reader(action: Costly | Answer, plain_unit: str | None, name: Callable[[str], str]) -> str:
@@ -161,8 +167,3 @@ class Writer(NamedTuple):
     def _worded(self, form: str, value: str | None) -> Iterator[tuple[str, str]]:
         if value:
             yield form, value if self.code == "en" else word(value, "direction")
-
-
-def _id(id: str) -> str:
-    """In quotes where it could be taken for a word of the notation."""
-    return f'"{id}"' if id in keywords() else id

@@ -9,9 +9,9 @@ from msgspec import to_builtins
 from domain.actions import Declaration
 from domain.errors import NotFound
 from domain.messages import message
+from domain.spelling import folded
 from projections.i18n import _, named, translated
 from projections.layout import Row
-from projections.notation.tokens import folded
 from projections.rolls import Origin, RollRecord
 from projections.wording import percent, signed
 from service.discord import words

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from domain.spelling import folded
 from projections.i18n import _
 from projections.layout import Block, Kind, Row, content, packed, rows_of
-from projections.notation.tokens import folded
 from service.discord import words
 from service.notices.components import Choice, Component, Control, button, row
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from domain.errors import Forbidden, NotFound
+from domain.spelling import folded
 from projections.i18n import _, named
-from projections.notation.tokens import folded
 from projections.overview import Card
 from service.app.caller import Caller
 from service.discord import words

@@ -5,10 +5,10 @@ import re
 import pytest
 
 from domain.rules.rulebook import name_of
+from domain.spelling import key_of
 from projections.i18n import named, reading_in
 from projections.names import names_in
 from projections.notation import complete, explained, read_line, vocabulary
-from projections.notation.tokens import key_of
 from projections.vocabulary import word
 from service.languages import spoken
 from tests.projections.notation.test_lines import ford, reads, refusal
@@ -79,7 +79,7 @@ def test_the_glossarys_words(lines, action):
 
 
 def test_a_suggestion_has_names_and_falls_back_on_quotes_and_then_on_ids(code):
-    names = {"e-1": "赤鬼", "e-2": "赤/青", "e-3": "e-1"}
+    names = {"e-1": "赤鬼", "e-2": "赤/青", "e-3": '黒/"」/白'}
     foes = (elite(id, name=name, zone="ally-front", initiative=1) for id, name in names.items())
     table = battle(lord("hana", seat=ONE.id, initiative=20), *foes, seed=1)
 
