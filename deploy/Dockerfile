@@ -11,7 +11,8 @@ RUN useradd --uid 10001 --user-group --no-create-home --home-dir /data --shell /
 COPY --from=build /opt/battlelog /opt/battlelog
 ENV PATH=/opt/battlelog/bin:$PATH \
     PYTHONUNBUFFERED=1 \
-    BATTLELOG_DB=/data/battlelog.db
+    BATTLELOG_DB=/data/battlelog.db \
+    BATTLELOG_BACKUP_DIR=/data/backups
 USER 10001:10001
 WORKDIR /data
 VOLUME /data

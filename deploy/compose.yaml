@@ -14,6 +14,7 @@ services:
     environment:
       BATTLELOG_DB: postgresql://battlelog@db/battlelog
       PGPASSWORD: ${POSTGRES_PASSWORD:?Set it in .env}  # not in the URL, where it would need escaping
+      BATTLELOG_BACKUP_DIR: /data/backups  # a backup each day, in another volume than the database
       BATTLELOG_PUBLIC_URL: ${BATTLELOG_PUBLIC_URL:?Set it in .env}
       BATTLELOG_ADMIN_TOKEN: ${BATTLELOG_ADMIN_TOKEN:?Set it in .env}
       FORWARDED_ALLOW_IPS: "*"  # the proxy comes through Docker's gateway; the port is open to this host alone

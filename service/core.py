@@ -1,5 +1,6 @@
 """The one place where the service's parts are wired together."""
 
+import logging
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
@@ -21,17 +22,28 @@ from service.app.roster import Rosters
 from service.app.seats import Seats
 from service.app.use_cases import UseCases
 from service.app.writing import Writer
+from service.maintenance.automatic import Backups
 from service.settings import Settings
 from service.store.store import Store
 from service.workers.deadlines import Deadlines
 from service.workers.follower import summaries_follower
 from service.workers.forecaster import Forecaster
 
+log = logging.getLogger("battlelog")
+
 
 class Core:
-    def __init__(self, settings: Settings, now: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        now: Callable[[], datetime] = lambda: datetime.now(UTC),
+        say: Callable[[str], None] = log.warning,
+    ) -> None:
+        """`say` tells the operator where the backup is, if the store has to be upgraded."""
         self.settings, self.now = settings, now
-        self.store = store = Store(settings.db)
+        backups = Backups(settings, now, say)
+        self.store = store = Store(settings.db, backups.before_upgrade)
+        self.back_up_daily: Callable[[], None] = partial(backups.daily, store.db)
         # Each is told the log's id after a commit: a hint, never the only way to learn of one.
         self.on_commit: list[Callable[[str], None]] = []
         self.writer = writer = Writer(store, now, self.on_commit)

@@ -25,6 +25,7 @@ from service.http.head import HeadAsGet
 from service.http.language import InTheReadersLanguage
 from service.http.problems import as_problem
 from service.http.queues import QueuePerToken
+from service.http.site import BehindAProxy
 from service.http.streams import Streams
 from service.notices import dispatcher
 from service.notices.composing import Sources
@@ -55,7 +56,10 @@ def create_app(core: Core | None = None, chores: bool = True) -> FastAPI:
         running.on_commit.append(streams.wake)
         stopping = asyncio.Event()
         forecaster = running.forecaster()
-        work = [streams.poll, *([running.deadlines().tick, forecaster.tick] if chores else [])]
+        work = [
+            streams.poll,
+            *([running.deadlines().tick, forecaster.tick, running.back_up_daily] if chores else []),
+        ]
         tasks = [asyncio.create_task(keep_doing(chore, stopping)) for chore in work]
         if chores:
             sources = Sources(running.store, running.now, running.settings)
@@ -98,6 +102,7 @@ def create_app(core: Core | None = None, chores: bool = True) -> FastAPI:
     app.add_middleware(HeadAsGet)
     app.add_middleware(RequestLogging, on_failure=failure)
     app.add_middleware(InTheReadersLanguage)
+    app.add_middleware(BehindAProxy)
     app.openapi = lambda: openapi(app)  # type: ignore[method-assign]
     return app
 

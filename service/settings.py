@@ -10,8 +10,11 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="BATTLELOG_", env_ignore_empty=True)
 
     db: str = "battlelog.db"
+    backup_dir: str | None = None
+    daily_backups: int = Field(default=7, ge=0)
     admin_token: str | None = None
-    public_url: str = "http://127.0.0.1:8000"
+    public_url: str | None = Field(default=None, pattern=r"^https?://[^\s/]\S*$")
+    served_url: str = "http://127.0.0.1:8000"  # `serve` sets it for its workers
     rate_limit: int = Field(default=300, ge=0)
     webhook_hosts: str = DISCORD_HOSTS
     smtp_url: str | None = None
@@ -20,6 +23,11 @@ class Settings(BaseSettings):
     discord_public_key: str | None = Field(default=None, pattern="^[0-9a-fA-F]{64}$")
     discord_bot_token: str | None = Field(default=None, pattern="^[!-~]+$")
     discord_api: str = Field(default="https://discord.com/api/v10", pattern="^https?://[!-~]+$")
+
+    @property
+    def site(self) -> str:
+        """What links begin with, where no trusted proxy has said otherwise."""
+        return (self.public_url or self.served_url).rstrip("/")
 
     @property
     def plays_on_discord(self) -> bool:

@@ -22,6 +22,15 @@ def needs():
     return need
 
 
+@pytest.fixture(scope="session", autouse=True)
+def backups_stay_out_of_the_working_folder(tmp_path_factory):
+    """That is where they go when an old PostgreSQL store is upgraded."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BATTLELOG_BACKUP_DIR", str(tmp_path_factory.mktemp("backups")))
+        patch.setenv("BATTLELOG_DAILY_BACKUPS", "0")
+        yield
+
+
 @pytest.fixture(scope="session")
 def cluster():
     need(postgres.binaries(), "PostgreSQL (initdb)")

@@ -15,6 +15,7 @@ from service.app.idempotency import Key
 from service.app.queries import Reader
 from service.app.use_cases import UseCases
 from service.http.bodies import body_from
+from service.http.site import forwarded
 from service.languages import speak
 
 T = TypeVar("T")
@@ -39,7 +40,7 @@ class Call:
 
     @cached_property
     def _holder(self) -> Caller:
-        caller = self.app.seats.holder(self.token)
+        caller = self.app.seats.holder(self.token, forwarded(self.request))
         speak(caller.language)
         return caller
 

@@ -11,6 +11,7 @@ class Caller(NamedTuple):
     seat: Seat
     campaign: str
     language: str | None = None  # the seat's own choice
+    token_hash: str = ""  # what it sets up, such as a webhook, ends with that token
 
     def must_be_gm(self, doing: str) -> None:
         if not self.seat.is_gm:

@@ -25,7 +25,7 @@ from service.errors import TooFast
 from service.settings import Settings
 from service.store import outbox
 from service.store.allowances import Allowance
-from service.store.channels import Kind, Recipient, channel_rows, discord_user_row
+from service.store.channels import Kind, Recipient, channel_rows, discord_user_row, removing_rows
 from service.store.database import Statement
 from service.store.store import Store
 
@@ -117,13 +117,15 @@ class Channels:
                 address = getattr(wanted, kind)
                 if address is None or address == working.get(kind):
                     continue
-                if address:
-                    addresses.check(kind, address, self._settings)
-                    if kind == "email":
-                        self._admit_email(recipient, address)
-                    secret = _new_secret() if kind == "signed_webhook" else secret
-                    added.append(outbox.starting(*recipient, kind))
-                rows += channel_rows(recipient, kind, address, secret if kind == "signed_webhook" else None)
+                if not address:
+                    rows += removing_rows(recipient, kind)
+                    continue
+                addresses.check(kind, address, self._settings)
+                if kind == "email":
+                    self._admit_email(recipient, address)
+                own_secret = (secret := _new_secret()) if kind == "signed_webhook" else None
+                rows += channel_rows(recipient, kind, address, caller.token_hash, own_secret)
+                added.append(outbox.starting(*recipient, kind))
             self._store.db.write([*once.rows(secret), *rows, *added])
             if added:  # again, for an encounter that opened while the channel was not yet there to be seen
                 self._store.db.write(added)

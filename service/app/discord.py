@@ -16,7 +16,7 @@ from service.app.queries import head_of
 from service.app.rate_limit import RateLimit
 from service.settings import Settings
 from service.store import outbox
-from service.store.channels import Recipient, channel_rows
+from service.store.channels import Recipient, channel_rows, removing_rows
 from service.store.database import Statement
 from service.store.discord import Thread as Thread
 from service.store.discord import code_rows, link_rows, retry_rows, unlink_rows
@@ -110,7 +110,7 @@ class Discord:
 
     def callers(self, account: str) -> list[Caller]:
         seats, languages = self._store.discord.seats_of(account), self._store.languages
-        return [Caller(seat, campaign, languages.of(seat.id)) for campaign, seat in seats.items()]
+        return [Caller(seat, campaign, languages.of(seat.id), token) for seat, campaign, token in seats]
 
     def seat_of(self, campaign: str, account: str) -> str | None:
         return next((each.seat.id for each in self.callers(account) if each.campaign == campaign), None)
@@ -131,7 +131,7 @@ class Discord:
                 raise Forbidden(message("Another campaign is played here. Its GM must use /unbind first."))
             return [
                 *(_unbinding(former) if former else []),
-                *channel_rows(recipient, "thread", channel),
+                *channel_rows(recipient, "thread", channel, gm.token_hash),
                 outbox.starting(*recipient, "thread"),
             ]
 
@@ -152,4 +152,4 @@ class Discord:
 
 
 def _unbinding(thread: Thread) -> list[Statement]:
-    return channel_rows(Recipient(thread.campaign, thread.log), "thread", "")
+    return removing_rows(Recipient(thread.campaign, thread.log), "thread")

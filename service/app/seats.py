@@ -15,7 +15,7 @@ from service.app.idempotency import NO_KEY, Key, Once
 from service.app.rate_limit import RateLimit
 from service.errors import Unauthorized
 from service.store import outbox
-from service.store.seats import SeatView, hashed, place_row, seat_row, token_row
+from service.store.seats import SeatView, hashed, place_row, seat_row, token_rows
 from service.store.store import Store
 
 MAX_SEATS = 200
@@ -45,9 +45,12 @@ class Seats:
     ) -> None:
         self._store, self._now, self._limit, self._admin_token = store, now, limit, admin_token
 
-    def holder(self, token: str | None) -> Caller:
+    def holder(self, token: str | None, site: str | None = None) -> Caller:
+        """`site` is the address that a trusted proxy got the request at. It is kept for the links in notices."""
         if token and (found := self._store.seats.with_token(token)):
-            return Caller(*found)
+            if site and site != found.site:
+                self._store.seats.note_site(token, site)
+            return Caller(found.seat, found.campaign, found.language, hashed(token))
         if token and self._is_admin(token):
             raise Forbidden(message("The admin token only creates campaigns. Use a seat's token here."))
         raise Unauthorized(message("This needs a seat's token. A lost or revoked one is replaced by the GM."))
@@ -112,7 +115,7 @@ class Seats:
             if self.find(campaign, id).id != caller.seat.id:
                 caller.must_be_gm("give another seat a new token")
             self._limit.count(f"token {caller.seat.id}")  # apart, so that a thief's posts cannot use it up
-            self._store.db.write([*once.rows(token), token_row(id, token)])
+            self._store.db.write([*once.rows(token), *token_rows(id, token)])
             return Issued(id, token)
 
         return once.run(campaign, attempt, lambda token: Issued(id, token))
@@ -121,11 +124,11 @@ class Seats:
 
     def reissue(self, id: str) -> Issued:
         """The old token stops working. A revoked seat is open again."""
-        self._store.db.write([token_row(id, token := new_token())])
+        self._store.db.write(token_rows(id, token := new_token()))
         return Issued(id, token)
 
     def revoke(self, id: str) -> None:
-        self._store.db.write([token_row(id, None), outbox.telling_gms(id)])
+        self._store.db.write([*token_rows(id, None), outbox.telling_gms(id)])
 
     def first_admin_token(self) -> str | None:
         """Makes one if the settings give none and none was made before. Only its hash is kept."""

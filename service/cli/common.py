@@ -1,8 +1,9 @@
 """What the commands that open a store share."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
@@ -10,6 +11,7 @@ import typer
 if TYPE_CHECKING:
     from service.core import Core
     from service.settings import Settings
+    from service.store.database import Database
 
 ADMIN_SOURCE = "admin token from"
 Db = Annotated[
@@ -57,7 +59,7 @@ def settings_from(**flags: Any) -> "Settings":
 @contextmanager
 def opened(**flags: Any) -> Iterator["Core"]:
     """The core of a server that is about to start, on a store that is made if there is none."""
-    with _core(**flags) as core:
+    with _core(typer.echo, **flags) as core:
         # The operator's shell may lack the server's environment, so `admin-token` looks here.
         source = "settings" if core.settings.admin_token else "store"
         if core.store.meta.get(ADMIN_SOURCE) != source:
@@ -67,16 +69,33 @@ def opened(**flags: Any) -> Iterator["Core"]:
 
 
 @contextmanager
-def _core(**flags: Any) -> Iterator["Core"]:
+def _core(say: Callable[[str], None], **flags: Any) -> Iterator["Core"]:
     from service.core import Core
 
-    with explained(), closing(Core(settings_from(**flags))) as core:
+    with explained(), closing(Core(settings_from(**flags), say=say)) as core:
         yield core
 
 
 @contextmanager
 def existing(db: str | None) -> Iterator["Core"]:
-    """As `opened`, but a mistyped path is an error, and not a new store."""
+    """For a command that writes. An older store is backed up and migrated, which standard error tells."""
+    with _core(partial(typer.echo, err=True), db=_address(db)) as core:
+        yield core
+
+
+@contextmanager
+def as_it_is(db: str | None) -> Iterator["Database"]:
+    """For a command that only reads, and so leaves an older store to its own release."""
+    from service.store.migrations import version_of
+    from service.store.opening import open_database
+
+    with explained(), closing(open_database(_address(db))) as database:
+        version_of(database)  # refuses a later one
+        yield database
+
+
+def _address(db: str | None) -> str:
+    """A mistyped path is an error, and not a new store."""
     from service.store.database import is_postgres
     from service.store.opening import holds_a_store
 
@@ -84,5 +103,4 @@ def existing(db: str | None) -> Iterator["Core"]:
         if not holds_a_store(address := settings_from(db=db).db):
             where = "in that database" if is_postgres(address) else f"at {address}"
             fail(f"There is no battlelog store {where}. Name it with --db or BATTLELOG_DB.")
-    with _core(db=db) as core:
-        yield core
+    return address

@@ -9,18 +9,18 @@ from typing import Annotated
 
 import typer
 
-from service.cli.common import ADMIN_SOURCE, Db, existing, explained, fail, settings_from
+from service.cli.common import ADMIN_SOURCE, Db, as_it_is, existing, explained, fail, settings_from
 
 File = Annotated[Path, typer.Argument(metavar="FILE")]
 
 
 def backup(file: File, db: Db = None) -> None:
-    """Write a consistent copy of everything to FILE. It holds secrets."""
+    """Write a consistent copy of everything to FILE. It holds secrets. The store is not changed."""
     from domain.log.entry import stamp
     from service.maintenance.backup import back_up
 
-    with existing(db) as core, _using(file):
-        census = back_up(core.store.db, file, stamp(core.now()))
+    with as_it_is(db) as database, _using(file):
+        census = back_up(database, file, stamp(datetime.now(UTC)))
     typer.echo(f"Wrote {census.entries} entries of {len(census.heads)} logs to {file}.")
     _name_faults(
         [
@@ -64,7 +64,7 @@ def mend(file: File, db: Db = None) -> None:
     """Put damaged entries back from a backup, keeping all that came after it."""
     from service.maintenance.repair import mend
 
-    with existing(db) as core, _using(file), file.open("rb") as backup:
+    with _using(file), file.open("rb") as backup, existing(db) as core:
         mended = mend(core.store.db, backup)
     if not mended:
         fail("This backup holds no sound copy of any entry that is damaged in the store.")
@@ -89,20 +89,24 @@ def gm_token(
     seat: Annotated[str | None, typer.Option(help="Which GM seat, if there are several.")] = None,
     db: Db = None,
 ) -> None:
-    """Print a new token for a campaign's GM. The old one stops working."""
+    """Print a new token for a campaign's GM. The old one stops working, and so do the channels that it set."""
     from domain.errors import printable
+    from service.store.cache import StateCache
+    from service.store.logs import Logs
+    from service.store.seats import SeatStore
 
-    with existing(db) as core:
+    with as_it_is(db) as database:
         if campaign is None:
-            for id in core.store.seats.campaigns():
-                typer.echo(f"{id}  {printable(core.store.states.campaign_name(id))}")
+            for id in SeatStore(database).campaigns():
+                typer.echo(f"{id}  {printable(StateCache(Logs(database)).campaign_name(id))}")
             return
-        if not (gms := [each for each in core.seats.of(campaign) if each.role == "gm"]):
+        if not (gms := [each for each in SeatStore(database).of(campaign) if each.role == "gm"]):
             fail("There is no such campaign. `battlelog gm-token` alone lists them.")
         chosen = [each for each in gms if (each.id == seat if seat else not each.revoked)]
         if len(chosen) != 1:
             seats = (f"{each.id}  {printable(each.name)}{' (revoked)' * each.revoked}" for each in gms)
             fail("\n".join(["Name one of the campaign's GM seats with --seat:", *seats]))
+    with existing(db) as core:
         typer.echo(core.seats.reissue(chosen[0].id).token)
 
 

@@ -30,12 +30,11 @@ def serve(host: Host = "127.0.0.1", port: Port = 8000, db: Db = None, workers: W
 def prepare(core: "Core", host: str, port: int) -> str:
     """Hands the flags to the workers, who read only the environment. Answers with the public URL."""
     os.environ["BATTLELOG_DB"] = core.settings.db
-    if "public_url" not in core.settings.model_fields_set:
-        shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-        os.environ["BATTLELOG_PUBLIC_URL"] = f"http://{shown}:{port}"
+    shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    os.environ["BATTLELOG_SERVED_URL"] = core.settings.served_url = f"http://{shown}:{port}"
     if token := core.seats.first_admin_token():
         typer.echo(f"Admin token, shown only this once: {token}")
-    return os.environ["BATTLELOG_PUBLIC_URL"].rstrip("/")
+    return core.settings.site
 
 
 def run(host: str, port: int, workers: int = 1, quiet: bool = False) -> None:
@@ -55,6 +54,7 @@ def run(host: str, port: int, workers: int = 1, quiet: bool = False) -> None:
             log_config=json_logs.QUIET if quiet else json_logs.CONFIG,
             access_log=False,  # a path can hold a seat's link
             ws="none",  # likewise: it would log the path of each attempt
+            proxy_headers=False,  # `BehindAProxy` reads them
             server_header=False,
             timeout_graceful_shutdown=10,
             timeout_worker_healthcheck=30,  # a busy machine is no reason to kill a worker

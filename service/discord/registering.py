@@ -64,7 +64,7 @@ async def _steps(bot: Bot, settings: Settings) -> AsyncIterator[Finding]:
     if key.lower() != (settings.discord_public_key or "").lower():
         yield Finding(f"Set BATTLELOG_DISCORD_PUBLIC_KEY={key}, and restart the server.", True)
     else:
-        yield await _set_endpoint(bot, settings.public_url.rstrip("/") + PATH)
+        yield await _set_endpoint(bot, settings.site + PATH)
     invitation = INVITATION.format(id=id, bits=PERMISSIONS)
     if application.field("approximate_guild_count") == 0:
         yield Finding(f"The bot is in no Discord server yet. Add it to yours at {invitation}", True)

@@ -17,6 +17,8 @@ from service.app.caller import Caller
 from service.app.queries import Reader
 from service.errors import StoreAway, TooFast
 from service.store.database import Database
+from service.store.meta import Meta
+from service.store.seats import TOKEN_ENDED
 from service.telemetry.metrics import OPEN_STREAMS
 
 BATCH = 100
@@ -47,6 +49,7 @@ class Streams:
         self._loop = asyncio.get_running_loop()
         self._streams: dict[str, set[asyncio.Event]] = {}
         self._position = db.position()
+        self._token_ended: str | None = None
         self._places = Counter[str]()
         self._capacity = _capacity()
 
@@ -63,6 +66,10 @@ class Streams:
         while changes := self._db.changes(self._position):
             self._position = changes[-1][0]
             for log in {log for _, log, _ in changes}:
+                self.wake(log)
+        if self._streams and (ended := Meta(self._db).get(TOKEN_ENDED)) != self._token_ended:
+            self._token_ended = ended  # whichever stream it had open finds that out, and gives up its place
+            for log in list(self._streams):
                 self.wake(log)
 
     async def stream(

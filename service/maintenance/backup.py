@@ -14,6 +14,7 @@ from domain.log.entry import Line, line_of
 from service.maintenance import backup_file
 from service.maintenance.backup_file import MAGIC, BackupError
 from service.store.database import Database, Row
+from service.store.migrations import version_of
 from service.store.tables import KEPT, tables_of
 
 
@@ -49,13 +50,14 @@ class Census:
 
 
 def back_up(db: Database, path: Path, made: str) -> Census:
-    census = Census()
+    """It only reads, and writes the schema that the store has, so the store's own release can restore it."""
+    census, version = Census(), version_of(db)
     with _replacing(path) as file, db.at_one_moment() as select:
         tables = (
             table._replace(rows=census.of(table.rows)) if table.name == "entries" else table
-            for table in tables_of(db, select, KEPT)
+            for table in tables_of(db, select, KEPT, version)
         )
-        backup_file.write(file, tables, made)
+        backup_file.write(file, tables, version, made)
     return census
 
 

@@ -51,14 +51,14 @@ Item = list[Cell] | Begin | End
 _decode: Callable[[bytes], Item] = msgspec.json.Decoder(Item).decode
 
 
-def write(file: IO[bytes], tables: Iterable[Table], made: str) -> None:
+def write(file: IO[bytes], tables: Iterable[Table], version: int, made: str) -> None:
     digest = sha256()
 
     def put(value: object) -> None:
         digest.update(line := msgspec.json.encode(value) + b"\n")
         file.write(line)
 
-    put(Header(FORMAT, schema.VERSION, made))
+    put(Header(FORMAT, version, made))
     for name, columns, rows in tables:
         put(Begin(name, list(columns)))
         for row in rows:

@@ -33,7 +33,7 @@ class Bot:
 
     async def call(self, method: str, path: str, body: object = None, as_bot: bool = True) -> Answer:
         settings = self._settings
-        headers = user_agent(settings.public_url)
+        headers = user_agent(settings.site)
         if as_bot:
             headers["Authorization"] = f"Bot {settings.discord_bot_token}"
         url = httpx.URL(settings.discord_api.rstrip("/") + path)

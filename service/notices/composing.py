@@ -46,6 +46,11 @@ class Sources(NamedTuple):
     now: Callable[[], datetime]
     settings: Settings
 
+    def site(self, campaign: str, recipient: str) -> str:
+        """What the links in that recipient's notices begin with."""
+        forwarded = None if self.settings.public_url else self.store.seats.site_for(campaign, recipient)
+        return forwarded or self.settings.site
+
 
 def compose(sources: Sources, campaign: str, recipient: str, log: str, told: Told) -> News:
     found = next((seat for seat in sources.store.seats.of(campaign) if seat.id == recipient), None)
@@ -69,7 +74,7 @@ class Composer:
         # Others may read a channel, so even a seat's own plans stay out of it.
         self._reader = Reader(sources.store, Caller(ONLOOKER, campaign), log)
         self._head = self._reader.head
-        self._url = f"{sources.settings.public_url.rstrip('/')}/encounters/{log}#turn"
+        self._url = f"{sources.site(campaign, seat.id if seat else campaign)}/encounters/{log}#turn"
 
     def for_seat(self, seat: Seat) -> News:
         waits = self._waits(seat)
@@ -203,7 +208,7 @@ def _latest(entries: list[EntryView]) -> list[EntryView]:
 
 
 def _test(sources: Sources, campaign: str, seat: Seat | None) -> Notice:
-    url = sources.settings.public_url
+    url = sources.site(campaign, seat.id if seat else campaign)
     if seat:
         text = _("This is a test notice from battlelog, for %(seat)s.", seat=named(seat.name))
     else:

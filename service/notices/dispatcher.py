@@ -164,7 +164,10 @@ class Dispatcher:
             if kind == "signed_webhook":
                 sending = self._webhooks.signed(lease.address, lease.secret, notice, sources.now())
             elif token := await self._in_store(lambda: self._may_mail(lease, marker)):
-                sending = mail.send(sources.settings, lease.address, token, notice, sources.now())
+                site = await self._in_store(
+                    partial(sources.site, lease.channel.campaign, lease.channel.recipient)
+                )
+                sending = mail.send(sources.settings, site, lease.address, token, notice, sources.now())
             else:
                 return False
             sent = await self._taken(lease, sending)
@@ -185,7 +188,7 @@ class Dispatcher:
         sources, arrived, sent = self._sources, Counter(marker.told.rows), False
 
         async def send(rows: list[Row], controls: list[Component]) -> None:
-            address, site, now = lease.address, sources.settings.public_url, sources.now()
+            address, site, now = lease.address, sources.settings.site, sources.now()
             if lease.channel.kind == "thread":
                 place = f"{marker.log} {marker.told.seq} {arrived.total()}"
                 lease.rest = await self._bot.post(address, rows, controls, place, now)

@@ -41,10 +41,12 @@ IN_CLEAR = message(
 )
 
 
-async def send(settings: Settings, address: str, token: str, notice: Notice, now: datetime) -> None:
+async def send(
+    settings: Settings, public_url: str, address: str, token: str, notice: Notice, now: datetime
+) -> None:
     """`token` is that of the address's own page."""
     try:
-        site, url = httpx.URL(settings.public_url), urlsplit(settings.smtp_url or "")
+        site, url = httpx.URL(public_url), urlsplit(settings.smtp_url or "")
         sender = _sender(settings.mail_from or "")
         letter = _letter(formataddr(sender), address, site, token, notice, now)
         with closing(_client(url, _domain(site))) as server:

@@ -38,18 +38,48 @@ class ChannelStore:
 
 
 def channel_rows(
-    recipient: Recipient, kind: Kind, address: str, secret: str | None = None
+    recipient: Recipient, kind: Kind, address: str, set_by: str, secret: str | None = None
 ) -> list[Statement]:
-    """Nothing of the former address is kept. Without a new one, the channel is removed."""
-    key = (*recipient, kind)
-    rows: list[Statement] = [
-        (f"DELETE FROM {name} WHERE {OURS} AND kind = ?", key) for name in ("channels", "outbox")
-    ]
+    """`set_by` is a token's hash. If that token has ended since its request began, nothing is set."""
     sql = (
-        "INSERT INTO channels (campaign, recipient, kind, address, secret) VALUES (?, ?, ?, ?, ?)"
-        " ON CONFLICT (campaign, recipient, kind) DO UPDATE SET address = excluded.address, secret = excluded.secret"
+        "INSERT INTO channels (campaign, recipient, kind, address, secret, set_by)"
+        " SELECT ?, ?, ?, ?, ?, token FROM seats WHERE token = ? ON CONFLICT (campaign, recipient, kind)"
+        " DO UPDATE SET address = excluded.address, secret = excluded.secret, set_by = excluded.set_by"
     )
-    return [*rows, (sql, (*key, address, secret))] if address else rows
+    return [*removing_rows(recipient, kind), (sql, (*recipient, kind, address, secret, set_by))]
+
+
+def removing_rows(recipient: Recipient, kind: Kind) -> list[Statement]:
+    return [
+        (f"DELETE FROM {name} WHERE {OURS} AND kind = ?", (*recipient, kind))
+        for name in ("channels", "outbox")
+    ]
+
+
+def ending_rows(seat: str) -> list[Statement]:
+    """Once its token has ended: the seat's own channels, and all that the token set for others."""
+    here = "campaign = (SELECT campaign FROM seats WHERE id = ?)"
+    seats = "SELECT 1 FROM seats WHERE seats.campaign = channels.campaign"
+    channel = "(campaign, recipient, kind)"
+    return [
+        (f"DELETE FROM channels WHERE {here} AND recipient = ?", (seat, seat)),
+        (
+            f"DELETE FROM channels WHERE {here} AND set_by IS NOT NULL AND NOT EXISTS ({seats} AND token = set_by)",
+            (seat,),
+        ),
+        # Until schema 6 nobody noted who set a channel. The table's and the threads may be any GM's.
+        (
+            f"DELETE FROM channels WHERE set_by IS NULL AND EXISTS ({seats} AND id = ? AND role = 'gm')"
+            f" AND NOT EXISTS ({seats} AND id = recipient)",
+            (seat,),
+        ),
+        (
+            f"DELETE FROM outbox WHERE {here}"
+            f" AND {channel} NOT IN (SELECT campaign, recipient, kind FROM channels WHERE {here})",
+            (seat, seat),
+        ),
+        (f"DELETE FROM discord_users WHERE {here} AND seat = ?", (seat, seat)),
+    ]
 
 
 def discord_user_row(seat: Recipient, user: str) -> Statement:

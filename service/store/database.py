@@ -32,6 +32,7 @@ class Database(ABC):
     CONFLICT: ClassVar[type[Exception]]
     APPEND_ONLY: ClassVar[tuple[str, ...]]
     LIFT_GUARD: ClassVar[str]  # lets a transaction update entries; it must end with APPEND_ONLY
+    name: str  # the file's, or the database's
     factory: InfrastructureFactory[Any]
     recorder: ProcessRecorder  # writes the entries, and the positions of the read models
     reader: AggregateRecorder  # reads entries without waiting for a writer
@@ -64,6 +65,10 @@ class Database(ABC):
     @abstractmethod
     def columns(self, table: str) -> list[str]:
         """Empty if there is no such table."""
+
+    @abstractmethod
+    def size(self) -> int:
+        """In bytes."""
 
     @abstractmethod
     def create_library_tables(self) -> None: ...

@@ -28,10 +28,10 @@ class DiscordStore:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def seats_of(self, account: str) -> dict[str, Seat]:
-        """By campaign."""
-        sql = f"SELECT seats.campaign, id, name, role FROM {LINKS} WHERE account = ? ORDER BY created"
-        return {campaign: Seat(*seat) for campaign, *seat in self._db.query(sql, account)}
+    def seats_of(self, account: str) -> list[tuple[Seat, str, str]]:
+        """Each with its campaign and its token's hash."""
+        sql = f"SELECT id, name, role, seats.campaign, own.token FROM {LINKS} WHERE account = ? ORDER BY created"
+        return [(Seat(*seat), campaign, token) for *seat, campaign, token in self._db.query(sql, account)]
 
     def accounts(self, campaign: str) -> dict[str, str]:
         """By seat."""

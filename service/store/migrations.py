@@ -49,6 +49,13 @@ def _index_rolls_and_squads(db: Database) -> None:
         )
 
 
+def _what_ends_with_a_token(db: Database) -> None:
+    schema.create(db)
+    for table, column in (("seats", "site"), ("channels", "set_by")):
+        if column not in db.columns(table):
+            db.execute(f"ALTER TABLE {table} ADD COLUMN {column} TEXT")
+
+
 def _events_of(db: Database, log: str) -> Iterator[Event]:
     events, after = EventStore(LineMapper(), db.reader), 0
     with db.translating():
@@ -67,6 +74,7 @@ MIGRATIONS: dict[int, Callable[[Database], None]] = {
     3: _index_rolls_and_squads,
     4: schema.create,  # drafts, notes and forecasts
     5: schema.create,  # Discord's links and codes, and languages
+    6: _what_ends_with_a_token,
 }
 
 
@@ -80,12 +88,14 @@ def version_of(db: Database) -> int:
     return int(found or 0)
 
 
-def migrate(db: Database) -> None:
+def migrate(db: Database, before_upgrade: Callable[[Database], None] | None = None) -> None:
     version_of(db)  # before even a lock is taken
     with db.setting_up():
         if not (version := version_of(db)):
             schema.create(db)
             return
+        if before_upgrade and version < schema.VERSION:
+            before_upgrade(db)
         for number in range(version + 1, schema.VERSION + 1):
             MIGRATIONS[number](db)
             Meta(db).set("schema", str(number))

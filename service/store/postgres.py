@@ -39,6 +39,7 @@ class Postgres(Database):
 
     def __init__(self, url: str) -> None:
         self._connection = connection_settings(url)
+        self.name = str(self._connection.get("dbname") or "battlelog")
         self.factory = factory = pooled(self._connection)
         self.datastore = factory.datastore
         with self.translating():
@@ -113,6 +114,9 @@ class Postgres(Database):
     def columns(self, table: str) -> list[str]:
         sql = "SELECT attname FROM pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped"
         return [name for (name,) in self.query(f"{sql} ORDER BY attnum", table)]
+
+    def size(self) -> int:
+        return int(self.query("SELECT pg_database_size(current_database())")[0][0])
 
     def create_library_tables(self) -> None:
         with self.translating():

@@ -2,23 +2,24 @@
 
 from service.store.database import Database
 
-VERSION = 5  # that of the last migration
+VERSION = 6  # that of the last migration
 
 # What cannot be had from the logs: secrets, addresses, the GM's preparations, and which campaign a log is in.
 RECORDS = {
     "meta": "name TEXT PRIMARY KEY, value TEXT NOT NULL",
     "signing_keys": "public TEXT PRIMARY KEY, private TEXT, number INTEGER NOT NULL UNIQUE",
+    # `site` is the address at which a trusted proxy last got a request with the seat's token.
     "seats": "id TEXT PRIMARY KEY, campaign TEXT NOT NULL, name TEXT NOT NULL, role TEXT NOT NULL,"
-    " token TEXT UNIQUE, created TEXT NOT NULL",
+    " token TEXT UNIQUE, created TEXT NOT NULL, site TEXT",
     "encounters": "id TEXT PRIMARY KEY, campaign TEXT NOT NULL",
     "chains": "anchor TEXT PRIMARY KEY, secret TEXT NOT NULL",
     "afresh": "log TEXT PRIMARY KEY, at TEXT NOT NULL",
     "idempotency": "id TEXT PRIMARY KEY, request TEXT NOT NULL, result TEXT NOT NULL",
     # A recipient is a seat's id, the campaign's for its table, or an encounter's for its Discord thread.
-    # Whoever holds the lease sends.
+    # Whoever holds the lease sends. `set_by` is the hash of the token that it ends with.
     "channels": "recipient TEXT NOT NULL, kind TEXT NOT NULL, campaign TEXT NOT NULL, address TEXT NOT NULL,"
     " secret TEXT, disabled INTEGER NOT NULL DEFAULT 0, delivered_at TEXT, failed_at TEXT, failure TEXT,"
-    " lease TEXT, busy_until TEXT NOT NULL DEFAULT '', PRIMARY KEY (campaign, recipient, kind)",
+    " lease TEXT, busy_until TEXT NOT NULL DEFAULT '', set_by TEXT, PRIMARY KEY (campaign, recipient, kind)",
     "discord_users": "campaign TEXT NOT NULL, seat TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (campaign, seat)",
     # Both hold the hash of the seat's token, and count only while it is still the seat's.
     "discord_codes": "seat TEXT PRIMARY KEY, token TEXT NOT NULL, code TEXT NOT NULL UNIQUE, expires TEXT NOT NULL",
@@ -35,6 +36,12 @@ RECORDS = {
     # The GM's notes on an encounter, and the draft that it began as, if any.
     "notes": "log TEXT PRIMARY KEY, draft TEXT UNIQUE, version INTEGER NOT NULL, notes TEXT NOT NULL",
 }
+# The version that brought each of those tables and columns. An older store's backup has none of a later one's,
+# even if an interrupted upgrade has left them there: its own release would refuse them.
+SINCE = {
+    "idempotency": 2, "drafts": 4, "notes": 4, "discord_codes": 5, "discord_links": 5, "languages": 5,
+    "seats.site": 6, "channels.set_by": 6,
+}  # fmt: skip
 # What `battlelog rebuild` drops and makes again, with the library's snapshots.
 READ_MODELS = {
     "tags": "log TEXT NOT NULL, tag TEXT NOT NULL, seq INTEGER NOT NULL, PRIMARY KEY (log, tag, seq)",

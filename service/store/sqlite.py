@@ -56,6 +56,7 @@ class SQLite(Database):
                 " Use a newer Python, or PostgreSQL."
             )
         self.path = Path(address).expanduser().resolve()
+        self.name = self.path.stem
         try:
             if not self.path.exists():
                 self.path.touch(mode=0o600)  # it holds the signing key and the dice to come
@@ -117,6 +118,9 @@ class SQLite(Database):
 
     def columns(self, table: str) -> list[str]:
         return [name for (name,) in self.query("SELECT name FROM pragma_table_info(?) ORDER BY cid", table)]
+
+    def size(self) -> int:
+        return int(self.query("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0])
 
     def create_library_tables(self) -> None:
         with self.translating():

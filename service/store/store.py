@@ -1,7 +1,10 @@
 """An open store, with each of its parts."""
 
+from collections.abc import Callable
+
 from service.store.cache import StateCache
 from service.store.channels import ChannelStore
+from service.store.database import Database
 from service.store.discord import DiscordStore
 from service.store.drafts import DraftStore
 from service.store.encounters import EncounterIndex
@@ -19,11 +22,11 @@ from service.store.summaries import SummaryStore
 
 
 class Store:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, before_upgrade: Callable[[Database], None] | None = None) -> None:
         """Makes it if there is none, and migrates it if it is older."""
         self.db = db = open_database(address)
         try:
-            migrate(db)
+            migrate(db, before_upgrade)
         except BaseException:
             db.close()
             raise

@@ -18,7 +18,9 @@ class Table(NamedTuple):
     rows: Iterable[Row]  # to be read before the next table's
 
 
-def tables_of(db: Database, select: Select, names: Iterable[str]) -> Iterator[Table]:
+def tables_of(
+    db: Database, select: Select, names: Iterable[str], version: int = schema.VERSION
+) -> Iterator[Table]:
     """Positions have gaps on PostgreSQL, so entries go out in order without them, and a follower's as a count."""
     for name in names:
         if name == "entries":
@@ -28,8 +30,8 @@ def tables_of(db: Database, select: Select, names: Iterable[str]) -> Iterator[Ta
             count = f"SELECT COUNT(*) FROM entries WHERE entries.{db.POSITION} <= tracking.notification_id"
             rows = select(f"SELECT application_name, ({count}) FROM tracking WHERE {OURS}")
             yield Table(name, ("application_name", "notification_id"), rows)
-        else:
-            columns = db.columns(name)
+        elif schema.SINCE.get(name, 1) <= version and (columns := db.columns(name)):
+            columns = [each for each in columns if schema.SINCE.get(f"{name}.{each}", 1) <= version]
             yield Table(name, columns, select(f"SELECT {', '.join(columns)} FROM {name}"))
 
 

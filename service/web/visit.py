@@ -4,7 +4,7 @@ import base64
 import hmac
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import msgspec
@@ -22,6 +22,7 @@ from service.app.queries import Reader
 from service.app.seats import new_token
 from service.app.use_cases import UseCases
 from service.errors import Unauthorized
+from service.http.site import forwarded, is_secure, site_of
 from service.languages import speak
 from service.store.seats import hashed
 from service.web.forms import Data, Form, whole
@@ -78,17 +79,16 @@ class Visit:
     def __init__(self, request: Request, posted: Form | None = None) -> None:
         self.request, self.posted = request, posted or Form("", {})
         self.app: UseCases = request.app.state.use_cases
-        self.public_url: str = request.app.state.settings.public_url
         self.id: str = request.path_params.get("id", "")
         self.browser = request.cookies.get(BROWSER) or new_token()
         self.in_background = "x-seen" in request.headers  # the page's script asks, not a person
 
     @cached_property
     def callers(self) -> list[Caller]:
-        found = []
+        found, holder = [], partial(self.app.seats.holder, site=forwarded(self.request))
         for name, token in self.request.cookies.items():
             with suppress(Unauthorized, Forbidden):
-                if name.startswith(SEAT) and name == SEAT + (caller := self.app.seats.holder(token)).campaign:
+                if name.startswith(SEAT) and name == SEAT + (caller := holder(token)).campaign:
                     found.append(caller)
         return found
 
@@ -150,7 +150,7 @@ class Visit:
         return whole(self.query(name), default)
 
     def link(self, token: str) -> str:
-        return f"{self.public_url.rstrip('/')}/join/{token}"
+        return f"{site_of(self.request)}/join/{token}"
 
     def page(self, template: str, name: Callable[[str], str] = str, **context: Any) -> Response:
         url, query = self.request.url, dict(self.request.query_params)
@@ -185,5 +185,5 @@ class Visit:
     def keep(
         self, response: Response, name: str, value: str, path: str = "/", seconds: int = LONGEST
     ) -> None:
-        secure = self.public_url.startswith("https:")
+        secure = is_secure(self.request)
         response.set_cookie(name, value, seconds, path=path, secure=secure, httponly=True, samesite="lax")

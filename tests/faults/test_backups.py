@@ -55,13 +55,13 @@ def test_commits_during_a_backup_are_wholly_out_of_it(own_server, monkeypatch, t
     gm, write = new_campaign(own_server), backup_file.write
     battlelog("backup", tmp_path / "before", "--db", own_server.db)
 
-    def interrupted(file, tables, made):
+    def interrupted(file, tables, *header):
         def slowly():
             for table in tables:
                 yield table
                 skirmish(gm)
 
-        write(file, slowly(), made)
+        write(file, slowly(), *header)
 
     monkeypatch.setattr(backup_file, "write", interrupted)
     battlelog("backup", tmp_path / "during", "--db", own_server.db)

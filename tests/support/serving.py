@@ -60,7 +60,12 @@ class Server:
         app = create_app(self.core, self.chores)
         self._server = uvicorn.Server(
             uvicorn.Config(
-                app, port=self.port, http=BoundedProtocol, log_config=None, timeout_graceful_shutdown=1
+                app,
+                port=self.port,
+                http=BoundedProtocol,
+                log_config=None,
+                proxy_headers=False,
+                timeout_graceful_shutdown=1,
             )
         )
         self._thread = threading.Thread(target=self._server.run, daemon=True)

@@ -106,7 +106,9 @@ class Relay:
     def send(self, scheme, sender="a@example.org"):
         settings = Settings(smtp_url=f"{scheme}://me:p%40ß@127.0.0.1:{self.server.port}", mail_from=sender)
         notice = Notice("channel.test", "", "A test", [], Subject("", None, ""))
-        asyncio.run(mailing.send(settings, "b@example.org", "0" * 48, notice, datetime.now(UTC)))
+        asyncio.run(
+            mailing.send(settings, settings.site, "b@example.org", "0" * 48, notice, datetime.now(UTC))
+        )
 
 
 @pytest.fixture
