@@ -59,10 +59,6 @@ class Edition:
                         legal_move(table, rng)
                 yield name, signed_export(table.state, table.lines)
 
-    def continued_exports(self):
-        for step in self.index["pauses"]:
-            yield from self.continuations(step)
-
 
 class SeededTable(Table):
     """A table after `lines`, or yet to be opened. Its id seeds its dice, so they go on where they stopped."""
@@ -90,10 +86,12 @@ def signed_export(state, lines):
 EDITIONS = {folder.name: Edition(folder) for folder in sorted(Path(__file__).parent.glob("edition-*"))}
 
 
-def old_table(*sheets, **setup):
-    """A new game under edition 1, with that edition's own ruleset."""
+def old_table(*sheets, edition=1, **setup):
+    """A new game under a released edition, with that edition's own ruleset."""
 
-    opening = (decode_entry(export.splitlines()[0]) for export in EDITIONS["edition-1"].exports.values())
+    opening = (
+        decode_entry(export.splitlines()[0]) for export in EDITIONS[f"edition-{edition}"].exports.values()
+    )
     rulebook = next(each for each in map(rulebook_in, opening) if "override" not in each.sources.values())
     table = SeededTable("old")
     table.state = blank("old", rulebook)

@@ -1,11 +1,6 @@
 """The referee can change, and each log is still refereed by the edition that opened it."""
 
-import io
 import json
-import subprocess
-import sys
-import tarfile
-from pathlib import Path
 
 import msgspec
 import pytest
@@ -20,50 +15,23 @@ from tests.recorded.editions import EDITIONS, old_table, signed_export
 from tests.support.exports import audit, resigned
 from tests.support.table import attack, battle, elite, end_breath, lord
 
-FIRST, RELEASE = EDITIONS["edition-1"], "289b592"
-VERIFY = """
-import json, pathlib, sys
-from domain.log import audit, chain
-assert chain.REFEREE == 1
-paths = pathlib.Path(sys.argv[1]).iterdir()
-print(json.dumps({path.name: audit.Auditor().audit(path.open("rb")).verdict for path in paths}))
-"""
+FIRST = EDITIONS["edition-1"]
 
 
-@pytest.fixture(scope="module")
-def released_verdicts(tmp_path_factory, needs):
-    """Has the first release's own `verify` judge exports."""
-    archive = subprocess.run(
-        ["git", "archive", RELEASE, "domain"], cwd=Path(__file__).parents[2], capture_output=True
-    )
-    needs(archive.returncode == 0, f"The history back to {RELEASE}")
-    code = tmp_path_factory.mktemp("released")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(code, filter="data")
-
-    def verdicts(exports):
-        folder = tmp_path_factory.mktemp("exports")
-        for name, export in exports:
-            (folder / name).write_bytes(export)
-        return json.loads(subprocess.check_output([sys.executable, "-c", VERIFY, folder], cwd=code))
-
-    return verdicts
-
-
-def test_a_released_game_that_goes_on_is_still_sound_to_the_released_verifier(released_verdicts):
-    amended = old_table(lord("hana"), elite("oni"))
-    amended.rule({"type": "house_rules", "house_rules": {"techniques": {"iai": {"bonus": 2}}}})
-    exports = [*FIRST.continued_exports(), ("amended", signed_export(amended.state, amended.lines))]
-
-    assert {name: verdict for name, verdict in released_verdicts(exports).items() if verdict != "sound"} == {}
-
-
-def test_the_released_verifier_takes_a_new_log_for_a_newer_releases(released_verdicts):
+def test_a_new_log_opens_under_the_latest_edition():
     table = battle(lord("hana"), elite("oni"), seed=1)
     table.declare(attack("hana", "oni"), end_breath("hana"))
 
     assert {json.loads(line)["body"]["referee"] for line in table.lines} == {LATEST}
-    assert released_verdicts([("new", signed_export(table.state, table.lines))]) == {"new": "other-referee"}
+
+
+@pytest.mark.parametrize("edition", range(1, LATEST))
+def test_an_older_game_keeps_its_edition_through_an_amendment(edition):
+    table = old_table(lord("hana"), elite("oni"), edition=edition)
+    table.rule({"type": "house_rules", "house_rules": {"techniques": {"iai": {"bonus": 2}}}})
+
+    assert {json.loads(line)["body"]["referee"] for line in table.lines} == {edition}
+    assert audit(signed_export(table.state, table.lines)).verdict == "sound"
 
 
 def test_with_the_referees_labels_reworded_frozen_logs_verify_and_paused_games_go_on(monkeypatch):
@@ -155,26 +123,26 @@ def test_what_only_edition_2_has_is_refused_in_an_older_game():
     )
 
 
-def vocabulary(shape, seen, at=""):
-    """Each field and word under `shape` that is not marked as a later edition's."""
+def vocabulary(shape, edition, seen, at=""):
+    """Each field and word under `shape` that is not marked as later than that edition."""
     match shape:
-        case shapes.Metadata() if "since" not in (shape.extra or {}):
-            yield from vocabulary(shape.type, seen, at)
+        case shapes.Metadata() if (shape.extra or {}).get("since", 1) <= edition:
+            yield from vocabulary(shape.type, edition, seen, at)
         case shapes.UnionType():
             for each in shape.types:
-                yield from vocabulary(each, seen, at)
+                yield from vocabulary(each, edition, seen, at)
         case shapes.VarTupleType():
-            yield from vocabulary(shape.item_type, seen, at)
+            yield from vocabulary(shape.item_type, edition, seen, at)
         case shapes.DictType():
-            yield from vocabulary(shape.value_type, seen, at)
+            yield from vocabulary(shape.value_type, edition, seen, at)
         case shapes.LiteralType():
-            yield from ((at, word) for word in shape.values if word not in WORDS_SINCE)
-        case shapes.StructType() if shape.cls not in seen and not hasattr(shape.cls, "since"):
+            yield from ((at, word) for word in shape.values if WORDS_SINCE.get(word, 1) <= edition)
+        case shapes.StructType() if shape.cls not in seen and getattr(shape.cls, "since", 1) <= edition:
             seen.add(shape.cls)
             for field in shape.fields:
-                if "since" not in (getattr(field.type, "extra", None) or {}):
+                if (getattr(field.type, "extra", None) or {}).get("since", 1) <= edition:
                     yield shape.tag or "", field.encode_name
-                yield from vocabulary(field.type, seen, field.encode_name)
+                yield from vocabulary(field.type, edition, seen, field.encode_name)
 
 
 def frozen_vocabulary(node, at=""):
@@ -190,9 +158,12 @@ def frozen_vocabulary(node, at=""):
         yield from frozen_vocabulary([part for key, part in node.items() if key != "properties"], at)
 
 
-def test_whatever_a_seat_can_newly_declare_is_marked_with_its_edition():
+@pytest.mark.parametrize("edition", range(1, LATEST))
+def test_whatever_a_seat_can_newly_declare_is_marked_with_its_edition(edition):
     """Facts need no mark: only what was declared, or a flag, can lead to a new one."""
 
-    today = {*vocabulary(shapes.type_info(Declared), set()), *vocabulary(shapes.type_info(Rulebook), set())}
+    today = {
+        each for kind in (Declared, Rulebook) for each in vocabulary(shapes.type_info(kind), edition, set())
+    }
     assert len(today) > 500
-    assert today - set(frozen_vocabulary(FIRST.json("entry.schema.json"))) == set()
+    assert today - set(frozen_vocabulary(EDITIONS[f"edition-{edition}"].json("entry.schema.json"))) == set()

@@ -56,9 +56,13 @@ def store(request, shared):
 def test_it_answers_as_it_did(store):
     for read in store.recorded["reads"]:
         path, expected = read["path"], read["answer"]
+        if store.restored and "/forecasts" in path:  # no backup holds them
+            continue
         found = succeeded(store.seats[read["seat"]].send("GET", path))
-        if store.restored and path.endswith(("/state", "/encounters")):
-            expected = without(expected, {"seq", "at"})  # a restore adds an entry
+        if store.restored:  # a restore adds an entry
+            expected = without(
+                expected, {"seq", "at"} if path.endswith(("/state", "/encounters")) else {"more"}
+            )
         if path.endswith("/encounters"):  # listed by their last entries
             found, expected = (
                 {card["id"]: card for card in each["encounters"]} for each in (found, expected)
@@ -89,7 +93,8 @@ def test_its_tokens_open_what_they_did(store):
 def assert_keys_hold(store):
     before = store.sizes()
     for request in store.recorded["keyed"]:
-        assert within(succeeded(store.send_again(request, "body")), request["answer"]) == request["answer"]
+        answer = without(request["answer"], {"warnings"})  # they are about the campaign as it is now
+        assert within(succeeded(store.send_again(request, "body")), answer) == answer
         refusal = store.send_again(request, "other")
         assert (refusal.status_code, refusal.json()["code"]) == (422, "key-reused"), request["path"]
     assert store.sizes() == before
@@ -110,8 +115,8 @@ def test_play_goes_on_and_verifies(source, new_db):
         assert gm.history(logs["running"])[passed]["kind"] == "plan-step"
 
         for _ in range(2):
-            for log in (logs["paused"], logs["running"], logs["imported"]):
-                play_on(gm, log)
+            for name in sorted(logs.keys() - {"sealed", "interlude"}):
+                play_on(gm, logs[name])
             assert_keys_hold(store)
             store.server.restart()
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 
 from domain.log.entry import Entry
-from tests.recorded.record import games, index, stores, surface
+from tests.recorded.record import games, index, stores
 
 
 def compact(data):
@@ -52,7 +52,6 @@ def recordings():
         "sqlite.json.xz": compact(in_sqlite),
         "postgresql.sql.xz": dump,
         "postgresql.json.xz": compact(in_postgresql),
-        "surface.json": readable(surface.surface()),
         "entry.schema.json.xz": readable(msgspec.json.schema(Entry)),
     }
 

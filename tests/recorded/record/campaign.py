@@ -1,11 +1,19 @@
 """A campaign played through the API, and what a server answers about it."""
 
+from domain.rules.rulebook import merged
+from service.app.idempotency import NO_KEY
 from tests.recorded.pins import WORDING, without
 from tests.recorded.stores import run
-from tests.support.serving import Client, succeeded
+from tests.support.cues import AMBUSH, HOLD, HORNS, PIT
+from tests.support.serving import Client, succeeded, until
 from tests.support.table import act, adjust, attack, elite, lord, order, pass_, rollback, squad
 
 HOUSE_RULES = {"techniques": {"flurry": {"strikes": 2}}, "duel": {"feint_target": 9}}
+CONTENT = {
+    "techniques": {"cut": {"cost": 3, "on_hit": [{"type": "trait", "target": "target", "trait": "gash"}]}},
+    "traits": {"gash": {"name": "切り傷", "always": [{"type": "modifier", "stat": "hazard", "by": 1}]}},
+}
+ACCOUNT = "2" * 18
 
 
 def ruling(*effects):
@@ -33,9 +41,14 @@ class Campaign:
         self.paused_duel()
         self.set_channels()
         self.running_battle()
+        self.load_content()
+        self.interlude()
+        self.prepare()
+        self.set_languages_and_discord()
         # The campaign no longer adds to a setup what it added when the keys were used.
         self.gm.change_roster(
-            gold(7), {"type": "house_rules", "house_rules": HOUSE_RULES | {"move": {"cost": 1}}}
+            gold(7),
+            {"type": "house_rules", "house_rules": merged(HOUSE_RULES, CONTENT) | {"move": {"cost": 1}}},
         )
         self.gm.send("DELETE", f"{self.path}/seats/{self.seats['left'].id}").raise_for_status()
 
@@ -154,7 +167,61 @@ class Campaign:
         self.with_key("ben", path, {"actions": [plan]}, {"actions": [plan | {"breaths": breaths[1:]}]})
         assert any(wait["deadline"] for wait in self.seats["aiko"].get("/waiting")["items"])
 
+    def load_content(self):
+        self.gm.post(f"{self.path}/content", {"house_rules": CONTENT})
+        sayo = {
+            "id": "sayo",
+            "name": "小夜",
+            "type": "onmyoji",
+            "grade": "lord",
+            "seat": self.seats["aiko"].id,
+        }
+        self.gm.change_roster(
+            {"type": "enrol", "unit": sayo}, {"type": "carry", "carry": ["wounds", "pools"]}
+        )
+
+    def interlude(self):
+        log = self.open("interlude", {"kind": "interlude", "units": [{"roster": "sayo"}]})
+        self.declare("aiko", log, act("check", "sayo", attribute="wisdom", target_number=11, secret=True))
+        self.declare("gm", log, say="You are followed.", to=[self.seats["aiko"].id])
+        self.declare("gm", log, {"type": "seal"})
+
+    def prepare(self):
+        """A draft that has begun and one that has not, with a forecast that is done and one that waits."""
+        drafts, forecasts = f"{self.path}/drafts", f"{self.path}/forecasts"
+        oni = {"type": "oni", "side": "enemy", "zone": "enemy-front", "policy": {"conduct": "fierce"}}
+        sayo = {"roster": "sayo", "zone": "ally-front", "initiative": 9, "techniques": ["cut"]}
+        setup = {"name": "葦の原", "units": [sayo, oni | {"id": "demon"}], "cues": [HOLD, PIT, AMBUSH]}
+        begun = self.gm.post(drafts, {"setup": setup, "notes": "The kappa fears cucumbers."})["id"]
+        self.logs["cued"] = log = self.gm.post(f"{drafts}/{begun}/begin")["id"]
+        self.declare("gm", log, {"type": "cues", "cues": [HORNS], "drop": ["reeds"]})
+        self.declare("aiko", log, act("check", "sayo", attribute="wisdom", target_number=11, secret=True))
+        self.declare("aiko", log, say="I trust nobody.", to=[])
+        succeeded(self.gm.send("PUT", f"/encounters/{log}/notes", {"version": 1, "notes": "河童"}))
+        ready = self.gm.post(drafts, {"sample": "ford", "notes": "For next week"})["id"]
+        unready = self.gm.post(drafts, {"setup": {"units": [oni, oni]}})["id"]
+        done = self.gm.post(forecasts, {"draft": ready, "runs": 3})["id"]
+        forecaster = self.server.core.forecaster()
+        until(lambda: forecaster.tick() or self.gm.get(f"{forecasts}/{done}")["status"] == "done", 300)
+        self.gm.post(forecasts, {"encounter": log, "runs": 2})
+        self.prepared = [
+            drafts, f"{drafts}/{ready}", f"{drafts}/{unready}", f"/encounters/{log}/notes",
+            f"{self.path}/content?format=json", forecasts, f"{forecasts}/{done}", f"{forecasts}/{done}/replay?at=2",
+        ]  # fmt: skip
+
+    def set_languages_and_discord(self):
+        watcher = f"{self.path}/seats/{self.seats['watcher'].id}/language"
+        for path, code in ((watcher, "ko"), (f"{self.path}/language", "ja")):
+            succeeded(self.gm.send("PUT", path, {"language": code}))
+            self.prepared.append(path)
+        discord = self.server.core.app.discord
+        discord.link(ACCOUNT, self.gm.post(f"{self.path}/discord/code")["code"], NO_KEY)
+        discord.bind(discord.callers(ACCOUNT)[0], self.logs["cued"], "3" * 18, NO_KEY)
+        self.seats["ben"].post(f"{self.path}/discord/code")
+        self.prepared.append(f"{self.path}/discord")
+
     def reads(self):
+        yield from (("gm", path) for path in self.prepared)
         ours = ["", "/seats", "/encounters", "/squads/hired", "/squads/militia"]
         for seat in ("gm", "aiko", "ben", "watcher"):
             yield from ((seat, path) for path in ("/me", "/waiting", *(self.path + each for each in ours)))
@@ -167,8 +234,15 @@ class Campaign:
             yield from (("gm", f"/encounters/{log}/{page}") for page in pages)
 
     def answer_to(self, seat, path):
-        # `mail` is a setting, and a seat's luck is headed in words.
-        unpinned = {*WORDING, "legal", "mail", *(["name"] if path.endswith("/luck") else [])}
+        # `mail` and `enabled` are settings, and a seat's luck is headed in words.
+        unpinned = {
+            *WORDING,
+            "legal",
+            "mail",
+            "enabled",
+            "detail",
+            *(["name"] if path.endswith("/luck") else []),
+        }
         return without(succeeded(self.seats[seat].send("GET", path)), unpinned)
 
     def recorded(self):

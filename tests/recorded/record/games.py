@@ -12,21 +12,28 @@ from domain.reading import read
 from domain.sheets import Setup
 from projections.sight import Sight
 from tests.recorded.editions import SeededTable, signed_export
-from tests.recorded.record import business, setups
+from tests.recorded.record import abilities, business, secrets, setups
 from tests.recorded.record.scenes import SCENES
 from tests.support import random_play
 from tests.support.table import GM, ONE
 
 # How many games of each kind, and after how many entries each stops.
 KINDS = {
-    setups.battle: (110, 90),
-    setups.skirmish: (55, 80),
-    setups.sparring: (40, 60),
-    setups.shinken: (40, 60),
-    setups.roster_battle: (28, 70),
-    setups.roster_duel: (12, 40),
+    setups.battle: (12, 60),
+    setups.skirmish: (8, 60),
+    setups.sparring: (7, 40),
+    setups.shinken: (7, 40),
+    setups.roster_battle: (3, 40),
+    setups.roster_duel: (2, 30),
+    abilities.content_battle: (45, 50),
+    abilities.content_duel: (10, 40),
+    abilities.shelf_battle: (30, 50),
+    abilities.cued_battle: (12, 50),
+    abilities.sample: (6, 40),
+    abilities.interlude: (4, 25),
 }
-EVENTFUL = random_play.EVENTS | business.EVENTS
+WITH_THEIR_OWN_RULES = (abilities.shelf_battle, abilities.sample)
+EVENTFUL = random_play.EVENTS | business.EVENTS | secrets.EVENTS
 # Rollbacks keep a game in its first rounds, so some games have few.
 CALM = {event: weight * (4 if event is random_play.legal_move else 1) for event, weight in EVENTFUL.items()}
 
@@ -39,6 +46,8 @@ def opened(id, setup, roster=None):
 
 def played(table, rng, entries):
     events = rng.choice([EVENTFUL, EVENTFUL, CALM])
+    if table.state.field.is_interlude:
+        events = {event: weight for event, weight in events.items() if event is not random_play.legal_move}
     while table.state.seq < entries and not (table.state.status == "ended" and rng.random() < 0.2):
         random_play.play_one(table, rng, events)
     if rng.random() < 0.3:
@@ -66,6 +75,6 @@ def exports():
     for kind, (games, entries) in KINDS.items():
         for number in range(games):
             rng = random.Random(id := f"{kind.__name__.replace('_', '-')}-{number:02}")
-            sheets = setups.Sheets(rng, house=number % 3 > 0)
+            sheets = setups.Sheets(rng, house=number % 3 > 0 and kind not in WITH_THEIR_OWN_RULES)
             setup, roster = kind(sheets)
-            yield id, played(opened(id, setup | sheets.terms(), roster), rng, entries)
+            yield id, played(opened(id, sheets.terms() | setup, roster), rng, entries)

@@ -5,9 +5,11 @@ import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from service.store import schema
 from tests.recorded.record.campaign import Campaign
 from tests.recorded.stores import run
 from tests.support import postgres
+from tests.support.discord import Discord
 from tests.support.serving import Server
 
 # psql's own commands, and a setting that servers before 17 do not know.
@@ -17,15 +19,17 @@ NOT_PORTABLE = re.compile(rb"^(\\(un)?restrict |SET transaction_timeout ).*\n", 
 def fill(db, foreign_export):
     # Mail must be set up for an address to be taken. Without a courier, none is sent.
     mail = {"smtp_url": "smtp://127.0.0.1", "mail_from": "battlelog@localhost.localdomain"}
-    server = Server(db, admin_token=None, webhook_hosts="127.0.0.1", **mail)
+    discord = Discord()
+    server = Server(db, admin_token=None, webhook_hosts="127.0.0.1", **mail, **discord.settings)
     try:
         campaign = Campaign(server)
         campaign.play(foreign_export)
-        for table in ("outbox", "snapshots"):
+        for table in {*schema.RECORDS, *schema.READ_MODELS, *schema.SCRATCH, "snapshots"} - {"afresh"}:
             assert server.core.db.query(f"SELECT 1 FROM {table}"), f"{table} is empty"
         return campaign.recorded()
     finally:
         server.stop()
+        discord.stop()
 
 
 def sqlite(foreign_export):
