@@ -29,7 +29,7 @@ def check_known(value: object, kind: Any, edition: int, where: str = "") -> None
             raise too_old(edition, f"`{found.where.lstrip('.')}`", found.since)
 
 
-def too_old(edition: int, what: str, needs: int = LATEST) -> NeverLegal:
+def too_old(edition: int, what: str, needs: int) -> NeverLegal:
     return NeverLegal(
         "needs-newer-edition",
         message(

@@ -7,9 +7,10 @@ from typing import cast
 
 from msgspec import Meta
 
-LATEST = 2
+LATEST = 3
 # On a field that an earlier edition does not have. A struct says `since = 2`. See `domain/additions.py`.
 SINCE_2 = Meta(extra={"since": 2})
+SINCE_3 = Meta(extra={"since": 3})
 
 # Words that were added to lists which edition 1 has.
 WORDS_SINCE = dict.fromkeys(

@@ -196,7 +196,7 @@ def vetted(
         plans.vet(state.field, plan)
     if declaration.to is not None:
         if not state.field.edition.keeps_secrets:
-            raise too_old(state.field.edition, message("A whisper"))
+            raise too_old(state.field.edition, message("A whisper"), needs=2)
         if not say:
             raise Malformed("to", message("needs a post to whisper."))
     if any(isinstance(each, SetCues | Ruling) or getattr(each, "secret", False) for each in declared.actions):

@@ -5,6 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from domain.editions import LATEST
 from service.cli import app
 from tests.support.exports import as_bytes, audit, resigned
 from tests.support.serving import new_campaign
@@ -112,13 +113,13 @@ def test_verify_exits_by_what_it_finds(saved):
         == 2
     )
     rows[4]["body"]["facts"][0]["cost"] = 1
-    for referee, code in ((0, 1), (2, 1), (3, 1)):
+    for referee, code in ((0, 1), (LATEST, 1), (LATEST + 1, 1)):
         rows[4]["body"]["referee"] = referee
         saved.write_bytes(as_bytes(resigned(rows)))
         result = run("verify", saved)
         assert (result.exit_code, "ntry 5" in result.output) == (code, True)
     for row in rows[:-1]:
-        row["body"]["referee"] = 3
+        row["body"]["referee"] = LATEST + 1
     saved.write_bytes(as_bytes(resigned(rows)))
     assert run("verify", saved).exit_code == run("replay", saved).exit_code == 3
     saved.write_text("name: The ford")

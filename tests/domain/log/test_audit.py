@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from domain.editions import LATEST
 from domain.log import chain
 from tests.support.exports import KEY, as_bytes, audit, export_of, resigned
 from tests.support.table import (
@@ -180,7 +181,7 @@ def test_a_forger_who_holds_the_key_is_caught(forgery):
     assert (report.verdict, report.entry, says in report.detail) == ("unsound", seq, True), report.detail
 
 
-@pytest.mark.parametrize("referee", [0, -1, 1, 3, 99, "2", True, None])
+@pytest.mark.parametrize("referee", [0, -1, 1, LATEST + 1, 99, "2", True, None])
 def test_an_entry_that_names_another_referee_is_unsound_even_if_it_is_honest(referee):
     for change in (lambda bodies: None, change_a_modifier):
         report = forged(lambda bodies: (change(bodies), bodies[2].update(referee=referee)))  # noqa: B023
@@ -197,12 +198,12 @@ def test_a_whole_log_cannot_pass_for_an_edition_that_did_not_write_it(referee):
 
 
 def test_of_a_newer_release_only_the_chains_are_checked_and_the_report_says_so():
-    report = under_edition(3, lambda bodies: bodies[2]["facts"].append({"type": "unheard-of"}))
+    report = under_edition(LATEST + 1, lambda bodies: bodies[2]["facts"].append({"type": "unheard-of"}))
     assert (report.verdict, report.entries, report.log) == ("other-referee", SIZE, "log")
     assert "nothing that it says happened has been checked" in report.detail
     for forgery in ("a chosen face", "a skipped link", "other dice in the facts", "another salt"):
         change, seq, _ = FORGERIES[forgery]
-        assert (under_edition(3, change).verdict, under_edition(3, change).entry) == ("unsound", seq)
+        assert (under_edition(LATEST + 1, change).verdict, under_edition(3, change).entry) == ("unsound", seq)
 
 
 def test_other_words_are_noted_and_hide_no_forgery_behind_them():

@@ -7,7 +7,7 @@ from tests.support.exports import audit, export_of
 from tests.support.table import ONE, TWO, act, attack, battle, elite, lord, modifier, pass_, rollback
 
 REPLAY = {"type": "replay"}
-EDITIONS = pytest.mark.parametrize("opened", [old_table, battle], ids=["edition 1", "edition 2"])
+EDITIONS = pytest.mark.parametrize("opened", [old_table, battle], ids=["edition 1", "latest"])
 
 
 def two_blows(opened=battle):

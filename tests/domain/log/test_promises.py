@@ -29,7 +29,7 @@ def clock(**change):
     return {"type": "clock", **change}
 
 
-@pytest.fixture(params=[old_table, battle], ids=["edition 1", "edition 2"])
+@pytest.fixture(params=[old_table, battle], ids=["edition 1", "latest"])
 def table(request):
     """Hana's breath began at START, with an hour for it."""
     units = [
