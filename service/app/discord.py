@@ -1,26 +1,29 @@
-"""Linking a seat to a Discord account, and binding an encounter to a thread."""
+"""Linking a seat to a Discord account, binding an encounter to a thread, and what is kept for play there."""
 
 import secrets
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
 
 from domain.errors import Forbidden, Malformed, Refused
 from domain.log.entry import stamp
 from domain.messages import message
+from projections.history import EntryView
 from projections.i18n import named, translated
 from projections.view import View
 from service.app.caller import Caller
 from service.app.idempotency import NO_KEY, Key, Once
-from service.app.queries import head_of
+from service.app.queries import Reader, head_of
 from service.app.rate_limit import RateLimit
 from service.settings import Settings
 from service.store import outbox
 from service.store.channels import Recipient, channel_rows, removing_rows
+from service.store.commit import WHISPER
 from service.store.database import Statement
 from service.store.discord import Thread as Thread
 from service.store.discord import code_rows, link_rows, retry_rows, unlink_rows
 from service.store.store import Store
+from service.store.unsent import Unsent as Unsent
 
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"  # none that is misread as another
 CODE_LENGTH = 12  # 58 bits
@@ -140,6 +143,30 @@ class Discord:
     def unbind(self, gm: Caller, thread: Thread, key: Key) -> None:
         gm.at(thread.campaign).must_be_gm("unbind a thread")
         self._write(gm, key, "unbind", lambda: _unbinding(thread))
+
+    def new_whispers(self, reader: Reader) -> Iterator[EntryView]:
+        """Those to this seat after the last that it was shown, the oldest first."""
+        shown = self._store.discord.last_whisper_shown(reader.caller.seat.id, reader.head.log)
+        return self._whispers(reader, (seq for seq in reader.past.tagged(WHISPER) if seq > shown))
+
+    def latest_whispers(self, reader: Reader) -> Iterator[EntryView]:
+        return self._whispers(reader, reversed(reader.past.tagged(WHISPER)))
+
+    def whispers_shown(self, reader: Reader, last: int) -> None:
+        self._store.discord.note_whisper_shown(reader.caller.seat.id, reader.head.log, last)
+
+    def unsent(self, account: str, log: str) -> list[Unsent]:
+        return self._store.unsent.of(account, log)
+
+    def keep(self, account: str, log: str, unsent: Unsent) -> None:
+        self._store.unsent.keep(account, log, unsent, stamp(self._now()))
+
+    def _whispers(self, reader: Reader, seqs: Iterable[int]) -> Iterator[EntryView]:
+        for seq in seqs:
+            for entry in self._store.logs.pick_readable(reader.head.log, [seq]):
+                aside, author = reader.sight.aside(entry), entry.body.seat
+                if aside and aside.say and not (author and author.id == reader.caller.seat.id):
+                    yield reader.view(entry)
 
     def _write(self, caller: Caller, key: Key, what: str, rows: Callable[[], list[Statement]]) -> None:
         once = Once(self._store, key, f"discord {what} {caller.seat.id}", None)

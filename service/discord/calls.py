@@ -11,7 +11,7 @@ from service.app.idempotency import Key
 from service.app.queries import Reader
 from service.app.use_cases import UseCases
 from service.discord import words
-from service.discord.interactions import Interaction
+from service.discord.interactions import COMPONENT, Interaction
 from service.languages import accepted, speak
 from service.notices.components import Control, mark
 
@@ -22,7 +22,16 @@ class Call:
     def __init__(self, app: UseCases, interaction: Interaction) -> None:
         self.app, self.interaction = app, interaction
         self.key = Key(f"discord-{interaction.id}")  # a repeated delivery has the same id
-        self.typed = {name: text for name, text in interaction.typed() if text.strip()}
+        self.verb = interaction.data.custom_id.partition(":")[0]
+        self.has_written = False
+        self.stand_for(interaction.data.name or "do", {})  # a post from /turn can be sent again as one of /do
+
+    def stand_for(self, command: str, earlier: dict[str, str]) -> None:
+        """`earlier` is what was typed at a former try. All that is typed now takes its place."""
+        self.command = command
+        self.typed = {
+            name: text for name, text in (earlier | self.interaction.typed()).items() if text.strip()
+        }
 
     def speak(self) -> None:
         """From here on in the seat's language, or else in that of the sender's Discord."""
@@ -37,7 +46,7 @@ class Call:
 
     @cached_property
     def bound(self) -> Thread | None:
-        return self.app.discord.thread(self.interaction.channel_id)
+        return self.app.discord.thread(self.interaction.place)
 
     @property
     def thread(self) -> Thread:
@@ -80,7 +89,7 @@ class Call:
     @property
     def page(self) -> int:
         """Of a long reply: a command asks for the first, and its button for another."""
-        return int(self.control.marks[-1]) if self.interaction.data.custom_id else 0
+        return int(self.control.marks[-1]) if self.interaction.type == COMPONENT else 0
 
     def new_control(self, verb: str, seq: int = 0, *marks: str) -> Control:
         return Control(verb, mark(self.thread.log), seq, marks)

@@ -1,6 +1,7 @@
 """The slash commands and the controls: what Discord is told of each, and what carries it out."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -8,10 +9,10 @@ from domain.errors import Malformed, NotFound, Refused, Rejected
 from projections.i18n import _, reading_in, translated
 from projections.layout import units
 from projections.wording import RESOLUTIONS
-from service.discord import records, seating, turn, typed, words
+from service.discord import records, seating, turn, typed, unsent, whispers, words
 from service.discord.calls import Call
 from service.discord.declaring import FIELDS
-from service.discord.interactions import COMMAND
+from service.discord.interactions import COMMAND, Interaction
 from service.discord.panel import MENUS, panel
 from service.discord.replies import Reply, lines, said
 from service.errors import StoreAway
@@ -20,6 +21,7 @@ from service.notices.components import MOST_OPTIONS, OPTION_TEXT, Choice, clippe
 
 TEXT, INTEGER, USER = 3, 4, 6
 IN_SERVERS = 0  # a context
+SENDING = ("send", "end")  # the verbs that send a breath
 OPTION_OF = {field: option for option, field in FIELDS.items()}
 
 
@@ -90,12 +92,12 @@ CONTROLS: dict[str, Callable[[Call], Reply]] = {
     "turn": turn.show,
     "draft": turn.show_draft,
     **dict.fromkeys(MENUS, turn.choose),
-    "send": turn.send,
-    "end": turn.send,
+    **dict.fromkeys(SENDING, turn.send),
     "answer": turn.answer,
     "field": records.field,
     "roll": records.roll,
     "plans": typed.plan,
+    whispers.ALL: whispers.show_all,
 }
 
 
@@ -137,21 +139,50 @@ def _localized(field: str, worded: Callable[[], str]) -> dict[str, Any]:
 
 def carry_out(call: Call) -> Reply:
     """A refusal is a reply too."""
-    interaction = call.interaction
     try:
-        try:
-            return _handler(call)(call)
-        except Refused as error:
-            if not interaction.is_on_a_private_message:
-                raise
-            return panel(call, call.read_again()).after(
-                lines(translated(error.detail))
-            )  # in place of the old controls
-    except StoreAway:
-        return said(_(words.STORE_AWAY), *_handed_back(call))
+        reply = _handler(call)(call)
     except Rejected as error:
-        is_of_the_line = isinstance(error, Malformed) and error.field == "text"
-        return said(_why(error), *([] if is_of_the_line else typed.as_read(call)), *_handed_back(call))
+        reply = unsent.handed_back(call, _refusal(call, error))
+    if call.verb != whispers.ALL:
+        with suppress(Rejected):  # such as for want of a seat
+            return whispers.with_the_new(call, reply)
+    return reply
+
+
+def _refusal(call: Call, error: Rejected) -> Reply:
+    if isinstance(error, StoreAway):
+        return said(_(words.STORE_AWAY))
+    if isinstance(error, Refused) and (call.interaction.is_on_a_private_message or call.verb in SENDING):
+        with suppress(Rejected):
+            return panel(call, call.read_again()).after(lines(_why(error)))  # in place of the old controls
+    is_of_the_line = isinstance(error, Malformed) and error.field == "text"
+    return said(_why(error), *([] if is_of_the_line else typed.as_read(call)))
+
+
+def opens_a_modal(interaction: Interaction) -> bool:
+    return interaction.data.custom_id.startswith((turn.WITH_A_POST, f"{unsent.EDIT}:"))
+
+
+def modal(call: Call) -> dict[str, Any] | Reply:
+    call.speak()
+    try:
+        if call.verb != unsent.EDIT:
+            return turn.post_modal(call.control, unsent.latest_post(call))
+        kept = unsent.named_by(call)
+        texts = (each for each in COMMANDS[kept.command].options if each.type == TEXT and not each.choices)
+        return unsent.editor(call, kept, {each.name: _(each.description) for each in texts})
+    except Rejected as error:
+        return _refusal(call, error)  # before anybody has typed in vain
+
+
+def _send_again(call: Call) -> Reply:
+    try:
+        kept = unsent.named_by(call)
+    except Rejected:
+        call.command = ""  # it may be a whisper, and must not be offered again as a post
+        raise
+    call.stand_for(kept.command, kept.typed)
+    return COMMANDS[kept.command].run(call)
 
 
 def _why(error: Rejected) -> str:
@@ -163,21 +194,14 @@ def _why(error: Rejected) -> str:
     return fault if error.field == "text" else f"{words.option_name(OPTION_OF.get(field, field))}: {fault}"
 
 
-def _handed_back(call: Call) -> list[str]:
-    """Discord forgets what was typed, and a post may have taken long to write."""
-    line, post = call.typed.get("actions") or call.typed.get("steps"), call.typed.get("post")
-    return [
-        *([_(words.YOUR_LINE, line=line)] if line else []),
-        *([_(words.YOUR_POST), *post.splitlines()] if post else []),
-    ]
-
-
 def _handler(call: Call) -> Callable[[Call], Reply]:
     data = call.interaction.data
     if call.interaction.type == COMMAND and data.name in COMMANDS:
         return COMMANDS[data.name].run
-    if (verb := data.custom_id.partition(":")[0]) in CONTROLS:
-        return CONTROLS[verb]
+    if call.verb == unsent.AGAIN:
+        return _send_again
+    if call.verb in CONTROLS:
+        return CONTROLS[call.verb]
     raise NotFound(_(words.UNKNOWN))
 
 

@@ -12,10 +12,10 @@ from projections.sight import ONLOOKER
 from service.app.caller import Caller
 from service.app.idempotency import Key
 from service.app.queries import Reader
-from service.discord import words
+from service.discord import unsent, words
 from service.discord.calls import Call
-from service.discord.interactions import COMMAND, MODAL_SUBMIT
-from service.discord.panel import panel, whispers
+from service.discord.interactions import MODAL_SUBMIT
+from service.discord.panel import panel
 from service.discord.replies import Reply, lines
 
 FIELDS = {"post": "say", "nonce": "nonce", "dice": "dice"}  # a declaration's, by the name of their option
@@ -35,8 +35,6 @@ def declare(
 ) -> Reply:
     """`make` may depend on the state, and so be refused or differ when the same key comes again."""
     declarations, caller, log, key = call.app.declarations, call.caller, call.thread.log, key or call.key
-    # Whoever only types commands has seen no panel, and after this entry a panel shows them no longer.
-    unseen = list(whispers(call.reader)) if call.interaction.type == COMMAND else []
     try:
         seq = declarations.made_with(caller, log, key)
         sentence = words.WRITTEN_BEFORE if seq else words.WRITTEN
@@ -45,12 +43,14 @@ def declare(
         if not (seq := declarations.made_with(caller, log, key)):
             raise
         sentence = words.WRITTEN_BEFORE
-    reader = call.read_again()
-    rows = [*lines(_(sentence, seq=seq)), *_not_for_the_thread(call, reader, seq), *show(reader), *unseen]
-    if sentence == words.WRITTEN_BEFORE and call.interaction.type == MODAL_SUBMIT and "post" in call.typed:
-        rows += lines(_(words.YOUR_POST), *call.typed["post"].splitlines())  # it may not be in that entry
+    reader, call.has_written = call.read_again(), True
+    rows = [*lines(_(sentence, seq=seq)), *_not_for_the_thread(call, reader, seq), *show(reader)]
     is_awaited = any(wait.holds and wait.is_on(caller.seat) for wait in reader.waiting())
-    return panel(call, reader).after(rows) if is_awaited else Reply(rows)
+    reply = panel(call, reader).after(rows) if is_awaited else Reply(rows)
+    if sentence == words.WRITTEN_BEFORE and call.interaction.type == MODAL_SUBMIT:
+        if reader.history(seq - 1, 1)[0].say != call.typed.get("post"):  # the same breath, with other words
+            return unsent.handed_back(call, reply)
+    return reply
 
 
 def _not_for_the_thread(call: Call, reader: Reader, seq: int) -> list[Row]:

@@ -2,10 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
 from datetime import datetime
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
@@ -15,25 +16,34 @@ from starlette.concurrency import run_in_threadpool
 
 from domain.errors import NotFound
 from projections.i18n import _
-from service.discord import commands, turn, words
+from service.discord import commands, turn, unsent, words
 from service.discord.calls import Call
 from service.discord.interactions import AUTOCOMPLETE, EPHEMERAL, PING, Interaction, verified
-from service.discord.replies import said
-from service.errors import Undelivered
+from service.discord.replies import Reply, said
+from service.errors import StoreAway, Undelivered
 from service.http.bodies import body_of
 from service.notices.bot import Bot
 from service.notices.components import Control
 from service.notices.discord import SUPPRESS_EMBEDS
+from service.notices.webhooks import Answer
 from service.settings import Settings
 
 PATH = "/discord/interactions"
 PONG, MESSAGE, DEFERRED_MESSAGE, DEFERRED_UPDATE, UPDATE, SUGGESTIONS, MODAL = 1, 4, 5, 6, 7, 8, 9
+PRIVATE = SUPPRESS_EMBEDS | EPHEMERAL
 PATIENCE = 1.5  # seconds, which leaves as much for the way there and back
 PAUSES = (0.5, 2, 5)  # seconds before each further try of a deferred reply
 LONGEST_REST = 60
 MAX_BYTES = 256 * 1024
 router = APIRouter(include_in_schema=False)
 log = logging.getLogger("battlelog.discord")
+
+
+class Worded(NamedTuple):
+    """A reply, set while its reader's language is still at hand."""
+
+    messages: list[dict[str, Any]]
+    arrived: Callable[[], None] | None
 
 
 @router.post(PATH)
@@ -51,24 +61,36 @@ async def interact(request: Request) -> Response:
         suggesting = asyncio.ensure_future(run_in_threadpool(commands.suggestions, call))
         choices = suggesting.result() if await _in_time(suggesting) else []
         return JSONResponse({"type": SUGGESTIONS, "data": {"choices": choices}})
-    if interaction.data.custom_id.startswith(turn.WITH_A_POST):
-        # A modal cannot be deferred, so it does without the seat's language if the store is slow.
-        await _in_time(asyncio.ensure_future(run_in_threadpool(call.speak)))
-        return JSONResponse({"type": MODAL, "data": turn.post_modal(Control.of(interaction.data.custom_id))})
+    if commands.opens_a_modal(interaction):
+        return await _modal(call)
     # A private message is changed in place. Anything else gets a new private one.
     in_place = interaction.is_on_a_private_message
-    replying = asyncio.ensure_future(run_in_threadpool(_message, call))
-    if await _in_time(replying):
-        flags = SUPPRESS_EMBEDS if in_place else SUPPRESS_EMBEDS | EPHEMERAL
-        return JSONResponse(
-            {"type": UPDATE if in_place else MESSAGE, "data": replying.result() | {"flags": flags}}
+    replying = asyncio.ensure_future(run_in_threadpool(_reply, call))
+    if is_answered := await _in_time(replying):
+        first = replying.result().messages[0] | {"flags": SUPPRESS_EMBEDS if in_place else PRIVATE}
+        answer = {"type": UPDATE if in_place else MESSAGE, "data": first}
+    else:
+        answer = (
+            {"type": DEFERRED_UPDATE}
+            if in_place
+            else {"type": DEFERRED_MESSAGE, "data": {"flags": EPHEMERAL}}
         )
-    deferred = (
-        {"type": DEFERRED_UPDATE} if in_place else {"type": DEFERRED_MESSAGE, "data": {"flags": EPHEMERAL}}
-    )
-    return JSONResponse(
-        deferred, background=BackgroundTask(_reply_later, settings, interaction, replying, now)
-    )
+    rest = BackgroundTask(_send_the_rest, settings, interaction, replying, is_answered, now)
+    return JSONResponse(answer, background=rest)
+
+
+async def _modal(call: Call) -> Response:
+    """It cannot be deferred. If the store is slow, a post's opens blank, and in the language of the request."""
+    opening = asyncio.ensure_future(run_in_threadpool(commands.modal, call))
+    if await _in_time(opening):
+        opened = opening.result()
+    elif call.verb.startswith(turn.WITH_A_POST):
+        opened = turn.post_modal(Control.of(call.interaction.data.custom_id), "")
+    else:
+        opened = said(_(words.STORE_AWAY))
+    if isinstance(opened, Reply):
+        return JSONResponse({"type": MESSAGE, "data": opened.as_messages()[0] | {"flags": PRIVATE}})
+    return JSONResponse({"type": MODAL, "data": opened})
 
 
 async def _in_time(work: asyncio.Future[Any]) -> bool:
@@ -77,32 +99,50 @@ async def _in_time(work: asyncio.Future[Any]) -> bool:
     return bool(done)
 
 
-def _message(call: Call) -> dict[str, Any]:
+def _reply(call: Call) -> Worded:
     try:
         call.speak()
-        return commands.carry_out(call).as_message()
+        reply = commands.carry_out(call)
     except Exception:
         log.exception("An interaction failed.")
-        return said(_(words.FAILED)).as_message()
+        reply = unsent.handed_back(call, said(_(words.FAILED)))
+    return Worded(reply.as_messages(), reply.arrived)
 
 
-async def _reply_later(
-    settings: Settings, interaction: Interaction, replying: Awaitable[dict[str, Any]], now: datetime
+async def _send_the_rest(
+    settings: Settings,
+    interaction: Interaction,
+    replying: Awaitable[Worded],
+    is_answered: bool,
+    now: datetime,
 ) -> None:
-    reply = await replying | {"flags": SUPPRESS_EMBEDS}
-    path = f"/webhooks/{interaction.application_id}/{quote(interaction.token, safe='')}/messages/@original"
+    """The reply if it was deferred, and the further messages of a long one."""
+    (first, *further), arrived = await replying
+    path = f"/webhooks/{interaction.application_id}/{quote(interaction.token, safe='')}"
+    requests = (
+        [] if is_answered else [("PATCH", f"{path}/messages/@original", first | {"flags": SUPPRESS_EMBEDS})]
+    )
+    requests += [("POST", path, each | {"flags": PRIVATE}) for each in further]
     async with aclosing(Bot(settings)) as bot:
-        for pause in (*PAUSES, None):
-            rest = 0.0
-            with suppress(Undelivered):
-                answer = await bot.call("PATCH", path, reply, as_bot=False)
-                if answer.is_success:
-                    return
-                # Discord says 404 until it has taken in that the reply is deferred.
-                if answer.status not in (404, 429) and answer.status < 500:
-                    break
-                rest = answer.rest_asked(now)
-            if pause is None or rest > LONGEST_REST:
-                break
-            await asyncio.sleep(max(pause, rest))
-    log.warning("A deferred reply did not reach Discord. What was asked for has been done all the same.")
+        for method, route, body in requests:
+            if not await _is_taken(partial(bot.call, method, route, body, as_bot=False), now):
+                log.warning("A reply did not reach Discord. What was asked for has been done all the same.")
+                return
+    if arrived:
+        with suppress(StoreAway):
+            await run_in_threadpool(arrived)
+
+
+async def _is_taken(send: Callable[[], Awaitable[Answer]], now: datetime) -> bool:
+    for pause in (*PAUSES, None):
+        rest = 0.0
+        with suppress(Undelivered):
+            answer = await send()
+            # Discord says 404 until it has taken in the first answer.
+            if answer.status not in (404, 429) and answer.status < 500:
+                return answer.is_success
+            rest = answer.rest_asked(now)
+        if pause is None or rest > LONGEST_REST:
+            break
+        await asyncio.sleep(max(pause, rest))
+    return False

@@ -1,6 +1,6 @@
 """What Discord sends, and the proof that it was Discord."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from datetime import datetime
 
 import msgspec
@@ -13,6 +13,7 @@ from service.errors import Unauthorized
 
 PING, COMMAND, COMPONENT, AUTOCOMPLETE, MODAL_SUBMIT = 1, 2, 3, 4, 5
 EPHEMERAL = 1 << 6
+REST = "+"  # after the id of an input that holds the second half of a long text
 TOLERANCE = 300  # seconds between a signature's time and ours
 
 
@@ -22,6 +23,10 @@ class User(Struct):
 
 class Member(Struct):
     user: User
+
+
+class Channel(Struct):
+    id: str = ""
 
 
 class Message(Struct):
@@ -56,7 +61,8 @@ class Interaction(Struct):
     id: str = ""
     application_id: str = ""
     token: str = ""
-    channel_id: str = ""
+    channel: Channel | None = None
+    channel_id: str | None = None  # the older way to say the same; Discord promises neither
     locale: str = ""  # of the sender's Discord
     member: Member | None = None
     user: User | None = None
@@ -71,15 +77,23 @@ class Interaction(Struct):
         return user.id
 
     @property
+    def place(self) -> str:
+        """The id of the channel or thread."""
+        if not (id := (self.channel and self.channel.id) or self.channel_id):
+            raise Malformed("channel", "is missing.")
+        return id
+
+    @property
     def is_on_a_private_message(self) -> bool:
         return self.type == COMPONENT and bool(self.message and self.message.flags & EPHEMERAL)
 
-    def typed(self) -> Iterator[tuple[str, str]]:
-        """A command's options, or a modal's inputs."""
-        yield from ((each.name, str(each.value)) for each in self.data.options)
-        for label in self.data.components:
-            if label.component:
-                yield label.component.custom_id, label.component.value or ""
+    def typed(self) -> dict[str, str]:
+        """A command's options, or a modal's inputs, blank ones too."""
+        typed = {each.name: str(each.value) for each in self.data.options}
+        for box in (label.component for label in self.data.components if label.component):
+            name = box.custom_id.removesuffix(REST)
+            typed[name] = typed.get(name, "") + (box.value or "")
+        return typed
 
 
 def verified(body: bytes, headers: Mapping[str, str], public_key: str, now: datetime) -> Interaction:

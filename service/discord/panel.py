@@ -28,7 +28,7 @@ from projections.state import StateView
 from projections.turn import BreathView
 from projections.wording import Names, percent, signed
 from service.app.queries import Reader
-from service.discord import words
+from service.discord import whispers, words
 from service.discord.calls import Call
 from service.discord.replies import Reply, heading, lines
 from service.notices.components import (
@@ -47,7 +47,6 @@ from service.notices.components import (
 
 MENUS = {"attacks": words.ATTACKS, "moves": words.MOVES, "others": words.OTHERS}
 LONGEST_VERB = "post-send"
-WHISPERS_AMONG = 30  # the latest entries
 
 
 class Draft(NamedTuple):
@@ -72,7 +71,7 @@ def panel(
     has_room = len(control.to(LONGEST_VERB, mark("")).id) <= ID_LENGTH
     controls = [
         *(_menus(control, draft, state.turn, reader.name, pages) if has_room else ()),
-        _buttons(control, draft, breath),
+        _buttons(call, control, draft, breath),
     ]
     answerable = {each.action.prompt for each in state.legal if isinstance(each.action, Answer)}
     prompts = [each for each in state.prompts if each.id in answerable and not draft.steps]
@@ -83,11 +82,10 @@ def panel(
         *(lines(_breath_line(breath)) if breath else [] if prompts else lines(reader.next_line())),
         *_so_far(draft),
         *([] if has_room else lines(_(words.FULL))),
-        *([] if draft.steps else _news(call, reader, state)),
-        *lines(*reader.field_lines()),
     ]
+    extra = [*([] if draft.steps else _news(call, reader, state)), *lines(*reader.field_lines())]
     answers = [prompt_row(state.id, state.seq, each, pages.get(mark(each.id), 0)) for each in prompts]
-    return Reply(rows, [*answers, *controls])
+    return Reply(rows, [*answers, *controls], extra)
 
 
 def _breath_line(breath: BreathView) -> str:
@@ -115,16 +113,6 @@ def _news(call: Call, reader: Reader, state: StateView) -> Iterator[Row]:
         for each in state.disputes:
             seat = reader.name.seat(each.seat)
             yield from lines(_(words.OPEN_DISPUTE, seat=seat, roll=each.roll, reason=each.reason))
-    yield from whispers(reader)
-
-
-def whispers(reader: Reader) -> Iterator[Row]:
-    """Those to this seat since it last wrote."""
-    now = reader.heading
-    for entry in reader.history(max(now.acted, now.seq - WHISPERS_AMONG), WHISPERS_AMONG):
-        if entry.whisper and entry.say:
-            yield from lines(_(words.WHISPERED, seat=entry.byline, seq=entry.seq))
-            yield from lines(*entry.say.splitlines(), kind="post")
 
 
 def _menus(
@@ -160,7 +148,7 @@ def _odds(check: Ahead) -> str:
     return _(sentence, chance=percent(check.chance), bonus=signed(check.bonus), target=check.target)
 
 
-def _buttons(control: Control, draft: Draft, breath: BreathView | None) -> Component:
+def _buttons(call: Call, control: Control, draft: Draft, breath: BreathView | None) -> Component:
     buttons = []
     if breath and not draft.closes:
         buttons.append(
@@ -174,4 +162,6 @@ def _buttons(control: Control, draft: Draft, breath: BreathView | None) -> Compo
         buttons.append(button(control.to("post-send"), _(words.WITH_A_POST)))
     if draft.steps:
         return row([*buttons, button(control._replace(marks=control.marks[:-1]), _(words.BACK))])
+    if whispers.has_any(call):
+        buttons.append(button(call.new_control(whispers.ALL, 0, "0"), _(words.WHISPERS)))
     return row([*buttons, button(control.to("turn"), _(words.REFRESH))])

@@ -1,6 +1,6 @@
 """A reply, which only the one who asked can see, within Discord's limits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from domain.spelling import folded
@@ -13,21 +13,32 @@ PAGE = 1900  # the longest row's length. The rest of a message is for a line tha
 
 
 class Reply(NamedTuple):
-    rows: Sequence[Row]
+    rows: Sequence[Row]  # never cut: what does not fit goes on in further messages
     components: Sequence[Component] = ()
+    extra: Sequence[Row] = ()  # can be had elsewhere, so it only fills the room that is left
+    arrived: Callable[[], None] | None = None  # for when all of it has reached Discord
 
     def after(self, rows: Sequence[Row]) -> "Reply":
         return self._replace(rows=[*rows, *self.rows])
 
-    def as_message(self) -> dict[str, Any]:
-        shown = (
-            self.rows if len(packed(self.rows)) == 1 else [*packed(self.rows, PAGE)[0], *lines(_(words.CUT))]
-        )
-        return {
-            "content": content(shown),
-            "components": list(self.components),
-            "allowed_mentions": {"parse": []},
-        }
+    def before(self, rows: Sequence[Row]) -> "Reply":
+        return self._replace(rows=[*self.rows, *rows])
+
+    def as_messages(self) -> list[dict[str, Any]]:
+        """The first has the controls."""
+        *full, last = packed(self.rows)
+        if len(packed(filled := [*last, *self.extra])) > 1:
+            fitting = packed(filled, PAGE)[0][len(last) :]
+            filled = [*last, *fitting, *lines(_(words.CUT))]
+        texts = [text for rows in (*full, *packed(filled)) if (text := content(rows)).strip()]
+        return [
+            {
+                "content": text,
+                "components": [] if n else list(self.components),
+                "allowed_mentions": {"parse": []},
+            }
+            for n, text in enumerate(texts)
+        ]
 
 
 def lines(*texts: str, kind: Kind = "story") -> list[Row]:

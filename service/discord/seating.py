@@ -46,7 +46,7 @@ def bind(call: Call) -> Reply:
     if len(found) != 1:
         raise NotFound(_(words.SEVERAL_ENCOUNTERS) if found else _(words.NO_SUCH_ENCOUNTER))
     gm, card = found[0].gm, found[0].card
-    call.app.discord.bind(gm, card.id, call.interaction.channel_id, call.key)
+    call.app.discord.bind(gm, card.id, call.interaction.place, call.key)
     return said(_(words.BOUND, name=named(card.name)))
 
 

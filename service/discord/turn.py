@@ -10,15 +10,15 @@ from domain.errors import Forbidden, Refused
 from projections.i18n import _
 from service.app.idempotency import Key
 from service.app.overview import waits_on
-from service.discord import words
+from service.discord import unsent, words
 from service.discord.calls import Call
 from service.discord.declaring import declaration_of, declare
 from service.discord.panel import Draft, panel
 from service.discord.replies import Reply
-from service.notices.components import MODAL_TEXT, PAGE, Control, clipped, mark, text_input
+from service.notices.components import PAGE, Control, mark, modal, text_input
 
 WITH_A_POST = "post-"  # before the verb that the modal then has
-LONGEST_POST, LONGEST_NONCE = 4000, 128
+LONGEST_NONCE = 128
 
 
 def show(call: Call) -> Reply:
@@ -36,13 +36,12 @@ def choose(call: Call) -> Reply:
     return panel(call, call.reader, _draft(call, (*control.marks, call.chosen)))
 
 
-def post_modal(control: Control) -> dict[str, Any]:
+def post_modal(control: Control, post: str) -> dict[str, Any]:
     inputs = [
-        text_input("post", _(words.POST), _(words.DO_POST), LONGEST_POST),
-        text_input("nonce", _(words.NONCE), _(words.DO_NONCE), LONGEST_NONCE),
+        *unsent.inputs_for("post", _(words.POST), _(words.DO_POST), post),
+        text_input("nonce", _(words.NONCE), _(words.DO_NONCE), longest=LONGEST_NONCE),
     ]
-    sending = control.to(control.verb.removeprefix(WITH_A_POST))
-    return {"custom_id": sending.id, "title": clipped(_(words.POST_TITLE), MODAL_TEXT), "components": inputs}
+    return modal(control.to(control.verb.removeprefix(WITH_A_POST)), _(words.POST_TITLE), inputs)
 
 
 def send(call: Call) -> Reply:

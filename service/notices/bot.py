@@ -7,7 +7,8 @@ import httpx
 import msgspec
 
 from domain.messages import message
-from projections.layout import Row
+from projections.i18n import _
+from projections.layout import Block, Row, rows_of
 from service.errors import Undelivered
 from service.notices.components import Component
 from service.notices.discord import bucket_rest, code_of, left_out, message_of, user_agent
@@ -54,6 +55,21 @@ class Bot:
         if answer.is_success:
             return bucket_rest(answer)
         raise _refusal(answer, max(bucket_rest(answer), answer.rest_asked(now)))
+
+    async def keep_open(self, channel: str, now: datetime) -> float:
+        """Opens a thread that Discord has archived, since commands fail there. Answers with the seconds to wait."""
+        if not self._settings.plays_on_discord:
+            return 0
+        answer = await self.call("GET", path := f"/channels/{channel}")
+        thread = answer.field("thread_metadata")
+        if isinstance(thread, dict) and thread.get("archived") and not thread.get("locked"):
+            answer = await self.call("PATCH", path, {"archived": False})
+            if answer.status in (400, 403):  # a message opens it too, and takes no other permission
+                rows = rows_of(
+                    Block("", "story", [_("Play still waits here, so this thread is open again.")])
+                )
+                return await self.post(channel, rows, [], now.isoformat(), now)
+        return max(bucket_rest(answer), answer.rest_asked(now))
 
 
 def _refusal(answer: Answer, rest: float) -> Undelivered:

@@ -16,8 +16,8 @@ Component = dict[str, Any]
 ROW, BUTTON, MENU, TEXT_INPUT, LABEL = 1, 2, 3, 4, 18
 PARAGRAPH = 2
 PRIMARY, SECONDARY = 1, 2
-MOST_ROWS, MOST_BUTTONS, MOST_OPTIONS = 5, 5, 25
-ID_LENGTH, BUTTON_LABEL, OPTION_TEXT, MODAL_TEXT = 100, 80, 100, 45
+MOST_ROWS, MOST_BUTTONS, MOST_OPTIONS, MOST_INPUTS = 5, 5, 25, 5
+ID_LENGTH, BUTTON_LABEL, OPTION_TEXT, MODAL_TEXT, INPUT_LENGTH = 100, 80, 100, 45, 4000
 MARK_LENGTH = 5
 PAGE = "page "  # begins the value of the option that turns a menu's page
 
@@ -94,14 +94,20 @@ def menu(control: Control, title: str, choices: Sequence[Choice], page: int = 0)
     return row([{"type": MENU, "custom_id": control.id, "placeholder": placeholder, "options": options}])
 
 
-def text_input(id: str, label: str, description: str, longest: int) -> Component:
+def text_input(
+    id: str, label: str, description: str, text: str = "", longest: int = INPUT_LENGTH
+) -> Component:
     box = {"type": TEXT_INPUT, "custom_id": id, "style": PARAGRAPH, "required": False, "max_length": longest}
     return {
         "type": LABEL,
         "label": clipped(label, MODAL_TEXT),
         "description": clipped(description, OPTION_TEXT),
-        "component": box,
+        "component": box | ({"value": text} if text else {}),
     }
+
+
+def modal(control: Control, title: str, inputs: Sequence[Component]) -> dict[str, Any]:
+    return {"custom_id": control.id, "title": clipped(title, MODAL_TEXT), "components": list(inputs)}
 
 
 def prompt_row(log: str, seq: int, prompt: PromptView, page: int = 0) -> Component:

@@ -37,6 +37,7 @@ class News(NamedTuple):
     notice: Notice | None
     told: Told  # once it has arrived
     look_again: str | None = None
+    keeps_open: bool = False  # a Discord thread in which somebody is awaited
 
 
 class Sources(NamedTuple):
@@ -175,6 +176,15 @@ class Composer:
 
 class ThreadComposer(Composer):
     """The table's notice without its title and link, and with buttons. Only a linked account is mentioned."""
+
+    def for_table(self) -> News:
+        news = super().for_table()
+        if not self._reader.waiting():
+            return news
+        soon = stamp(self._sources.now() + thread.LOOK_EVERY)
+        return news._replace(
+            look_again=soon if news.look_again is None else min(soon, news.look_again), keeps_open=True
+        )
 
     def _notice(
         self,

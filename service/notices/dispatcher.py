@@ -171,6 +171,9 @@ class Dispatcher:
             else:
                 return False
             sent = await self._taken(lease, sending)
+        elif news.keeps_open:
+            with suppress(Undelivered):  # the next look comes soon
+                lease.rest = await self._bot.keep_open(lease.address, sources.now())
         return await self._advance(lease, marker, news.told, news.look_again, sent)
 
     def _may_mail(self, lease: Lease, marker: Marker) -> str | None:

@@ -1,6 +1,7 @@
 """What an encounter's Discord thread is told, from views that any spectator may see."""
 
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 
 from msgspec.structs import replace
 
@@ -15,6 +16,7 @@ from service.notices.components import PRIMARY, Component, Control, button, mark
 
 LEFT_OUT = "{count} lines are left out here. The link leads to them all."
 MOST_LINES = 20
+LOOK_EVERY = timedelta(minutes=5)  # at a thread that waits: Discord does not say when it archives one
 
 
 def story_blocks(entry: EntryView, url: str) -> list[Block]:

@@ -5,6 +5,7 @@ import msgspec
 from domain.campaign.ledger import RosterEntry
 from domain.campaign.roster import Campaign
 from domain.log.encounter import Encounter
+from domain.log.entry import Entry
 from domain.log.past import ROLLBACK, tags_of
 from domain.log.scribe import Written
 from projections.excerpts import with_excerpts
@@ -14,6 +15,11 @@ from service.store.mapper import CAMPAIGN, ENCOUNTER, SNAPSHOT_OF, Event
 from service.store.service_records import roster_tags
 
 SNAPSHOT_EVERY = 25
+WHISPER = "whisper"  # a tag that no rule reads
+
+
+def whisper_tags(entry: Entry) -> set[str]:
+    return {WHISPER} if entry.aside and entry.aside.to is not None else set()
 
 
 class Commit:
@@ -29,7 +35,7 @@ class Commit:
         entry, line, state = written
         self.events.append(Event(state.log, entry.seq, ENCOUNTER, entry, line))
         self._rolls += rolls.rows_of(entry, self.state or state)
-        self.state, tags = state, tags_of(entry)
+        self.state, tags = state, tags_of(entry) | whisper_tags(entry)
         self._derive(ENCOUNTER, state, tags, snapshot=ROLLBACK in tags)
 
     def add_to_roster(self, entry: RosterEntry, line: bytes, campaign: Campaign) -> None:

@@ -44,6 +44,17 @@ class DiscordStore:
             return Seat(id, name, role), campaign
         return None
 
+    def last_whisper_shown(self, seat: str, log: str) -> int:
+        found = self._db.query("SELECT seq FROM discord_whispers WHERE seat = ? AND log = ?", seat, log)
+        return found[0][0] if found else 0
+
+    def note_whisper_shown(self, seat: str, log: str, seq: int) -> None:
+        sql = (
+            "INSERT INTO discord_whispers VALUES (?, ?, ?) ON CONFLICT (seat, log)"
+            " DO UPDATE SET seq = excluded.seq WHERE discord_whispers.seq < excluded.seq"
+        )
+        self._db.execute(sql, seat, log, seq)
+
     def thread(self, channel: str) -> Thread | None:
         return next(iter(self._threads("address", channel)), None)
 
@@ -73,6 +84,10 @@ def link_rows(code: str, seat: str, campaign: str, account: str) -> list[Stateme
         result_row("discord code", hashed(code), None, ""),
         (former, (seat, account, campaign)),
         (link, (account, campaign, seat)),
+        (
+            "DELETE FROM discord_whispers WHERE seat = ?",
+            (seat,),
+        ),  # they may have been shown to another account
         ("DELETE FROM discord_codes WHERE seat = ?", (seat,)),
     ]
 

@@ -13,11 +13,13 @@ from eventsourcing.persistence import EventStore
 from domain.log.past import MemoryLog
 from service.errors import CannotStart, Unreadable
 from service.store import idempotency, rolls, schema
+from service.store.commit import whisper_tags
 from service.store.database import Database, Row
 from service.store.entries import PAGE, pages_of_rows
 from service.store.logs import folded
 from service.store.mapper import CAMPAIGN, DECODERS, Event, LineMapper
 from service.store.meta import Meta
+from service.store.outbox import AT_ONCE
 from service.store.service_records import roster_tags
 
 
@@ -49,11 +51,21 @@ def _index_rolls_and_squads(db: Database) -> None:
         )
 
 
-def _what_ends_with_a_token(db: Database) -> None:
+def _channel_owners_and_whispers(db: Database) -> None:
     schema.create(db)
     for table, column in (("seats", "site"), ("channels", "set_by")):
         if column not in db.columns(table):
             db.execute(f"ALTER TABLE {table} ADD COLUMN {column} TEXT")
+    for page in pages_of_rows(db):
+        tags = list[Row]()
+        for log, seq, topic, line in page:
+            with suppress(KeyError, TypeError, ValueError):
+                if topic != CAMPAIGN and b'"to":[' in line:  # few do, and decoding all would take long
+                    tags += [(log, tag, seq) for tag in whisper_tags(DECODERS[topic].decode(line))]
+        if tags:
+            db.write(rolls.inserts("tags", tags, " ON CONFLICT DO NOTHING"))
+    # A thread that waits is kept open from now on, and not only after its next entry.
+    db.execute("UPDATE outbox SET due = ? WHERE kind = 'thread' AND due IS NULL", AT_ONCE)
 
 
 def _events_of(db: Database, log: str) -> Iterator[Event]:
@@ -74,7 +86,7 @@ MIGRATIONS: dict[int, Callable[[Database], None]] = {
     3: _index_rolls_and_squads,
     4: schema.create,  # drafts, notes and forecasts
     5: schema.create,  # Discord's links and codes, and languages
-    6: _what_ends_with_a_token,
+    6: _channel_owners_and_whispers,
 }
 
 

@@ -25,6 +25,10 @@ RECORDS = {
     "discord_codes": "seat TEXT PRIMARY KEY, token TEXT NOT NULL, code TEXT NOT NULL UNIQUE, expires TEXT NOT NULL",
     "discord_links": "seat TEXT PRIMARY KEY, token TEXT NOT NULL, account TEXT NOT NULL, campaign TEXT NOT NULL,"
     " UNIQUE (account, campaign)",
+    # The last whisper that Discord has shown to a seat, and what was typed there and refused.
+    "discord_whispers": "seat TEXT NOT NULL, log TEXT NOT NULL, seq INTEGER NOT NULL, PRIMARY KEY (seat, log)",
+    "discord_unsent": "account TEXT NOT NULL, log TEXT NOT NULL, id TEXT NOT NULL, made TEXT NOT NULL,"
+    " seq INTEGER NOT NULL, command TEXT NOT NULL, typed TEXT NOT NULL, PRIMARY KEY (account, log, id)",
     "languages": "reader TEXT PRIMARY KEY, code TEXT NOT NULL",  # a seat's id, or the campaign's for its table
     # A row holds no text. It says when to look at a log (`due`), and what has been told of it.
     # The second key is there for its index, which keeps the look for due rows cheap.
@@ -40,7 +44,7 @@ RECORDS = {
 # even if an interrupted upgrade has left them there: its own release would refuse them.
 SINCE = {
     "idempotency": 2, "drafts": 4, "notes": 4, "discord_codes": 5, "discord_links": 5, "languages": 5,
-    "seats.site": 6, "channels.set_by": 6,
+    "seats.site": 6, "channels.set_by": 6, "discord_whispers": 6, "discord_unsent": 6,
 }  # fmt: skip
 # What `battlelog rebuild` drops and makes again, with the library's snapshots.
 READ_MODELS = {

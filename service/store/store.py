@@ -19,6 +19,7 @@ from service.store.rolls import RollIndex
 from service.store.seats import SeatStore
 from service.store.secrets import SecretStore
 from service.store.summaries import SummaryStore
+from service.store.unsent import UnsentStore
 
 
 class Store:
@@ -41,6 +42,7 @@ class Store:
         self.channels = ChannelStore(db)
         self.languages = LanguageStore(db)
         self.discord = DiscordStore(db)
+        self.unsent = UnsentStore(db)
         self.secrets = SecretStore(db)
         self.idempotency = IdempotencyStore(db)
         self.meta = Meta(db)

@@ -6,6 +6,7 @@ import threading
 from collections import defaultdict, deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
+from typing import NamedTuple
 
 import httpx
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -52,6 +53,12 @@ class Message:
         ]
 
 
+class Modal(NamedTuple):
+    id: str
+    values: dict  # by input
+    on: Message
+
+
 class Discord:
     """`script` holds the next answers of the API, as (status, body). `invalid` is all that broke a limit."""
 
@@ -61,6 +68,8 @@ class Discord:
         self.commands, self.endpoint, self.guilds, self.now = {}, None, 1, None
         self.channels, self.refusals, self._nonces = defaultdict(list), {}, set()
         self.script, self.loses_answers, self.seconds_to_answer = deque(), 0, 60
+        self.threads, self.may_edit_threads = {}, True  # each thread's `thread_metadata`
+        self.followups = defaultdict(list)  # by an interaction's token
         self.requests, self.answers, self.invalid, self._deferred = [], [], [], {}
         self._http = httpx.Client(trust_env=False, verify=False)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _handler_for(self))
@@ -124,6 +133,11 @@ class Discord:
                 rf"PATCH /api/v10/webhooks/{APPLICATION}/(.+)/messages/@original", f"{method} {path}"
             ):
                 return self._edit(found[1], body)
+            if found := re.fullmatch(rf"POST /api/v10/webhooks/{APPLICATION}/([^/]+)", f"{method} {path}"):
+                limits.check_message(body)
+                limits.need(body["flags"] & EPHEMERAL, "a follow-up is public unless it says otherwise")
+                self.followups[found[1]].append(Message(body, None, body["flags"]))
+                return 200, {"id": self.new_id()}
             if headers.get("Authorization") != f"Bot {BOT_TOKEN}":
                 return error(401, 0)
             return self._as_bot(f"{method} {path.removeprefix('/api/v10')}", body)
@@ -150,7 +164,17 @@ class Discord:
             return 200, body
         if found := re.fullmatch(r"POST /channels/([0-9]+)/messages", route):
             return self._create(found[1], body)
+        if found := re.fullmatch(r"(GET|PATCH) /channels/([0-9]+)", route):
+            return self._channel(found[2], body)
         return error(404, 0)
+
+    def _channel(self, id, change):
+        thread = self.threads.get(id)
+        if change:
+            if change != {"archived": False} or not (thread and self.may_edit_threads) or thread["locked"]:
+                return error(403, 50013)
+            thread |= change
+        return 200, {"id": id, "type": 11 if thread else 0} | ({"thread_metadata": thread} if thread else {})
 
     def _is_sound(self, url):
         ping = json.dumps({"type": PING}).encode()
@@ -167,6 +191,10 @@ class Discord:
     def _create(self, channel, body):
         if channel in self.refusals:
             return self.refusals[channel]
+        if thread := self.threads.get(channel):
+            if thread["locked"]:
+                return error(403, 160005)
+            thread["archived"] = False
         limits.check_message(body)
         limits.need(not body.get("flags", 0) & EPHEMERAL, "only a reply can be private")
         if not (body.get("enforce_nonce") and body["nonce"] in self._nonces):
@@ -241,14 +269,24 @@ class Person:
         return self.send(self._interaction(COMPONENT, data, message))
 
     def fill_in(self, message, label, **values):
-        modal = self.discord.deliver(self.tap(message, label))["data"]
-        ids = [each["component"]["custom_id"] for each in modal["components"]]
-        assert set(values) <= set(ids)
+        return self.submit(self.open(message, label), **values)
+
+    def open(self, message, label):
+        answer = self.discord.deliver(self.tap(message, label))
+        assert answer["type"] == 9, answer
+        boxes = (each["component"] for each in answer["data"]["components"])
+        return Modal(
+            answer["data"]["custom_id"], {box["custom_id"]: box.get("value", "") for box in boxes}, message
+        )
+
+    def submit(self, modal, **values):
+        assert set(values) <= set(modal.values)
         inputs = [
-            {"type": 18, "component": {"type": 4, "custom_id": id, "value": values.get(id, "")}} for id in ids
+            {"type": 18, "component": {"type": 4, "custom_id": id, "value": value}}
+            for id, value in (modal.values | values).items()
         ]
         return self.send(
-            self._interaction(MODAL_SUBMIT, {"custom_id": modal["custom_id"], "components": inputs}, message)
+            self._interaction(MODAL_SUBMIT, {"custom_id": modal.id, "components": inputs}, modal.on)
         )
 
     def send(self, interaction):
@@ -259,6 +297,7 @@ class Person:
         flags = interaction["message"]["flags"] if answer["type"] in (6, 7) else answer["data"]["flags"]
         body = self.discord.edited(interaction) if answer["type"] in (5, 6) else answer["data"]
         message = Message(body, self.channel, flags)
+        message.followups = self.discord.followups[interaction["token"]]  # they come in a little later
         assert flags & EPHEMERAL and not message.pinged
         assert "The server failed" not in message.text
         return message
@@ -269,9 +308,10 @@ class Person:
         return {"id": "1", "type": 1, "name": name} | ({"options": given} if given else {})
 
     def _interaction(self, type, data, message=None):
+        assert not self.discord.threads.get(self.channel, {}).get("archived"), "commands fail there"
         id = self.discord.new_id()
         return {
             "type": type, "id": id, "application_id": APPLICATION, "token": f"token-{id}", "version": 1,
-            "guild_id": "1", "channel_id": self.channel, "member": {"user": {"id": self.id}, "roles": []},
+            "guild_id": "1", "channel": {"id": self.channel}, "member": {"user": {"id": self.id}, "roles": []},
             "locale": self.locale, "data": data,
         } | ({"message": {"id": "1", "flags": message.flags}} if message else {})  # fmt: skip

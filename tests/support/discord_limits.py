@@ -121,6 +121,10 @@ def check_modal(modal):
         text(label, "label", 45)
         text(label, "description", 100, least=0)
         need(label["component"].get("max_length", 1) <= 4000, "the input is too long")
+        need(
+            len(label["component"].get("value", "")) <= label["component"].get("max_length", 4000),
+            "its value too",
+        )
 
 
 def controls_of(message):

@@ -15,7 +15,8 @@ def _serving(db):
 
 def _playing(discord):
     yield Game(discord, discord.server)
-    discord.server.core.db.execute("DELETE FROM outbox")
+    for table in ("outbox", "channels"):
+        discord.server.core.store.db.execute(f"DELETE FROM {table}")
     assert not discord.invalid
 
 

@@ -133,3 +133,59 @@ def test_the_gm_learns_why_the_story_does_not_arrive_and_it_goes_on_once_mended(
     game.gm("bind", encounter=game.log)
 
     assert "Held up." in text_of(game.news()) and said not in game.gm("turn").text
+
+
+@pytest.mark.parametrize("may_edit", [True, False])
+def test_a_thread_is_opened_again_for_as_long_as_somebody_is_awaited(game, monkeypatch, may_edit):
+    monkeypatch.setattr(game.discord, "may_edit_threads", may_edit)
+    thread = game.discord.threads[game.channel] = {"archived": False, "locked": False}
+    game.battle()
+    game.news()
+    assert game.news(days=1) == []
+
+    for _ in range(2):
+        thread["archived"] = True
+        said = game.news(minutes=5)
+        assert "It is the breath of Hana" in game.one("turn").text
+        assert [each.pinged for each in said] == ([] if may_edit else [[]])
+
+    game.gm.seat.declare(game.log, {"type": "end", "winner": "ally"})
+    game.gm.seat.declare(game.log, {"type": "seal"})
+    game.news()
+    asked = len(game.discord.requests)
+    assert game.news(days=9) == [] and len(game.discord.requests) == asked
+
+
+def test_a_locked_thread_and_a_failed_look_are_left_alone_and_the_story_goes_on(game):
+    thread = game.discord.threads[game.channel] = {"archived": False, "locked": False}
+    game.battle()
+    game.news()
+    thread |= {"archived": True, "locked": True}
+    game.news(minutes=5)
+    assert game.discord.requests[-1][0] == "GET" and thread["archived"]
+
+    thread["locked"] = False
+    game.discord.script.append(error(404, 0))
+    game.news(minutes=5)
+    game.news(minutes=5)
+    game.one("do", post="Here again.")
+    assert "Here again." in text_of(game.news())
+
+
+@pytest.mark.parametrize("field", ["channel", "channel_id", None])
+def test_the_thread_is_known_by_either_of_discords_fields(game, field):
+    log = game.gm.seat.battle(lord("kai"), elite("nue"))
+    binding = game.gm.command("bind", encounter=log)
+    known = {"channel": binding.pop("channel"), "channel_id": game.channel}
+
+    game.gm.send(binding | ({field: known[field]} if field else {}))
+
+    threads = game.gm.seat.get(f"/campaigns/{game.gm.seat.campaign}/discord")["threads"]
+    assert [each["channel"] for each in threads] == ([game.channel] if field else [])
+
+
+def test_a_thread_ends_with_the_token_of_the_gm_who_bound_it(stored_game):
+    game, gm = stored_game, stored_game.gm.seat
+    game.battle()
+    gm.token = gm.post(f"/campaigns/{gm.campaign}/seats/{gm.id}/token")["token"]
+    assert game.news() == [] and "No encounter is played here" in game.one("turn").text
