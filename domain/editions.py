@@ -64,3 +64,6 @@ class Edition(int):
     plans_look_around = since(2)
     # A player's own undo does not stand in the way of their next.
     undo_goes_step_by_step = since(2)
+    # One attribute, skill or policy on a sheet leaves the others of its type and roster entry, in a duel too.
+    # A squad has its type's name.
+    sheets_inherit_in_full = since(3)

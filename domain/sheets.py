@@ -10,6 +10,7 @@ from domain.rules.cast import Carried as Carried
 from domain.rules.cast import FateUse as FateUse
 from domain.rules.cast import Policy as Policy
 from domain.rules.cast import Score as Score
+from domain.rules.cast import Scores as Scores
 from domain.rules.cast import Sheet as Sheet
 from domain.rules.cast import SquadSheet as SquadSheet
 from domain.rules.cast import SquadSheets as SquadSheets

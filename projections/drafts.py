@@ -1,16 +1,19 @@
 """What can be told of a setup that has not opened, and perhaps cannot yet."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+
+from msgspec.structs import replace
 
 from domain.errors import Rejected
 from domain.messages import shipped
 from domain.referee import maps
-from domain.referee.copies import copies_of, stem_of
-from domain.rules.rulebook import name_of
+from domain.referee.copies import copies_of
+from domain.referee.copies import stem_of as stem_of
+from domain.rules.resolving import over, resolved
 from domain.rules.ruleset import Ruleset
-from domain.sheets import MapSheet, SquadSheet, UnitSheet, overlaid
-from domain.words import titled
+from domain.sheets import MapSheet, SquadSheet, UnitSheet
+from domain.words import Side, titled
 from projections.names import Names
 from projections.roster import RosterView
 from projections.zones import ZoneView
@@ -19,15 +22,12 @@ AnySheet = UnitSheet | SquadSheet
 
 
 def in_full(sheet: AnySheet, rules: Ruleset, roster: RosterView) -> AnySheet:
-    """With a name, and with what its roster entry and its unit type say."""
+    """With a name, and with what its roster entry and its type say."""
     member = (roster.characters if isinstance(sheet, UnitSheet) else roster.squads).get(sheet.roster or "")
-    sheet = overlaid(member.sheet, sheet) if member else sheet
-    types = rules.unit_types if isinstance(sheet, UnitSheet) else rules.squad_types
-    name = titled(stem_of(sheet) or "") or shipped("Without A Name")
-    if sheet.type and sheet.type in types:
-        name = name_of(types, sheet.type)
-        sheet = overlaid(rules.unit_types[sheet.type].sheet, sheet) if isinstance(sheet, UnitSheet) else sheet
-    return overlaid(sheet, UnitSheet(name=sheet.name or name))
+    sheet = over(member.sheet, sheet) if member else sheet
+    with suppress(Rejected):  # the draft's page says which type is unknown
+        sheet = resolved(sheet, rules)
+    return replace(sheet, name=sheet.name or titled(stem_of(sheet) or "") or shipped("Without A Name"))
 
 
 def fielded(sheets: Iterable[AnySheet], rules: Ruleset, roster: RosterView) -> dict[str, AnySheet]:
@@ -61,3 +61,8 @@ def empty_zones(sheet: MapSheet) -> dict[str, ZoneView]:
         )
         for zone in zones
     }  # fmt: skip
+
+
+def usual_zone(zones: Mapping[str, ZoneView], side: Side | None) -> str | None:
+    """That side's Front, or the nearest thing to it."""
+    return min(zones, key=lambda id: (zones[id].side != side, zones[id].kind != "front"), default=None)

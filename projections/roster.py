@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from msgspec.structs import astuple, replace
+
 from domain.aggregates.squad import Squad
 from domain.campaign import roster
 from domain.campaign.actions import Carry, RosterDeclared
@@ -10,9 +12,10 @@ from domain.campaign.between import rules_of
 from domain.campaign.ledger import RosterEntry
 from domain.campaign.roster import Campaign, Character, Company, MemberSet, RosterFact, Served
 from domain.log.chain import receipt
-from domain.referee.muster import squad_from
+from domain.referee.muster import squad_from, unit_from
+from domain.rules.resolving import resolved
 from domain.rules.ruleset import Ruleset
-from domain.sheets import SquadSheet, UnitSheet
+from domain.sheets import Scores, SquadSheet, UnitSheet
 from domain.words import Seat, SquadGrade
 from projections.carried import CARRIES, carried_lines
 from projections.grammar import in_a_row, signed, written
@@ -42,6 +45,7 @@ class MemberView(View):
 class CharacterView(MemberView):
     sheet: UnitSheet
     slots: int
+    resolved: UnitSheet  # with what its type gives, and the numbers that it takes the field with
     members: int | None = None  # a Mob's heads
     label: str = ""  # the name, told apart from others like it
     carries: list[str] = []
@@ -49,6 +53,7 @@ class CharacterView(MemberView):
 
 class CompanyView(MemberView):
     sheet: SquadSheet
+    resolved: SquadSheet
     grade: SquadGrade
     members: int
     defense: int
@@ -102,18 +107,9 @@ class ServiceRecord(View):
 def roster_view(campaign: Campaign, sight: Sight) -> RosterView:
     rules = rules_of(campaign)
     seen = [member for id in campaign.members if (member := sight.member(campaign, id))]
-    name = Names({each.id: _name(each) for each in seen})
+    name = Names({each.id: written(resolved(each.sheet, rules).name or each.id) for each in seen})
     characters = {
-        each.id: CharacterView(
-            *_common(each),
-            each.sheet,
-            each.slots,
-            _heads(each),
-            name(each.id),
-            carried_lines(each.sheet, rules),
-        )
-        for each in seen
-        if isinstance(each, Character)
+        each.id: _character_view(each, rules, name(each.id)) for each in seen if isinstance(each, Character)
     }
     squads = {
         each.id: _company_view(each, rules, name(each.id)) for each in seen if isinstance(each, Company)
@@ -178,34 +174,38 @@ def service_record(company: Company, campaign: Campaign, entries: Iterable[Roste
     )
 
 
-def _common(member: Character | Company) -> tuple[str, str, str | None, int, bool, str]:
-    return (
-        named(member.sheet.name or member.id),
-        member.status,
-        member.encounter,
-        member.battles,
-        member.secret,
-        member.notes,
-    )
+def _common(member: Character | Company, name: str) -> tuple[str, str, str | None, int, bool, str]:
+    return named(name), member.status, member.encounter, member.battles, member.secret, member.notes
+
+
+def _character_view(character: Character, rules: Ruleset, label: str) -> CharacterView:
+    unit = unit_from(character.sheet, rules, "unit")
+    heads = unit.max_wounds * (character.status == "alive") if unit.grade == "mob" else None
+    whole = replace(
+        resolved(character.sheet, rules), attributes=Scores(*astuple(unit.attributes)), growth=None, members=heads,
+        wounds=unit.max_wounds if heads is None else None, defense=unit.defense, energy=unit.max_energy or None,
+    )  # fmt: skip
+    return CharacterView(
+        *_common(character, unit.name), character.sheet, character.slots, whole, heads, label,
+        carried_lines(character.sheet, rules),
+    )  # fmt: skip
 
 
 def _company_view(company: Company, rules: Ruleset, label: str) -> CompanyView:
     squad: Squad = squad_from(company.sheet, rules, "squad")
     members = squad.members if company.status == "ready" else 0
+    whole = replace(
+        resolved(company.sheet, rules), grade=squad.grade, members=members, defense=squad.defense,
+        cohesion=squad.cohesion, tactics=squad.tactics,
+    )  # fmt: skip
     return CompanyView(
-        *_common(company), company.sheet, squad.grade, members, squad.defense, squad.tactics, company.price,
-        company.ready_in or None, label, carried_lines(company.sheet, rules),
+        *_common(company, squad.name), company.sheet, whole, squad.grade, members, squad.defense, squad.tactics,
+        company.price, company.ready_in or None, label, carried_lines(company.sheet, rules),
     )  # fmt: skip
 
 
 def _name(member: Character | Company) -> str:
     return written(member.sheet.name or member.id)
-
-
-def _heads(character: Character) -> int | None:
-    if character.sheet.grade != "mob":
-        return None
-    return (character.sheet.wounds or character.sheet.members) if character.status == "alive" else 0
 
 
 def _befell(member: Character | Company, event: str) -> str:

@@ -1,5 +1,7 @@
 """The state of an encounter as a seat sees it."""
 
+from typing import Literal
+
 from domain.actions import Alarms, Breaths
 from domain.aggregates.duel import Verdict
 from domain.aggregates.field import Combatant, Field
@@ -126,6 +128,7 @@ class PlanView(View):
 class ConductView(View):
     conduct: Conduct
     waits: bool  # after a rollback, until `resume_plan` lets it go on or somebody acts for it
+    by: Literal["round", "plan", "policy", "away"]
 
 
 class ClockView(View):
@@ -267,7 +270,7 @@ def _conducts(state: Encounter, sight: Sight) -> dict[str, ConductView]:
     field, table = state.field, state.table
     halted = [wait.unit for wait in holding_up(field)] if conducts.is_halted(field, table) else []
     return {
-        id: ConductView(conduct, id in halted)
+        id: ConductView(conduct, id in halted, conducts.given_by(field, table, id))
         for id, unit in field.units.items()
         if unit.max_energy
         and table.lets(sight.seat, id)

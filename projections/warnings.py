@@ -5,10 +5,13 @@ from collections.abc import Collection, Iterable
 from msgspec.structs import asdict
 
 from domain.campaign.actions import Edit
+from domain.campaign.between import rules_of
 from domain.campaign.ledger import RosterEntry
 from domain.campaign.marching import is_a_roster_battle
 from domain.campaign.roster import Campaign, MemberSet, TreasuryChanged
-from domain.sheets import Setup, UnitSheet, overlaid
+from domain.rules.resolving import over, resolved
+from domain.rules.ruleset import Ruleset
+from domain.sheets import Setup, UnitSheet
 from domain.words import MAX_NUMBER
 from projections.grammar import signed, written
 from projections.i18n import N_, _
@@ -22,7 +25,9 @@ UNLED = {
 }
 
 
-def setup_warnings(setup: Setup, campaign: Campaign, seats: Collection[str], log: str = "") -> list[str]:
+def setup_warnings(
+    setup: Setup, campaign: Campaign, rules: Ruleset, seats: Collection[str], log: str = ""
+) -> list[str]:
     """`seats` are the ids of those that can play, and `log` is the encounter's, once it has begun."""
     members, warnings = campaign.members, []
     sheets = (*setup.units, *setup.squads)
@@ -53,8 +58,8 @@ def setup_warnings(setup: Setup, campaign: Campaign, seats: Collection[str], log
             )
         )
     enrolled = {id: each.sheet for id, each in campaign.characters.items()}
-    whole = (overlaid(enrolled.get(sheet.roster or "", sheet), sheet) for sheet in setup.units)
-    return warnings + attribute_warnings(whole)
+    whole = (over(enrolled.get(sheet.roster or "", sheet), sheet) for sheet in setup.units)
+    return warnings + attribute_warnings(whole, rules)
 
 
 def roster_warnings(entry: RosterEntry, campaign: Campaign) -> list[str]:
@@ -68,7 +73,7 @@ def roster_warnings(entry: RosterEntry, campaign: Campaign) -> list[str]:
         if isinstance(fact, MemberSet) and fact.character
         if fact.event == "enrolled" or fact.character.id in edited
     }
-    warnings = attribute_warnings(written.values())
+    warnings = attribute_warnings(written.values(), rules_of(campaign))
     away = sum(gold or 0 for gold in campaign.purses.values())
     if away > campaign.gold and any(isinstance(fact, TreasuryChanged) and fact.by < 0 for fact in body.facts):
         warnings.append(
@@ -82,13 +87,14 @@ def roster_warnings(entry: RosterEntry, campaign: Campaign) -> list[str]:
     return warnings
 
 
-def attribute_warnings(sheets: Iterable[UnitSheet]) -> list[str]:
+def attribute_warnings(sheets: Iterable[UnitSheet], rules: Ruleset) -> list[str]:
     """A player's character is one with a seat, or an allied Lord who is no yoma."""
     warnings = []
-    for sheet in sheets:
+    for stated in sheets:
+        sheet = resolved(stated, rules) if stated.type in rules.unit_types else stated
         is_yoma = sheet.yoma or "yoma" in (sheet.traits or ())
         is_played = sheet.seat or (sheet.side == "ally" and sheet.grade == "lord" and not is_yoma)
-        scores = asdict(sheet.attributes) if sheet.attributes and is_played else {}
+        scores = asdict(sheet.attributes.whole) if sheet.attributes and is_played else {}
         if odd := [f"{word(name)} {signed(n)}" for name, n in scores.items() if abs(n) > USUAL]:
             warnings.append(
                 _(

@@ -1,6 +1,7 @@
 """The roster's sheets: enrolling, hiring, editing and promoting, and what a sheet must satisfy."""
 
 from math import ceil
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -19,27 +20,46 @@ from domain.campaign.treasury import pay_for
 from domain.errors import Malformed, Refused, look_up, unknown
 from domain.messages import N_, message
 from domain.referee import arriving, muster
+from domain.rules.resolving import S, changed, resolved
 from domain.rules.rulebook import ratio
 from domain.rules.ruleset import Ruleset
 from domain.sheets import SquadSheet, UnitSheet, overlaid
-from domain.words import Value
 
 MAX_MEMBERS = 2000
+OFFICERS = ("commander", "lieutenant")
 
 
 def enrol(ledger: Ledger, action: Enrol, rules: Ruleset) -> None:
     if (action.unit is None) == (action.squad is None):
         raise Malformed("unit", message("give either a unit or a squad."))
-    side = (action.unit or action.squad or UnitSheet()).side or "ally"
-    secret = side == "enemy" if action.secret is None else action.secret
     if action.unit:
-        sheet = replace(action.unit, side=side, roster=None)
+        sheet = _as_enrolled(action.unit, rules, "unit")
         id = _new_id(ledger.campaign, sheet, rules, "unit")
         slots = rules.service.squad_slots if action.slots is None else action.slots
+        secret = is_usually_hidden(sheet) if action.secret is None else action.secret
         ledger.put("enrolled", Character(sheet, slots=slots, id=id, notes=action.notes, secret=secret))
     elif action.squad:
         company = _new_squad(ledger.campaign, action.squad, rules)
+        secret = company.secret if action.secret is None else action.secret
         ledger.put("enrolled", replace(company, notes=action.notes, secret=secret))
+
+
+def is_usually_hidden(sheet: UnitSheet | SquadSheet) -> bool:
+    return sheet.side == "enemy" and not sheet.seat
+
+
+def _as_enrolled(sheet: S, rules: Ruleset, where: str) -> S:
+    """It keeps its type's name, side and attributes, so that the roster needs no rules to tell of it."""
+    whole = resolved(sheet, rules, where)
+    return replace(
+        sheet,
+        id=sheet.id or sheet.type,
+        roster=None,
+        name=whole.name,
+        names=whole.names,
+        side=whole.side or "ally",
+        attributes=sheet.attributes and whole.attributes,
+    )
 
 
 def hire(ledger: Ledger, action: Hire, rules: Ruleset) -> None:
@@ -78,13 +98,15 @@ def edit(ledger: Ledger, action: Edit, rules: Ruleset) -> None:
     for n, name in enumerate(action.clear):
         if name not in clearable:
             raise unknown(f"clear[{n}]", message("field to clear named"), name, clearable)
-    cleared = replace(member.sheet, **dict.fromkeys(action.clear))
-    sheet = replace(overlaid(cleared, changes or Value()), id=member.id, roster=None)
+    cleared: Any = replace(member.sheet, **dict.fromkeys(action.clear))
+    sheet = _as_enrolled(replace(changed(cleared, changes or cleared), id=member.id), rules, where)
     check_sheet(campaign, sheet, rules, where)
     if changes and changes.carried:
         _check_carried(sheet, rules, where)
-    if isinstance(sheet, SquadSheet) and action.squad and action.squad.commander:
-        _check_slot(campaign, sheet)
+    if isinstance(sheet, SquadSheet) and action.squad:
+        _check_officers_live(campaign, action.squad)
+        if action.squad.commander:
+            _check_slot(campaign, sheet)
     ledger.put("edited", replace(overlaid(member, action), sheet=sheet))
 
 
@@ -131,11 +153,12 @@ def _as_veterans(squad: Squad, rules: Ruleset) -> dict[str, object]:
 
 
 def _new_squad(campaign: Campaign, sheet: SquadSheet, rules: Ruleset) -> Company:
-    sheet = replace(sheet, side=sheet.side or "ally", roster=None)
+    sheet = _as_enrolled(sheet, rules, "squad")
     id = _new_id(campaign, sheet, rules, "squad")
+    _check_officers_live(campaign, sheet)
     _check_slot(campaign, sheet)
     price = rules.squad_types[sheet.type].gold if sheet.type else 0
-    return Company(sheet, price=price, id=id, secret=sheet.side == "enemy")
+    return Company(sheet, price=price, id=id, secret=is_usually_hidden(sheet))
 
 
 def _new_id(campaign: Campaign, sheet: UnitSheet | SquadSheet, rules: Ruleset, where: str) -> str:
@@ -153,9 +176,10 @@ def check_sheet(campaign: Campaign, sheet: UnitSheet | SquadSheet, rules: Rulese
         muster.unit_from(sheet, rules, where)
         return
     muster.squad_from(sheet, rules, where)
-    for role in ("commander", "lieutenant"):
+    for role in OFFICERS:
         if id := getattr(sheet, role):
-            officer = look_up(campaign.characters, id, f"{where}.{role}", message("character")).sheet
+            character = look_up(campaign.characters, id, f"{where}.{role}", message("character"))
+            officer = resolved(character.sheet, rules, where)
             if officer.side != sheet.side or officer.grade not in ("lord", "elite"):
                 raise Malformed(
                     f"{where}.{role}",
@@ -164,6 +188,13 @@ def check_sheet(campaign: Campaign, sheet: UnitSheet | SquadSheet, rules: Rulese
                         name=officer.name or id,
                     ),
                 )
+
+
+def _check_officers_live(campaign: Campaign, sheet: SquadSheet) -> None:
+    """Those who are given the command now. A squad whose commander has fallen keeps their name."""
+    for role in OFFICERS:
+        if (officer := campaign.characters.get(getattr(sheet, role) or "")) and officer.status == "dead":
+            raise Malformed(f"squad.{role}", message("%(name)s is dead.", name=name_of(officer)))
 
 
 def _check_carried(sheet: UnitSheet | SquadSheet, rules: Ruleset, where: str) -> None:

@@ -39,6 +39,13 @@ def free_for(campaign: Campaign, encounter: str) -> Roster:
     return {id: member.sheet for id, member in campaign.members.items() if not _hindrance(member, encounter)}
 
 
+def at_home(campaign: Campaign) -> Campaign:
+    """As if every encounter were over and had changed nothing, for trying a draft meanwhile."""
+    characters = {id: replace(each, encounter=None) for id, each in campaign.characters.items()}
+    squads = {id: replace(each, encounter=None) for id, each in campaign.squads.items()}
+    return replace(campaign, characters=characters, squads=squads, purses={})
+
+
 def check_free(campaign: Campaign, encounter: str, id: str, where: str) -> None:
     if refusal := _hindrance(look_up(campaign.members, id, where, message("roster entry")), encounter):
         raise refusal

@@ -4,7 +4,7 @@ from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING, Any, Literal
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, force_setattr, replace
 
 from domain.aggregates.fact import Fact
 from domain.campaign.actions import Carry
@@ -12,7 +12,7 @@ from domain.errors import Refused
 from domain.log.chain import ORIGIN
 from domain.log.entry import concrete
 from domain.messages import message
-from domain.sheets import SquadSheet, UnitSheet
+from domain.sheets import Scores, SquadSheet, UnitSheet
 from domain.words import SquadStatus, Value
 
 
@@ -22,6 +22,12 @@ class Member(Value, kw_only=True):
     secret: bool = False  # unseen by players
     encounter: str | None = None  # where it is, until that is sealed
     battles: int = 0  # survived
+
+    def __post_init__(self) -> None:
+        """Over a type, the roster states all six attributes or none. Editions 1 and 2 stored them without zeros."""
+        sheet: Any = getattr(self, "sheet")  # noqa: B009
+        if sheet.type and sheet.attributes:
+            force_setattr(self, "sheet", replace(sheet, attributes=Scores(*astuple(sheet.attributes.whole))))
 
 
 class Character(Member):

@@ -1,5 +1,7 @@
 """Which conduct plays a unit, and when it must wait. What it then does is in `domain/conduct/`, and is no rule."""
 
+from typing import Literal
+
 from domain.actions import Answer, ByConduct, Declared, Deed, HandOver
 from domain.aggregates.field import Field
 from domain.aggregates.table import ConductHalted, HandedOver, Table
@@ -23,6 +25,16 @@ def conduct_of(field: Field, table: Table, unit: str) -> Conduct | None:
         if plan.steps.then and not plan.paused:
             return plan.steps.then
     return _by_policy(table, unit)
+
+
+def given_by(field: Field, table: Table, unit: str) -> Literal["round", "plan", "policy", "away"]:
+    """Of a unit that has a conduct."""
+    if (handed := table.handed.get(unit)) and handed[1] == period_now(field, "round"):
+        return "round"
+    plan = table.plan_of(unit, field.arena.id)
+    if plan and plan.steps and plan.steps.then and not plan.paused and plans.has_more(field, plan):
+        return "plan"
+    return "away" if table.policy_of(unit).conduct in (None, "none") else "policy"
 
 
 def _by_policy(table: Table, unit: str) -> Conduct | None:

@@ -9,6 +9,7 @@ from msgspec.structs import astuple, replace
 from domain.errors import Malformed
 from domain.messages import message
 from domain.referee import muster
+from domain.rules.resolving import resolved
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.sheets import SquadSheet, UnitSheet
@@ -79,6 +80,6 @@ def check_officers(
 
 def _name_on(sheet: UnitSheet | SquadSheet, rules: Ruleset, where: str) -> str | None:
     if isinstance(sheet, UnitSheet):
-        return muster.of_its_type(sheet, rules, where).name
+        return resolved(sheet, rules, where).name
     is_known_by_type = sheet.type in rules.squad_types and sheet.id in (None, sheet.type)
     return sheet.name or (name_of(rules.squad_types, sheet.type or "") if is_known_by_type else None)

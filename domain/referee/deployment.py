@@ -19,6 +19,7 @@ from domain.referee import adjusting, arriving, copies, count, duels, fear, guar
 from domain.referee.load import check_load
 from domain.referee.ranking import check_policy
 from domain.referee.referee import Referee
+from domain.rules.resolving import over, resolved
 from domain.sheets import Carried, MapSheet, Policy, Setup, Sheet, SquadSheet, UnitSheet, overlaid
 from domain.words import MAX_COMBATANTS, SIDES, opposing
 
@@ -74,6 +75,8 @@ def _open_duel(ref: Referee, setup: Setup) -> None:
         if sheet.count:
             raise Malformed(f"units[{n}].count", message("belongs to a battle; a duelist is one unit."))
     sheets = [_enlisted(ref, sheet, f"units[{n}]") for n, sheet in enumerate(setup.units)]
+    if ref.field.edition.sheets_inherit_in_full:
+        sheets = [resolved(sheet, ref.rules, f"units[{n}]") for n, sheet in enumerate(sheets)]
     duelists = []
     for n, sheet in enumerate(sheets):
         # The two face each other, whichever side they take in a war.
@@ -81,7 +84,7 @@ def _open_duel(ref: Referee, setup: Setup) -> None:
         side = sheet.side if sheet.side and other not in (None, sheet.side) else SIDES[n]
         if ref.field.edition.duelists_keep_their_side and other != sheet.side:
             side = sheet.side or opposing(other or "enemy")
-        typed = muster.of_its_type(sheet, ref.rules, f"units[{n}]")
+        typed = resolved(sheet, ref.rules, f"units[{n}]", ref.field.edition)
         unit = muster.unit_from(
             replace(typed, side=side, grade=typed.grade or "lord"),
             ref.rules,
@@ -156,7 +159,7 @@ def _deploy_unit(ref: Referee, sheet: UnitSheet, where: str) -> None:
         _check_controller(ref, unit, f"{where}.controller")
         sheet = replace(sheet, seat=sheet.seat or ref.table.players.get(unit.controller))
     _join(ref, unit)
-    _take_places(ref, unit.id, muster.of_its_type(sheet, ref.rules, where), where)
+    _take_places(ref, unit.id, resolved(sheet, ref.rules, where, ref.field.edition), where)
 
 
 def _deploy_squad(ref: Referee, sheet: SquadSheet, where: str, names_a_lieutenant: bool) -> None:
@@ -230,13 +233,13 @@ def _enlisted(ref: Referee, sheet: S, where: str) -> S:
         raise Refused("already-deployed", message("'%(id)s' is in this encounter already.", id=sheet.roster))
     if isinstance(base, UnitSheet):
         ref.record(Enlisted(sheet.roster, unit=base, copied=copied))
-        return overlaid(base, sheet)
+        return over(base, sheet, ref.field.edition)
     # The roster names its own entries, which count here only if they are on the field. Others may be secret.
     roles = {role: getattr(base, role) for role in ("commander", "lieutenant")}
     absent = {role: None for role in roles if roles[role] not in present}
     ref.record(Enlisted(sheet.roster, squad=replace(base, **absent), copied=copied))
     officers = {role: present.get(id or "") for role, id in roles.items()}
-    return overlaid(replace(base, **officers), sheet)
+    return over(replace(base, **officers), sheet, ref.field.edition)
 
 
 def _check_place(ref: Referee, id: str, sheet: Sheet, where: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import TypeVar, get_args
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from domain.aggregates.fight import Unit
 from domain.aggregates.marks import Mark, Marks
@@ -13,36 +13,18 @@ from domain.editions import LATEST, Edition
 from domain.errors import Malformed, Refused, look_up
 from domain.messages import message
 from domain.referee.traits import marks_from, marks_of_weapon
-from domain.rules.content import SquadType, Tactic, Trait
+from domain.rules.content import Tactic, Trait
+from domain.rules.resolving import resolved
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
-from domain.sheets import Attributes, Sheet, SquadSheet, UnitSheet, overlaid
+from domain.sheets import Attributes, Scores, Sheet, SquadSheet, UnitSheet
 from domain.words import Proficiency, Side, SquadGrade
 
 T = TypeVar("T")
 
 
-def of_its_type(sheet: UnitSheet, rules: Ruleset, where: str) -> UnitSheet:
-    """What the sheet says goes over its type's, but lists add to them."""
-    if sheet.type is None:
-        return sheet
-    base = look_up(rules.unit_types, sheet.type, f"{where}.type", message("unit type")).sheet
-    lists = {
-        name: (*(getattr(base, name) or ()), *(getattr(sheet, name) or ()))
-        for name in ("traits", "tags", "techniques", "maneuvers")
-    }
-    both = {name: (getattr(base, name) or {}) | (getattr(sheet, name) or {}) for name in ("skills", "pools")}
-    return replace(
-        overlaid(base, sheet),
-        name=sheet.name or base.name or name_of(rules.unit_types, sheet.type),
-        names=sheet.names or (None if sheet.name else base.names),
-        **lists,
-        **both,
-    )
-
-
 def unit_from(sheet: UnitSheet, rules: Ruleset, where: str, edition: int = LATEST) -> Unit:
-    sheet = of_its_type(sheet, rules, where)
+    sheet = resolved(sheet, rules, where, edition)
     id, grade = required(sheet.id, where, "id"), required(sheet.grade, where, "grade")
     attributes = grown(sheet, rules, where)
     armor = look_up(rules.armor, sheet.armor or "none", f"{where}.armor", message("armor"))
@@ -133,7 +115,7 @@ def grown(sheet: UnitSheet, rules: Ruleset, where: str) -> Attributes:
                 dan=sheet.dan,
             ),
         )
-    born = asdict(sheet.attributes or Attributes())
+    born = asdict((sheet.attributes or Scores()).whole)
     return Attributes(**{name: score + growth[name] for name, score in born.items()})
 
 
@@ -142,39 +124,27 @@ def fate_of(attributes: Attributes, rules: Ruleset) -> int:
     return max(rules.checks.least_fate_uses, attributes.fate)
 
 
-def squad_from(sheet: SquadSheet, rules: Ruleset, where: str, edition: int = LATEST) -> Squad:
-    id = required(sheet.id, where, "id")
-    plain = SquadType(members=rules.squads.members, defense=rules.squads.defense)
-    kind = (
-        look_up(rules.squad_types, sheet.type, f"{where}.type", message("squad type"))
-        if sheet.type
-        else plain
-    )
-    elite = kind.elite if sheet.elite is None else sheet.elite
-    if elite and sheet.grade == "minion":
+def squad_from(own: SquadSheet, rules: Ruleset, where: str, edition: int = LATEST) -> Squad:
+    id, sheet = required(own.id, where, "id"), resolved(own, rules, where, edition)
+    if (elite := bool(sheet.elite)) and own.grade == "minion":
         raise Malformed(f"{where}.grade", message("must be veteran, for an elite squad."))
-    grade, size, defense = (
-        "veteran" if elite else sheet.grade or kind.grade,
-        sheet.members or kind.members,
-        sheet.defense or kind.defense,
-    )
-    strength = size if grade == "minion" else sheet.wounds or kind.wounds or rules.squads.veteran_wounds
+    grade = "veteran" if elite else sheet.grade or "minion"
+    size, defense = sheet.members or rules.squads.members, sheet.defense or rules.squads.defense
+    strength = size if grade == "minion" else sheet.wounds or rules.squads.veteran_wounds
     if (sheet.losses or 0) >= strength:
         raise Malformed(
             f"{where}.losses",
             message("must be less than the squad's strength of %(strength)s.", strength=strength),
         )
-    tactics = known(
-        rules.tactics, (*kind.tactics, *(sheet.tactics or ())), f"{where}.tactics", message("Tactic")
-    )
+    tactics = known(rules.tactics, sheet.tactics, f"{where}.tactics", message("Tactic"))
     check_slots(sheet.name or id, grade, tactics, rules, elite)
     ground = sum(
         getattr(rules.tactics[each], "cohesion_at_home" if sheet.home_ground else "cohesion_away")
         for each in tactics
     )
-    base = sheet.cohesion or kind.cohesion or getattr(rules.cohesion, grade)
+    base = sheet.cohesion or getattr(rules.cohesion, grade)
     cohesion = max(1, min(rules.cohesion.most, base + ground))
-    traits, side = _traits(sheet, rules, where, kind.traits), required(sheet.side, where, "side")
+    traits, side = _traits(sheet, rules, where, ()), required(sheet.side, where, "side")
     hidden = (Mark("infiltrating", message("Infiltrating")),) if sheet.infiltrating else ()
     return Squad(
         id,
@@ -188,8 +158,8 @@ def squad_from(sheet: SquadSheet, rules: Ruleset, where: str, edition: int = LAT
         max(1, min(cohesion, rules.cohesion.rallied + ground)) if sheet.weary else cohesion,
         cohesion,
         defense,
-        _armor_in(defense, sheet.defense_bonus or 0, 0 if sheet.defense else None, rules),
-        sheet.reach or kind.reach,
+        _armor_in(defense, sheet.defense_bonus or 0, 0 if own.defense else None, rules),
+        sheet.reach or "melee",
         sheet.commander,
         sheet.lieutenant,
         tactics,
@@ -200,16 +170,11 @@ def squad_from(sheet: SquadSheet, rules: Ruleset, where: str, edition: int = LAT
             *always_on(rules.traits, "traits", traits, edition, side),
             *always_on(rules.tactics, "tactics", tactics, edition, side),
         ),
-        tags=tuple(dict.fromkeys((*kind.tags, *(sheet.tags or ())))),
+        tags=tuple(dict.fromkeys(sheet.tags or ())),
         pools=sheet.pools or {},
-        attributes=sheet.attributes or kind.attributes,
-        techniques=known(
-            rules.techniques,
-            (*kind.techniques, *(sheet.techniques or ())),
-            f"{where}.techniques",
-            message("technique"),
-        ),
-        fear=sheet.fear or kind.fear,
+        attributes=sheet.attributes.whole if sheet.attributes else None,
+        techniques=known(rules.techniques, sheet.techniques, f"{where}.techniques", message("technique")),
+        fear=sheet.fear,
         elite=elite,
         leaderless=sheet.leaderless,
         names=sheet.names,

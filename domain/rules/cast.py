@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import astuple
 
 from domain.editions import SINCE_2
 from domain.rules.effects import Amounts
@@ -42,6 +43,21 @@ class Attributes(Value):
     wisdom: Score = 0
     presence: Score = 0
     fate: Score = 0
+
+
+class Scores(Value):
+    """The attributes that a sheet states. Any other is its type's, or 0."""
+
+    courage: Score | None = None
+    finesse: Score | None = None
+    physique: Score | None = None
+    wisdom: Score | None = None
+    presence: Score | None = None
+    fate: Score | None = None
+
+    @property
+    def whole(self) -> Attributes:
+        return Attributes(*(score or 0 for score in astuple(self)))
 
 
 class Policy(Value):
@@ -99,7 +115,7 @@ class Sheet(Value, kw_only=True):
 
 class UnitSheet(Sheet):
     grade: UnitGrade | None = None
-    attributes: Attributes | None = None
+    attributes: Scores | None = None
     armor: Slug | None = None
     shield: bool | None = None
     energy: Count | None = None
@@ -132,7 +148,7 @@ class SquadSheet(Sheet):
     home_ground: bool | None = None
     losses: Count | None = None
     weary: bool | None = None
-    attributes: Annotated[Attributes | None, SINCE_2] = None
+    attributes: Annotated[Scores | None, SINCE_2] = None
     techniques: Annotated[Slugs | None, SINCE_2] = None
     energy: Annotated[Count | None, SINCE_2] = None  # a pack's
     elite: Annotated[bool | None, SINCE_2] = None  # Veterans with a third Tactic slot

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, field
+from msgspec import Meta, field, structs
 
 from domain.editions import SINCE_2
-from domain.rules.cast import Attributes, UnitSheet
+from domain.rules.cast import Attributes, Scores, UnitSheet
 from domain.rules.effects import Always, Amounts, Condition, Effects, Ignored, Triggers
 from domain.rules.terms import Period
 from domain.rules.when import When
@@ -191,6 +191,11 @@ class UnitType(Content):
     """A sheet that is written once and fielded, or summoned, many times."""
 
     sheet: UnitSheet = field(default_factory=UnitSheet)
+
+    def __post_init__(self) -> None:
+        if scores := self.sheet.attributes:  # a type inherits nothing, so no log stores its zeros
+            stated = Scores(*(score or None for score in structs.astuple(scores)))
+            structs.force_setattr(self, "sheet", structs.replace(self.sheet, attributes=stated))
 
 
 class Armor(Content):

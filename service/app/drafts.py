@@ -109,20 +109,21 @@ class Drafts:
         return self._store.drafts.begun_as(gm.campaign, id)
 
     def opened(self, gm: Caller, id: str) -> Encounter:
-        """As it would begin now. Nothing is stored."""
+        """As it would begin, with everybody at home. Nothing is stored."""
         return self._encounters.opened(gm, self.find(gm, id).setup)
 
     def view(self, gm: Caller, id: str) -> DraftView:
         draft, obstacle = self.find(gm, id), None
         try:
-            self._encounters.opened(gm, draft.setup)
+            self._encounters.opened(gm, draft.setup, at_home=False)
         except Rejected as error:
             obstacle = Obstacle(error.code, translated(error.detail), getattr(error, "field", None))
         return DraftView(*draft, not obstacle, obstacle, self._encounters.warnings(gm, draft.setup))
 
     def file(self, gm: Caller, id: str, format: Literal["yaml", "json"]) -> bytes:
         """A setup file, without the notes."""
-        return documents.written(self.find(gm, id).setup, format)
+        campaign = self._store.states.campaign(gm.campaign)
+        return documents.written(setups.portable(self.find(gm, id).setup, campaign), format)
 
     def create(self, gm: Caller, wanted: NewDraft, key: Key = NO_KEY) -> str:
         gm.must_be_gm("prepare an encounter")
@@ -136,6 +137,7 @@ class Drafts:
             read(sample(wanted.sample), Setup) if wanted.sample else wanted.setup or Unfinished(),
             "",
         )
+        setup = setups.without_the_campaigns(setup, self._store.states.campaign(gm.campaign))
         if wanted.encounter is not None:
             setup = self._setup_of(gm, wanted.encounter)
             notes = self._store.drafts.notes(wanted.encounter).notes
@@ -213,6 +215,7 @@ class Drafts:
 
     def _write(self, gm: Caller, draft: StoredDraft, once: Once) -> None:
         setup = by_name.resolved(_checked(draft.setup), self._store.states.campaign(gm.campaign))
+        setup = setups.with_ids(setup)
         row = draft_row(gm.campaign, draft._replace(setup=setup, changed=stamp(self._now())))
         self._store.db.write([*once.rows(draft.id), row])
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from domain.campaign import marching
 from domain.errors import Malformed, Refused, TooLarge
 from domain.log import chain
 from domain.log.audit import Auditor
@@ -50,22 +51,29 @@ class Encounters:
         return once.run(gm.campaign, attempt, again)
 
     def opening(
-        self, gm: Caller, setup: Setup, log: str, key: Key = NO_KEY, rows: Sequence[Statement] = ()
+        self,
+        gm: Caller,
+        setup: Setup,
+        log: str,
+        key: Key = NO_KEY,
+        rows: Sequence[Statement] = (),
+        at_home: bool = False,
     ) -> Draft:
         """Decided, and not yet stored. `rows` would be committed with it."""
         setup = self._resolved(gm, setup)
-        validation.check_setup(self._store, gm.campaign, log, setup)
         campaign = self._store.states.campaign(gm.campaign)
+        campaign = marching.at_home(campaign) if at_home else campaign
+        validation.check_setup(self._store, campaign, log, setup)
         draft = self._writer.draft(blank(log, standard()), campaign)
         with shelf.suggesting(lambda: campaign.house_rules):
             draft.open(gm.seat, setup, key.text)
         draft.commit.statements += [*rows, encounter_row(log, gm.campaign)]
         return draft
 
-    def opened(self, gm: Caller, setup: Setup) -> Encounter:
-        """As it would begin now, with its secrets. It is refused as beginning would be, and nothing is stored."""
+    def opened(self, gm: Caller, setup: Setup, at_home: bool = True) -> Encounter:
+        """As it would begin, with its secrets. Nothing is stored. `at_home` frees those who are in an encounter."""
         gm.must_be_gm("set up an encounter")
-        return self.opening(gm, setup, new_id()).scribe.state
+        return self.opening(gm, setup, new_id(), at_home=at_home).scribe.state
 
     def warnings(self, gm: Caller, setup: Setup, log: str = "") -> list[str]:
         gm.must_be_gm("set up an encounter")

@@ -156,7 +156,7 @@ class Forecasts:
                     ),
                 )
             state, version = self._start(gm, wanted)
-            roster = marching.free_for(store.states.campaign(gm.campaign), state.log)
+            roster = marching.free_for(self._campaign(gm, wanted), state.log)
             scenario, name = scenario_of(state, roster, wanted.seed, wanted.conducts), names_in(state)
             basis = Basis(
                 wanted.name or state.table.name, wanted.draft, wanted.encounter, version, wanted.runs, wanted.seed,
@@ -184,5 +184,10 @@ class Forecasts:
         if not wanted.draft:
             raise Malformed("", message("Name the `draft` or the `encounter` to forecast."))
         draft = self._drafts.find(gm, wanted.draft)
-        validation.check_setup(self._store, gm.campaign, "", draft.setup)
-        return unplayed(draft.setup, self._store.states.campaign(gm.campaign)), draft.version
+        campaign = self._campaign(gm, wanted)
+        validation.check_setup(self._store, campaign, "", draft.setup)
+        return unplayed(draft.setup, campaign), draft.version
+
+    def _campaign(self, gm: Caller, wanted: NewForecast) -> Campaign:
+        campaign = self._store.states.campaign(gm.campaign)
+        return marching.at_home(campaign) if wanted.draft else campaign

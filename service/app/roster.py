@@ -5,13 +5,17 @@ from contextlib import suppress
 from datetime import datetime
 from typing import cast
 
-from domain.campaign import between, carrying, marching
+from domain.campaign import between, carrying, marching, roster
 from domain.campaign.actions import Dismiss, Edit, RosterDeclaration, RosterDeclared
 from domain.campaign.ledger import Ledger, RosterEntry
 from domain.campaign.roster import Campaign, Company
-from domain.errors import NotFound
+from domain.errors import NotFound, Refused
 from domain.messages import message
+from domain.rules import in_play
+from domain.rules.resolving import resolved
+from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
+from projections.i18n import named
 from projections.names import one_line
 from projections.own_names import use_names_at
 from projections.roster import (
@@ -26,7 +30,7 @@ from projections.sheet import AbilityView, abilities_at_home
 from projections.sight import Sight
 from projections.view import View
 from projections.warnings import roster_warnings
-from service.app import shelf, validation
+from service.app import setups, shelf, validation
 from service.app.caller import Caller
 from service.app.catalogue import Catalogue
 from service.app.idempotency import NO_KEY, Key, Once
@@ -73,6 +77,14 @@ class Rosters:
         field, who = carrying.fresh(seen.sheet, between.rules_of(campaign))
         return abilities_at_home(who, field.rules)
 
+    def piece_names(self, caller: Caller) -> dict[str, str]:
+        """By id, those on the sheets that this seat sees. The campaign's other content is the GM's secret."""
+        campaign, sight = self._store.states.campaign(caller.campaign), Sight(caller.seat)
+        rules, seen = between.rules_of(campaign), (sight.member(campaign, id) for id in campaign.members)
+        sheets = tuple(resolved(each.sheet, rules) for each in seen if each)
+        held = ((getattr(rules, section), id) for section, id in set(in_play.names_in(sheets)))
+        return {id: named(name_of(pieces, id)) for pieces, id in held if id in pieces}
+
     def history(self, gm: Caller, after: int = 0, limit: int = 100) -> list[RosterEntryView]:
         gm.must_be_gm("read the campaign's own log, which holds the foes to come")
         return page_of(map(roster_entry_view, self._entries(gm.campaign, after + 1, after + limit)), limit)
@@ -106,6 +118,7 @@ class Rosters:
             validation.check_roster_actions(store, id, declaration.actions)
             with shelf.suggesting():
                 between.decide(ledger, declaration.actions, shelf.items())
+            self._check_drafts_stand(campaign, ledger.campaign)
             entry, line = ledger.close(declared, gm.seat, self._now(), key.text)
             commit.add_to_roster(entry, line, ledger.campaign)
             commit.statements += once.rows(str(entry.seq))
@@ -113,6 +126,27 @@ class Rosters:
             return outcome(entry, ledger.campaign)
 
         return once.run(id, attempt, again)
+
+    def drafts_naming(self, gm: Caller, key: in_play.Key) -> list[str]:
+        gm.must_be_gm("see the drafts")
+        return setups.drafts_naming(self._store, gm.campaign).get(key, [])
+
+    def _check_drafts_stand(self, before: Campaign, after: Campaign) -> None:
+        gone = {
+            ("roster", id): roster.name_of(before.members[id]) for id in before.members.keys() - after.members
+        }
+        if before.house_rules is not after.house_rules:
+            had, has = Catalogue(before.house_rules), Catalogue(after.house_rules)
+            deleted = (key for key in in_play.keys_of(before.house_rules) if key[1] not in has.pieces(key[0]))
+            gone |= {(section, id): name_of(had.pieces(section), id) for section, id in deleted}
+        needed = setups.drafts_naming(self._store, before.log) if gone else {}
+        for key in sorted(gone.keys() & needed.keys()):
+            why = message(
+                "%(name)s is still named by the drafts %(list)s. Take it from there first.",
+                name=gone[key],
+                list=", ".join(needed[key]),
+            )
+            raise Refused("still-needed", why)
 
     def _cue_warnings(self, declaration: RosterDeclaration, campaign: Campaign) -> Iterator[str]:
         """A cue is sealed with the content that its foes needed on that day."""

@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from domain.actions import Action, Assign, Ruling, SetCues
 from domain.campaign import marching
 from domain.campaign.actions import RosterAction
-from domain.errors import NotFound, look_up
+from domain.campaign.roster import Campaign
+from domain.errors import Malformed, NotFound, look_up
 from domain.messages import message
 from domain.rules.checking import nodes
 from domain.sheets import Setup, Sheet
 from projections.warnings import setup_warnings
+from service.app.catalogue import Catalogue
 from service.store.seats import SeatView
 from service.store.store import Store
 
@@ -22,20 +24,22 @@ def check_id(id: str, what: str) -> None:
         raise NotFound(message("There is no such %(what)s.", what=what))
 
 
-def check_setup(store: Store, campaign: str, log: str, setup: Setup) -> None:
+def check_setup(store: Store, campaign: Campaign, log: str, setup: Setup) -> None:
     _check(store, campaign, log, list(_sheets(setup, "")))
 
 
 def warnings_of(store: Store, campaign: str, setup: Setup, log: str = "") -> list[str]:
     """Only for the GM, since they may name a secret foe."""
-    return setup_warnings(setup, store.states.campaign(campaign), _playing_seats(store, campaign), log)
+    roster = store.states.campaign(campaign)
+    rules = Catalogue(roster.house_rules).rules
+    return setup_warnings(setup, roster, rules, _playing_seats(store, campaign), log)
 
 
 def check_actions(store: Store, campaign: str, log: str, actions: Sequence[Action]) -> None:
     """Before any die is drawn, and only for the GM, who may be told what the roster holds."""
     named = (each for each in actions if isinstance(each, Assign | Ruling | SetCues))
     if any(named):
-        _check(store, campaign, log, list(_sheets(tuple(actions), "actions")))
+        _check(store, store.states.campaign(campaign), log, list(_sheets(tuple(actions), "actions")))
 
 
 def check_recipients(store: Store, campaign: str, to: Sequence[str]) -> None:
@@ -52,7 +56,7 @@ def check_roster_actions(store: Store, campaign: str, actions: Sequence[RosterAc
     )
     _check(
         store,
-        campaign,
+        store.states.campaign(campaign),
         "",
         [(f"actions[{n}].{name}", each) for n, name, each in sheets if isinstance(each, Sheet)],
     )
@@ -68,13 +72,13 @@ def _playing_seats(store: Store, campaign: str) -> dict[str, SeatView]:
     }
 
 
-def _check(store: Store, campaign: str, log: str, named: list[tuple[str, Sheet | Assign]]) -> None:
-    if not named:
-        return
-    seats = _playing_seats(store, campaign)
-    roster = store.states.campaign(campaign)
+def _check(store: Store, campaign: Campaign, log: str, named: list[tuple[str, Sheet | Assign]]) -> None:
+    seats = _playing_seats(store, campaign.log) if named else {}
     for where, each in named:
-        if each.seat:
-            look_up(seats, each.seat, f"{where}.seat", message("playing seat with the id"))
+        if each.seat and each.seat not in seats:
+            why = message(
+                "is no playing seat of this campaign. Choose who plays it, or leave that to the GM."
+            )
+            raise Malformed(f"{where}.seat", why, "unknown-name")
         if isinstance(each, Sheet) and each.roster:
-            marching.check_free(roster, log, each.roster, f"{where}.roster")
+            marching.check_free(campaign, log, each.roster, f"{where}.roster")
