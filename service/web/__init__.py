@@ -5,6 +5,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.routing import Match
 
 from service.web import pages
+from service.web.rendering import STATIC
 from service.web.routing import router
 from service.web.trouble import trouble
 
@@ -13,7 +14,7 @@ __all__ = ["install", "is_for_a_page", "pages", "trouble"]
 
 def install(app: FastAPI) -> None:
     app.include_router(router)
-    app.mount("/static", StaticFiles(packages=[("service.web", "static")]))
+    app.mount(STATIC, StaticFiles(packages=[("service.web", "static")]))
 
 
 def is_for_a_page(request: Request) -> bool:

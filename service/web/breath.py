@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from domain.actions import Answer, Challenge, Declaration, Deed, EndBreath, HalfStep, Move, Order, Yield
-from domain.errors import Malformed, Rejected
-from domain.messages import message
+from domain.errors import Rejected
 from domain.reading import read
 from projections.barred import Barred
 from projections.i18n import N_, _
@@ -19,6 +18,14 @@ from service.web.forms import Data, Form
 from service.web.visit import Visit
 
 CLOSING = ("pass", "yield")
+POST, ROLLING = ("say", "to"), ("dice", "fate")
+SENT_BY = {
+    "post": POST,
+    "answer": ROLLING,
+    "steps": (*POST, *ROLLING, "steps"),
+    "conduct": (*POST, *ROLLING, "steps", "conduct"),
+    "end": (*POST, *ROLLING, "steps", "conduct"),
+}
 DISTANCE = "Distance"  # the panel of a duel's ladder. No id has a capital
 OTHERS = N_("Defend, and more")
 GROUPS = {
@@ -43,24 +50,26 @@ def steps_in(form: Form) -> list[Data]:
     return [form.document(row) for row in form.rows("steps")]
 
 
-def declared_in(form: Form) -> Data:
-    """From the form alone, whatever the state, so that a second click declares the very same."""
-    actions: list[Any] = []
-    handed_over = [form.document("conduct")] if form.text("conduct") else []
-    if "answer" in form.data:
-        actions = [form.document("answer")]
-    elif form.text("send") != "post":
-        actions = steps_in(form)
-        is_open = actions[-1].get("type") not in CLOSING if actions else not handed_over
-        if (unit := form.text("end")) and is_open:
-            actions.append({"type": "end_breath", "unit": unit})
-    actions += handed_over
-    for name in () if actions else form.stated("dice", "fate"):
-        raise Malformed(
-            name, message("goes with an action, and this is only a post. Choose an action, or empty it.")
-        )
-    post = form.stated("say") | ({"to": to} if (to := form.ticked("to")) else {})
-    return post | ({"actions": actions, "dice": form.dice} | form.stated("fate", "after") if actions else {})
+def declared_in(form: Form) -> tuple[Data, Data]:
+    """What the button that was pressed sends, and the rest of what was typed, which stays in the form.
+
+    From the form alone, whatever the state, so that a second click declares the very same.
+    """
+    button = next((name for name in ("answer", "end") if form.text(name)), form.text("send") or "steps")
+    sent = SENT_BY.get(button, ())
+    actions: list[Any] = [form.document("answer")] if button == "answer" else []
+    if "steps" in sent:
+        actions += steps_in(form)
+    if button == "end" and not (actions and actions[-1].get("type") in CLOSING):
+        actions.append({"type": "end_breath", "unit": form.text("end")})
+    if "conduct" in sent and form.text("conduct"):
+        actions.append(form.document("conduct"))
+    if not actions:
+        sent = POST
+    post = form.stated("say") | ({"to": to} if (to := form.ticked("to")) else {}) if "say" in sent else {}
+    acts = {"actions": actions, "dice": form.dice} | form.stated("fate", "after") if actions else {}
+    unsent = form.stated(*(name for name in SENT_BY["end"] if name not in sent))
+    return post | acts, {name: value for name, value in unsent.items() if value}
 
 
 def breath_so_far(visit: Visit, state: StateView) -> Breath:

@@ -1,8 +1,12 @@
 """The ids that a form's fields may hold, with the names that people know them by."""
 
+from collections.abc import Mapping
 from typing import get_args
 
+from domain.rules.resolving import resolved
+from domain.sheets import SquadSheet, UnitSheet
 from domain.words import Distance, Proficiency, Seat
+from projections.conducts import PREFERENCES
 from projections.i18n import N_, _, named
 from projections.names import Names
 from projections.roster import CharacterView, CompanyView, RosterView
@@ -13,6 +17,7 @@ from service.store.seats import SeatView
 from service.web import pieces
 from service.web.inputs import Menu, Options, listed
 
+OFFICERS = ("lord", "elite")
 HOUR = 3600
 SPANS = {
     N_("1 hour"): 1, N_("6 hours"): 6, N_("12 hours"): 12, N_("1 day"): 24, N_("2 days"): 48, N_("3 days"): 72,
@@ -20,27 +25,47 @@ SPANS = {
 }  # fmt: skip
 
 
-def for_sheets(catalogue: Catalogue, seats: list[SeatView]) -> dict[str, Options]:
+def for_sheets(catalogue: Catalogue, seats: list[SeatView], roster: RosterView) -> dict[str, Menu]:
     """For the GM alone, since the campaign's content may give away a foe."""
     name = Names({}, [Seat(each.id, each.name, each.role) for each in seats])
     spans = [(str(hours * HOUR), _(words)) for words, hours in SPANS.items()]
-    menus = pieces.menus(catalogue)
-    squads, prices = menus["squad_types"], catalogue.rules.squad_types
-    return {
-        **menus,
-        "seat": [(seat.id, name(seat.id)) for seat in seats if seat.role == "player" and not seat.revoked],
+    menus, rules = pieces.menus(catalogue) | pieces.suggestions(catalogue), catalogue.rules
+    menus["unit_types"].sheets = lambda id: resolved(UnitSheet(type=id), rules)
+    menus["squad_types"].sheets = lambda id: resolved(SquadSheet(type=id), rules)
+    players = [(seat.id, name(seat.id)) for seat in seats if seat.role == "player" and not seat.revoked]
+    others = {
+        seat.id: _("%(name)s (revoked)", name=name(seat.id)) if seat.revoked else name(seat.id)
+        for seat in seats
+    }
+    return menus | {
+        "seat": Menu(players, others=others),
         "weapon": menus["weapons"],
         "tactic": menus["tactics"],
-        "type": Menu(
-            [(id, _("%(name)s (%(gold)s gold)", name=name, gold=prices[id].gold)) for id, name in squads],
-            squads.texts,
-            squads.headings,
-        ),
-        "proficiency": listed(get_args(Proficiency)),
-        "distance": listed(get_args(Distance)),
-        "deadline_seconds": [("0", _("No deadline")), *spans],
-        "extend_seconds": spans,
+        "characters": _enrolled(roster, roster.characters),
+        "companies": _enrolled(roster, roster.squads),
+        "prefer": Menu((id, _(words)) for id, words in PREFERENCES.items()),
+        "proficiency": Menu(listed(get_args(Proficiency))),
+        "distance": Menu(listed(get_args(Distance))),
+        "deadline_seconds": Menu([("0", _("No deadline")), *spans]),
+        "extend_seconds": Menu(spans),
     }
+
+
+def _enrolled(roster: RosterView, members: Mapping[str, CharacterView | CompanyView]) -> Menu:
+    labels = on_the_roster(roster)
+    able = ((id, labels[id]) for id, each in members.items() if each.status in ("alive", "ready"))
+    return Menu(able, others=labels, sheets=lambda id: members[id].resolved)
+
+
+def officers(roster: RosterView, side: str) -> Menu:
+    """Those of the roster who could be given a squad of that side."""
+    labels = on_the_roster(roster)
+    able = (
+        (id, labels[id])
+        for id, each in roster.characters.items()
+        if (each.status, each.resolved.side) == ("alive", side) and each.resolved.grade in OFFICERS
+    )
+    return Menu(able, others=labels)
 
 
 def on_the_roster(roster: RosterView) -> dict[str, str]:
@@ -50,7 +75,7 @@ def on_the_roster(roster: RosterView) -> dict[str, str]:
 
 def on_the_field(reader: Reader, state: StateView) -> dict[str, Options]:
     cast = [(id, reader.name(id)) for id in (*state.units, *state.squads)]
-    officers = [id for id, unit in state.units.items() if unit.grade in ("lord", "elite")]
+    officers = [id for id, unit in state.units.items() if unit.grade in OFFICERS and unit.status == "active"]
     return {
         "proficiency": listed(get_args(Proficiency)),
         "zone": [(id, reader.name(id)) for id in reader.zones().zones],

@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from domain.errors import Rejected
-from domain.messages import shipped
+from domain.errors import Malformed, Rejected
+from domain.messages import message, shipped
 from domain.reading import read
 from domain.rules.cues import Cue
 from domain.words import MAX_NAME
@@ -19,6 +19,7 @@ from service.web.forms import Data
 from service.web.naming import UNNAMED, give_ids, slug_of
 from service.web.part_form import AT, PartForm
 from service.web.scene import Scene
+from service.web.sheet_form import is_nameless
 from service.web.starting_points import CUES, OBJECTIVES
 from service.web.visit import Visit
 
@@ -35,7 +36,7 @@ class CueForm:
         if not self.start:
             return self._named(msgspec.to_builtins(self.whole.typed(self.form)))
         answers = read(tree.typed_in(self.form, AT, tree.part_for(self.start)), self.start, AT)
-        cue = answers.cue(self.scene.names)
+        cue = answers.cue(self.scene)
         return self._named(cue | {"name": answers.name or cue["name"][:MAX_NAME]})
 
     def merged(self) -> Cue:
@@ -48,6 +49,8 @@ class CueForm:
         cue, mark = msgspec.json.decode(msgspec.json.encode(cue)), hashed(self.form.key)[:4]
         sheets = [sheet for sheet in _newcomers(cue) if not (sheet.get("id") or sheet.get("roster"))]
         for n, sheet in enumerate(sheets):
+            if is_nameless(sheet):
+                raise Malformed("", message("Everybody whom it brings on needs a name or a type."))
             sheet["id"] = f"{UNNAMED}{mark}{n}"
         give_ids(self.form, self.scene.taken, sheets)
         id = self.old.id if self.old else f"{slug_of(cue.get('name') or '') or 'cue'}-{mark}"

@@ -21,6 +21,7 @@ from service.web.refusals import Control, Fault
 Data = dict[str, Any]
 Options = list[tuple[str, str]]
 MAX_DEPTH = 40  # parts in a control's name
+LAYOUT = "_"  # in a group: the fields that were drawn first. It also says that the group is there
 SHOWN = "shown"  # the field that holds the record of what an editing form showed: see `edits.py`
 
 
@@ -30,6 +31,7 @@ class Form:
         self.files: dict[str, tuple[str, bytes]] = {}
         self.refusal: Rejected | None = None
         self.told = False
+        self.is_restored = False  # from what the browser had kept
         # What a refusal is worded from. The template notes the first two as it draws the form.
         self.controls: dict[str, Control] = {}
         self.titles: dict[str, str] = {}  # of rows
@@ -139,6 +141,7 @@ class Form:
         if "edit" not in self.data:
             return False
         edit = self.document("edit")
+        self.is_restored = "restored" in edit
         if isinstance(path := edit.get("add"), str) and has_room(path):
             row = {"type": self.text(str(edit["tag"]))} if "tag" in edit else edit.get("row")
             if row != {"type": ""}:  # its menu was left blank
@@ -210,6 +213,11 @@ class Form:
         return refusals.without_ids(text, lambda id: self.names.get(id) or name(id))
 
 
+def packed(value: Any) -> str:
+    """A value as a button or an option carries it."""
+    return json.dumps(msgspec.to_builtins(value), separators=(",", ":"), sort_keys=True, ensure_ascii=False)
+
+
 def has_room(path: str) -> bool:
     """Whether a group there could still name its controls."""
     return path.count(".") < MAX_DEPTH - 5
@@ -255,7 +263,7 @@ def _listed(node: Any) -> Any:
 
 def _without_blanks(node: Any) -> Any:
     if isinstance(node, dict):
-        parts = {key: _without_blanks(each) for key, each in node.items()}
+        parts = {key: _without_blanks(each) for key, each in node.items() if key != LAYOUT}
         return {key: each for key, each in parts.items() if each not in (None, {})}
     if isinstance(node, list):
         return [each for each in map(_without_blanks, node) if each is not None]

@@ -1,22 +1,14 @@
-"""A form's controls, derived from the domain's own types so that the two cannot drift apart."""
+"""A form's menus, and the words for their options."""
 
 import re
-from collections.abc import Iterable, Mapping
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
 
-from msgspec import inspect as shapes
-
-from domain import actions, sheets
-from domain.campaign import actions as roster_actions
-from domain.rules import effects
-from domain.words import MAX_TEXT
+from domain.sheets import Sheet
 from projections import vocabulary
 from projections.i18n import N_, _
 from projections.wording import RESOLUTIONS, UNTIL, Names
 from service.web.forms import Options as Options
 
-Choices = Mapping[str, Options]
 WORDS = {
     "shinken": N_("Shinken shobu (live blades)"),
     "men": N_("Men (face)"),
@@ -52,8 +44,6 @@ WORDS = {
     "count": N_("Numbered copies"),
     "ending": N_("When a side has nobody left"),
 }
-# For a field whose name is a value of another field too.
-LABELS = {"elite": N_("Elite (a third Tactic slot)")}
 PHRASES = {
     "until": UNTIL,
     "resolution": RESOLUTIONS,
@@ -86,16 +76,11 @@ PHRASES = {
 }
 
 
-class Input(NamedTuple):
-    kind: str  # select, boxes, picks, check, number, area or text
-    label: str
-    options: Options
-    default: str = ""
-    required: bool = False
-
-
 class Menu(list[tuple[str, str]]):
-    """Options that may each have a sentence, and a heading to stand under. An open one only suggests them."""
+    """Options that may each have a sentence, and a heading to stand under. An open one only suggests them.
+
+    `others` names those that are not offered, but may be held. `sheets` has what a sheet inherits from each.
+    """
 
     def __init__(
         self,
@@ -103,15 +88,18 @@ class Menu(list[tuple[str, str]]):
         texts: Mapping[str, str] = {},
         headings: Mapping[str, str] = {},
         is_open: bool = False,
+        others: Mapping[str, str] = {},
+        sheets: Callable[[str], Sheet] | None = None,
     ) -> None:
         super().__init__(options)
         self.texts, self.headings, self.is_open = texts, headings, is_open
+        self.others, self.sheets = others, sheets
 
     def holding(self, ids: Iterable[str]) -> "Menu":
         """With those too, so that a form loses no value that it has no option for."""
         known = dict(self)
-        others = [(id, id) for id in dict.fromkeys(ids) if id and id not in known]
-        return Menu([*self, *others], self.texts, self.headings, self.is_open)
+        held = [(id, self.others.get(id, id)) for id in dict.fromkeys(ids) if id and id not in known]
+        return Menu([*self, *held], self.texts, self.headings, self.is_open, self.others, self.sheets)
 
 
 def worded(word: str) -> str:
@@ -132,30 +120,6 @@ def yes_or_no() -> Options:
     return [("yes", _("Yes")), ("no", _("No"))]
 
 
-def input_for(struct: str, path: str, choices: Choices) -> Input:
-    """`path` leads from the type named `struct` to one field. `choices` has the ids that a field may hold."""
-    shape: shapes.Type = _shape(struct)
-    for name in path.split("."):
-        assert isinstance(shape, shapes.StructType)
-        field = next(each for each in shape.fields if each.name == name)
-        shape = _bare(field.type)
-    label, options = _(LABELS[name]) if name in LABELS else worded(name), choices.get(name)
-    if isinstance(shape, shapes.VarTupleType):
-        if isinstance(options, Menu):
-            return Input("picks", label, options)
-        return Input("boxes", label, _literals(_bare(shape.item_type), name) or options or [])
-    if isinstance(shape, shapes.BoolType):
-        return Input("check" if field.default is False else "select", label, yes_or_no())
-    default = str(field.default) if isinstance(field.default, str | int) and field.default else ""
-    if options is not None and (path == name or not isinstance(shape, shapes.IntType)):
-        return Input("select", label, options, default if default in dict(options) else "", field.required)
-    if literals := _literals(shape, name):
-        return Input("select", label, literals, default, field.required)
-    long = isinstance(shape, shapes.StrType) and shape.max_length == MAX_TEXT
-    kind = "number" if isinstance(shape, shapes.IntType) else "area" if long else "text"
-    return Input(kind, label, [], default, field.required)
-
-
 def told_apart(options: Iterable[tuple[str, str]]) -> Options:
     """As the story tells namesakes apart."""
     given = dict(options)
@@ -165,24 +129,3 @@ def told_apart(options: Iterable[tuple[str, str]]) -> Options:
 
 def listed(words: Iterable[str]) -> Options:
     return [(word, worded(word)) for word in words]
-
-
-@cache
-def _shape(struct: str) -> shapes.Type:
-    home = next(module for module in (actions, sheets, effects, roster_actions) if hasattr(module, struct))
-    return shapes.type_info(getattr(home, struct))
-
-
-def _bare(shape: shapes.Type) -> shapes.Type:
-    if isinstance(shape, shapes.Metadata):
-        return _bare(shape.type)
-    if isinstance(shape, shapes.UnionType):
-        kinds = [each for each in shape.types if not isinstance(each, shapes.NoneType)]
-        return _bare(kinds[0])
-    return shape
-
-
-def _literals(shape: shapes.Type, name: str) -> Options:
-    words = map(str, shape.values) if isinstance(shape, shapes.LiteralType) else ()
-    phrases = PHRASES.get(name, {})
-    return [(word, _(phrases[word]) if word in phrases else worded(word)) for word in words]

@@ -32,6 +32,14 @@ def as_form(sheet: MapSheet) -> Data:
     return {"map": {"zones": rows, "traits": sheet.traits}}
 
 
+def link_upwards(form: Form) -> None:
+    """After a row has moved, each link is ticked in the lower of its two rows again."""
+    rows = {form.text(f"{row}.id"): row for row in form.rows("map.zones")}
+    links = {frozenset((id, other)) for id, row in rows.items() for other in form.ticked(f"{row}.links")}
+    for n, (id, row) in enumerate(rows.items()):
+        form.put(f"{row}.links", [other for other in list(rows)[:n] if frozenset((id, other)) in links])
+
+
 def typed_in(form: Form, taken: Collection[str]) -> MapSheet:
     """The usual map is stated only by what differs from it."""
     rows = form.rows("map.zones")
@@ -58,7 +66,9 @@ def typed_in(form: Form, taken: Collection[str]) -> MapSheet:
     ]
     sheet = read({"zones": zones, "links": links, "traits": form.ticked("map.traits")}, MapSheet, "map")
     drawn = empty_zones(sheet)
-    if {id: {*zone.links} for id, zone in drawn.items()} != {id: {*zone.links} for id, zone in USUAL.items()}:
+    if [(id, {*each.links}) for id, each in drawn.items()] != [
+        (id, {*each.links}) for id, each in USUAL.items()
+    ]:
         return sheet
     changed = (
         zone

@@ -19,7 +19,8 @@ class PartForm(Generic[V]):
     """The fields in `hidden` have no control, and stay as they are in `start`."""
 
     def __init__(self, start: V, hidden: Collection[str] = (), root: tree.Part | None = None) -> None:
-        self.start, self.hidden, self.root = start, hidden, root or tree.part_for(type(start))
+        self.start, self.root = start, root or tree.part_for(type(start))
+        self.hidden = [name for name in hidden if name in start.__struct_fields__]
 
     def shown(self, value: V) -> Data:
         return {

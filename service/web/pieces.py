@@ -86,7 +86,9 @@ def menus(catalogue: Catalogue) -> dict[str, Menu]:
         if (topic := catalogue.topic("traits", id)) == "ground"
         or (not topic and catalogue.source("traits", id) == "campaign")
     ]
-    return found | {"ground": _menu(catalogue, "traits", ground)}
+    found["ground"] = _menu(catalogue, "traits", ground)
+    found["ground"].others = dict(found["traits"])
+    return found
 
 
 def suggestions(catalogue: Catalogue) -> dict[str, Menu]:

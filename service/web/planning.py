@@ -1,11 +1,12 @@
 """A plan as a form."""
 
 from collections.abc import Mapping
+from typing import get_args
 
 import msgspec
 from msgspec.structs import replace
 
-from domain.actions import BreathAction, Breaths, Plan, Reserve
+from domain.actions import Alarm, BreathAction, Breaths, Plan, Reserve
 from domain.errors import Malformed
 from domain.messages import message
 from domain.reading import read
@@ -20,13 +21,13 @@ from projections.state import PlanView
 from projections.vocabulary import word
 from projections.wording import Names, declared_text, deed_text, reserve_text
 from service.web import tree
-from service.web.forms import Data, Form, Options
+from service.web.forms import Data, Form, Options, packed
 from service.web.inputs import Menu
-from service.web.rendering import packed
 
 NAMING = {"technique": "techniques", "maneuver": "maneuvers", "order": "tactics"}
 BLANK_STEP = {"do": ""}
 BLANK_BREATH = {"steps": [BLANK_STEP, BLANK_STEP]}
+ALARMS = tree.Part("alarms", "", values=get_args(Alarm))
 TESTS = tree.Part("tests", N_("Or stop if"), kind="rows", within=(tree.part_for(When, N_("Alarm")),))
 STEP_TESTS = {
     "wounds_at_most",

@@ -1,6 +1,5 @@
 """The templates, and the little that they may call."""
 
-import json
 import secrets
 from collections.abc import Callable, Iterable
 from datetime import datetime
@@ -19,22 +18,20 @@ from projections import glossary, i18n, vocabulary, wording
 from projections.i18n import N_
 from projections.transcript import author_of
 from service.web import pieces
-from service.web.forms import has_room
-from service.web.inputs import input_for, rule_name, worded
+from service.web.forms import has_room, packed
+from service.web.inputs import rule_name, worded
 from service.web.markdown import markdown
+from service.web.sheet_form import sheet_part
 from service.web.terms import explained
+from service.web.tree import field_of
 
+STATIC = f"/static/{version('battlelog')}"  # so that no browser mixes two releases' scripts
 SOURCES = {
     "book": N_("book"),
     "house": N_("house default"),
     "override": N_("this table's rule"),
     None: N_("sheet or ruling"),
 }
-
-
-def packed(value: Any) -> str:
-    """A value as a button or an option carries it."""
-    return json.dumps(msgspec.to_builtins(value), separators=(",", ":"), sort_keys=True, ensure_ascii=False)
 
 
 def dated(at: str) -> str:
@@ -105,7 +102,8 @@ templates.globals.update(
         i18n.plural_for(one, many, count), {"num": count} | values
     ),
     language=lambda: i18n.language().code,
-    input_for=input_for,
+    field_of=field_of,
+    sheet_part=sheet_part,
     has_room=has_room,
     terms=glossary.terms,
     author_of=author_of,
@@ -117,5 +115,5 @@ templates.globals.update(
     OUTCOMES=wording.OUTCOMES,
     PURPOSES=wording.PURPOSES,
     SOURCES=SOURCES,
-    VERSION=version("battlelog"),
+    STATIC=STATIC,
 )

@@ -73,7 +73,7 @@ def _allowance(visit: Visit, path: str, upload: int) -> int:
 def _submit(request: Request, form: Form, show: Work, act: Work) -> Response:
     visit = Visit(request, form)
     visit.check_origin()
-    rearranged = "edit" in form.data and visit.callers and form.rearrange()
+    rearranged = form.rearrange()
     if _items_in(form.data) > MAX_ITEMS:
         raise TooLarge(TOO_MANY_ROWS)
     if rearranged:

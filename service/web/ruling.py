@@ -13,6 +13,7 @@ from service.web.forms import Data, Form
 from service.web.inputs import Menu, Options
 from service.web.naming import UNNAMED, give_ids
 from service.web.refusals import BOX
+from service.web.sheet_form import SHEETS, sheet_in
 from service.web.tree.labels import places, roles
 from service.web.yaml_box import joined
 
@@ -29,6 +30,9 @@ def menus_for(options: Mapping[str, Options]) -> dict[str, Menu]:
         "target": Menu([*everything, ("ally", _("The allies' gold")), ("enemy", _("The enemy's gold"))]),
         "role": Menu([*everything, *roles()]),
         "zone": Menu(options["zone"]),
+        "fighter": Menu(options["target"]),
+        "officer": Menu(options["commander"]),
+        "guard": Menu(everything),
         "place": Menu([*options["zone"], *places()]),
     }
 
@@ -37,10 +41,7 @@ def declared_in(form: Form, taken: Collection[str]) -> Data:
     """`taken` has the ids that are on the field."""
     pasted, declaration = _pasted(form.written(BOX))
     reasons = [form.text("reason").strip(), pasted.pop("reason", None)]
-    effects = [
-        tree.typed_in(form, row, EFFECT) if EFFECT.struct(form.text(f"{row}.type")) else form.part(row)
-        for row in form.rows("effects")
-    ]
+    effects = [_effect_in(form, row) for row in form.rows("effects")]
     for n, zone in enumerate(effect.get("zone") for effect in effects):
         if isinstance(zone, dict) and "id" not in zone:
             if "name" not in zone:
@@ -56,6 +57,13 @@ def declared_in(form: Form, taken: Collection[str]) -> Data:
     form.origins |= {key: f"{BOX}.{key}" for key in declaration.keys() - {"actions"}}
     form.origins |= {f"actions.{n + 1}": f"{BOX}.actions.{n + 1}" for n in range(len(others))}
     return form.stated("after") | declaration | {"actions": [ruling, *others]}
+
+
+def _effect_in(form: Form, row: str) -> Any:
+    if EFFECT.struct(form.text(f"{row}.type")):
+        return tree.typed_in(form, row, EFFECT)
+    sheets = {f"{kind}s": [sheet_in(form, at, kind) for at in form.rows(f"{row}.{kind}s")] for kind in SHEETS}
+    return form.part(row) | {name: listed for name, listed in sheets.items() if listed}
 
 
 def _pasted(written: Any) -> tuple[Data, Data]:

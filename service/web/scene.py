@@ -11,7 +11,7 @@ from domain.rules.cues import Cue
 from domain.sheets import SquadSheet, UnitSheet
 from projections.drafts import AnySheet, fielded
 from projections.i18n import N_, _, named
-from projections.roster import MemberView, RosterView
+from projections.roster import RosterView
 from service.app.catalogue import Catalogue
 from service.store.seats import SeatView
 from service.web import choices
@@ -54,8 +54,7 @@ class Scene:
 
     @cached_property
     def menus(self) -> dict[str, Menu]:
-        options = choices.for_sheets(self.catalogue, self.seats)
-        menus = {name: each if isinstance(each, Menu) else Menu(each) for name, each in options.items()}
+        menus = choices.for_sheets(self.catalogue, self.seats, self.roster)
         units = {id: each.grade for id, each in self.present.items() if isinstance(each, UnitSheet)}
         cast = dict(roles()) | {"self": _("Whoever set it off")}
         return menus | {
@@ -68,23 +67,20 @@ class Scene:
             "leader": self._menu(id for id, grade in units.items() if grade != "object"),
             "object": self._menu(id for id, grade in units.items() if grade == "object"),
             "cue": Menu((cue.id, named(cue.title)) for cue in self.cues),
-            "characters": self._enrolled(self.roster.characters),
-            "companies": self._enrolled(self.roster.squads),
+            "officer": self._menu(id for id, each in self.fighters.items() if each.grade in choices.OFFICERS),
+            "prefer": Menu([*menus["prefer"], *self._menu(self.fighters)]),
+            "guard": Menu(self.names.items()),
             "sheet": self._sheets(menus),
         }
 
     def _menu(self, ids: Iterable[str]) -> Menu:
-        return Menu((id, self.names[id]) for id in ids)
-
-    def _enrolled(self, members: Mapping[str, MemberView]) -> Menu:
-        labels = choices.on_the_roster(self.roster)
-        return Menu((id, labels[id]) for id, each in members.items() if each.status in ("alive", "ready"))
+        return Menu(((id, self.names[id]) for id in ids), others=self.names)
 
     def _sheets(self, menus: Mapping[str, Menu]) -> Menu:
         """Whatever a sheet can start from, as `sheet_from` reads it."""
         groups = [
-            (_("The roster"), "unit roster", self._enrolled(self.roster.characters)),
-            (_("The roster's squads"), "squad roster", self._enrolled(self.roster.squads)),
+            (_("The roster"), "unit roster", menus["characters"]),
+            (_("The roster's squads"), "squad roster", menus["companies"]),
             (_("Somebody new"), "unit grade", [(grade, _(words)) for grade, words in PLAIN.items()]),
             (_("Unit types"), "unit type", menus["unit_types"]),
             (_("Squad types"), "squad type", menus["squad_types"]),
@@ -98,5 +94,7 @@ class Scene:
 def sheet_from(choice: str, where: str) -> tuple[str, Data]:
     """Which list it belongs in, and its first field."""
     if not (found := re.fullmatch(r"(unit|squad) (roster|type|grade) (\S+)", choice)):
-        raise Malformed(where, message("must be one of those in the menu."))
+        raise Malformed(
+            where, message("must be one of those in the menu.") if choice else message("is required.")
+        )
     return f"{found[1]}s", {found[2]: found[3]}

@@ -1,21 +1,21 @@
 """The usual cues and objectives, each as the few questions that it takes. The general form draws them."""
 
-from collections.abc import Mapping
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, to_builtins
 
 from domain.errors import Malformed
 from domain.messages import message, shipped
-from domain.rules.cast import Copies
+from domain.reading import read
+from domain.rules.cast import Copies, SquadSheet, UnitSheet
 from domain.rules.effects import Face
-from domain.words import MAX_LIST, Attribute, Count, Name, Positive, Side, Slug, Slugs, Text, Value
+from domain.words import MAX_LIST, Attribute, Conduct, Count, Name, Positive, Side, Slug, Slugs, Text, Value
+from projections.drafts import in_full
 from projections.i18n import N_, _
 from service.web.forms import Data
 from service.web.part_form import AT
-from service.web.scene import sheet_from
+from service.web.scene import Scene, sheet_from
 
-Names = Mapping[str, str]
 Rounds = Annotated[int, Meta(ge=1, le=999)]
 WIN = [{"type": "win", "side": "ally"}]
 FOUND = {"found_at": N_("A Wisdom check finds it at: blank if nothing does")}
@@ -29,32 +29,38 @@ class Start(Value, kw_only=True):
     needs_a_map: ClassVar[bool] = True
     name: Name | None = None
 
-    def cue(self, names: Names) -> Data:
+    def cue(self, scene: Scene) -> Data:
         """As a GM would have typed it. It has no id, and a name to fall back on, which may be in their language."""
         raise NotImplementedError
 
 
 class Newcomer(Value):
-    labels: ClassVar[dict[str, str]] = {"sheet": N_("Who"), "name": N_("Called")}
+    labels: ClassVar[dict[str, str]] = {
+        "sheet": N_("Who"), "name": N_("Called"), "conduct": N_("Conduct: with None, play waits for you"),
+    }  # fmt: skip
     menus: ClassVar[dict[str, str]] = {"sheet": "sheet"}
     sheet: Name
     name: Name | None = None
     count: Copies | None = None
+    conduct: Literal[Conduct, "none"] | None = None
 
 
 Newcomers = Annotated[tuple[Newcomer, ...], Meta(max_length=MAX_LIST)]
 
 
-def _deploy(newcomers: Newcomers, side: Side, zone: str) -> Data:
+def _deploy(newcomers: Newcomers, side: Side, zone: str, scene: Scene) -> Data:
     effect: Data = {"type": "deploy"}
     for n, each in enumerate(newcomers):
         kind, sheet = sheet_from(each.sheet, f"{AT}.newcomers[{n}].sheet")
         if "grade" in sheet and not each.name:
             raise Malformed(f"{AT}.newcomers[{n}].name", message("is required for somebody new."))
         count = each.count if each.count != 1 else None
-        effect.setdefault(kind, []).append(
-            sheet | {"name": each.name, "count": count, "side": side, "zone": zone}
-        )
+        own = read(sheet, UnitSheet) if kind == "units" else read(sheet, SquadSheet)
+        whole = in_full(own, scene.rules, scene.roster)
+        has_a_player = whole.seat or (whole.policy and whole.policy.conduct)
+        conduct = each.conduct or (None if has_a_player else "fierce")
+        placed = {"name": each.name, "count": count, "side": side, "zone": zone}
+        effect.setdefault(kind, []).append(sheet | placed | {"policy": conduct and {"conduct": conduct}})
     return effect
 
 
@@ -75,8 +81,8 @@ class Ambush(Start):
     found_at: Count | None = None
     say: Text | None = None
 
-    def cue(self, names: Names) -> Data:
-        effects = [_deploy(self.newcomers, "enemy", self.zone) | {"surprise": True}]
+    def cue(self, scene: Scene) -> Data:
+        effects = [_deploy(self.newcomers, "enemy", self.zone, scene) | {"surprise": True}]
         cue = {"name": shipped("An ambush"), "secret": True, "say": self.say, "effects": effects}
         return cue | _entered(self.zone) | _found(self.found_at)
 
@@ -97,11 +103,11 @@ class Reinforcements(Start):
     secret: bool = True
     say: Text | None = None
 
-    def cue(self, names: Names) -> Data:
+    def cue(self, scene: Scene) -> Data:
         return {
             "name": shipped("Reinforcements"), "secret": self.secret, "event": "round",
             "when": {"round": self.round},
-            "say": self.say, "effects": [_deploy(self.newcomers, self.side, self.zone)],
+            "say": self.say, "effects": [_deploy(self.newcomers, self.side, self.zone, scene)],
         }  # fmt: skip
 
 
@@ -119,7 +125,7 @@ class Trap(Start):
     found_at: Count | None = None
     say: Text | None = None
 
-    def cue(self, names: Names) -> Data:
+    def cue(self, scene: Scene) -> Data:
         effect: Data = {"type": "adjust", "target": "target", "stat": "wounds", "by": -self.wounds}
         if self.save_at is not None:
             save = {"type": "save", "target": "target", "attribute": self.attribute, "against": self.save_at}
@@ -144,7 +150,7 @@ class Phase(Start):
     traits: Slugs = ()
     say: Text | None = None
 
-    def cue(self, names: Names) -> Data:
+    def cue(self, scene: Scene) -> Data:
         effects: list[Data] = [{"type": "trait", "trait": id} for id in self.traits]
         if self.techniques or self.maneuvers:
             effects.append({"type": "teach", "techniques": self.techniques, "maneuvers": self.maneuvers})
@@ -168,7 +174,7 @@ class PreparedText(Start):
     round: Rounds | None = None
     zone: Slug | None = None
 
-    def cue(self, names: Names) -> Data:
+    def cue(self, scene: Scene) -> Data:
         if self.round and self.zone:
             raise Malformed(f"{AT}.zone", message("cannot go with a round. Give one of the two."))
         at = {"event": "round", "when": {"round": self.round}} if self.round else {}
@@ -184,7 +190,7 @@ class Table(Start):
     rows: Annotated[tuple[Face, ...], Meta(max_length=100)]
     sides: Annotated[int, Meta(ge=2, le=100)] = 10
 
-    def cue(self, names: Names) -> Data:
+    def cue(self, scene: Scene) -> Data:
         die = {"type": "die", "sides": self.sides, "rows": to_builtins(self.rows)}
         return {"name": shipped("Fortunes of war"), "event": "lull", "uses": 999, "effects": [die]}
 
@@ -195,9 +201,9 @@ class Hold(Start):
     zone: Slug
     rounds: Rounds = 3
 
-    def cue(self, names: Names) -> Data:
+    def cue(self, scene: Scene) -> Data:
         return {
-            "name": _("Hold %(zone)s", zone=names.get(self.zone, self.zone)), "event": "lull", "effects": WIN,
+            "name": _("Hold %(zone)s", zone=scene.names.get(self.zone, self.zone)), "event": "lull", "effects": WIN,
             "when": {"zone": self.zone, "control": "ours"}, "times": self.rounds, "in_a_row": self.rounds > 1,
         }  # fmt: skip
 
@@ -206,7 +212,7 @@ class Last(Start):
     title = N_("Last some rounds")
     rounds: Rounds
 
-    def cue(self, names: Names) -> Data:
+    def cue(self, scene: Scene) -> Data:
         return {
             "name": shipped("Hold out"),
             "event": "round",
@@ -222,14 +228,14 @@ class Fell(Start):
     called: ClassVar[str] = N_("Fell %(who)s")
     who: Slug
 
-    def cue(self, names: Names) -> Data:
-        name = _(self.called, who=names.get(self.who, self.who))
+    def cue(self, scene: Scene) -> Data:
+        name = _(self.called, who=scene.names.get(self.who, self.who))
         return {"name": name, "event": "down", "who": self.who, "effects": WIN}
 
 
 class Destroy(Fell):
     title = N_("Destroy an object")
-    labels = {"who": N_("The object: a sheet of the grade Object")}
+    labels = {"who": N_("The object: put it on the field first, as a sheet of the grade Object")}
     menus = {"who": "object"}
     called = N_("Destroy %(who)s")
 
@@ -241,8 +247,8 @@ class BringOut(Start):
     who: Slug
     zone: Slug
 
-    def cue(self, names: Names) -> Data:
-        name = _("Bring out %(who)s", who=names.get(self.who, self.who))
+    def cue(self, scene: Scene) -> Data:
+        name = _("Bring out %(who)s", who=scene.names.get(self.who, self.who))
         return {"name": name, "event": "enters", "who": self.who, "when": {"zone": self.zone}, "effects": WIN}
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any, NamedTuple
+from urllib.parse import quote, urlencode
 
 import msgspec
 from fastapi import Request, Response
@@ -31,6 +32,7 @@ from service.web.rendering import templates
 
 SEAT, BROWSER, NOTE = "battlelog-seat-", "battlelog-browser", "battlelog-note"
 SENT = "battlelog-sent"
+VIEWING = ("open", "unit", "about", "before")
 LONGEST = 400 * 86_400  # browsers keep no cookie for longer
 MAX_NOTE = 400  # letters; a proxy takes about 4 kB of headers
 NO_SEAT = message(
@@ -60,6 +62,12 @@ class Page(NamedTuple):
     @property
     def address(self) -> str:
         return f"{self.path}?{self.query_string}".rstrip("?")
+
+    @property
+    def subject(self) -> str:
+        """The address, without what only changes how the page is shown."""
+        query = {name: each for name, each in self.query.items() if name not in VIEWING}
+        return f"{quote(self.path)}?{urlencode(query)}".rstrip("?")
 
     def form(self, id: str, defaults: Data | None = None) -> Form:
         """What was typed, if this is the form that was sent."""
@@ -116,6 +124,10 @@ class Visit:
         return self.app.roster.view(self.caller)
 
     @property
+    def address(self) -> str:
+        return f"{self.request.url.path}?{self.request.url.query}".rstrip("?")
+
+    @property
     def key(self) -> Key:
         return Key(self.posted.key, self.token(self.id))
 
@@ -166,17 +178,21 @@ class Visit:
     def go(self, path: str, text: str = "", secret: str | None = None) -> Response:
         """Every form that acts ends in a redirect, so that a reload does not send it again."""
         response = RedirectResponse(path if "#" in path else f"{path}#top", 303)  # or the form's anchor stays
-        if self.posted.typed and (key := self.posted.key).isascii() and key.isalnum():
-            response.set_cookie(SENT, key[:64], 600, samesite="lax")  # so that the script lets go of its copy
+        self.taken(response)
         if text:
             text = text if len(text) <= MAX_NOTE else f"{text[: MAX_NOTE - 1]}…"
             note = base64.urlsafe_b64encode(msgspec.json.encode(Note(text, secret))).decode()
             self.keep(response, NOTE, note.rstrip("="), seconds=120)
         return response
 
+    def taken(self, response: Response) -> Response:
+        """Tells the script to let go of its copy of the form."""
+        if self.posted.typed and (key := self.posted.key).isascii() and key.isalnum():
+            response.set_cookie(SENT, key[:64], 600, secure=is_secure(self.request), samesite="lax")
+        return response
+
     def unchanged(self) -> Response:
-        url = self.request.url
-        return self.go(f"{url.path}?{url.query}".rstrip("?"), _("Nothing was changed, so nothing was saved."))
+        return self.go(self.address, _("Nothing was changed, so nothing was saved."))
 
     def seat(self, response: Response, campaign: str, token: str | None) -> Response:
         self.keep(response, SEAT + campaign, token or "", seconds=LONGEST if token else 0)

@@ -28,7 +28,6 @@ def test_a_sheet_is_cleared_and_an_untouched_one_is_not_saved(phone, gm):
     page = phone(f"/join/{gm.token}", f"/campaigns/{gm.campaign}/roster/sayo")
     for typed, said in (({}, "Nothing was changed"), ({"Weapon": "—", "Wounds": ""}, "小夜: edited")):
         unfold(page, "Edit the sheet")
-        unfold(page, "More of the sheet")
         fill(page.locator("#sheet"), Reason="直す", **typed)
         send(page, "Save the sheet")
         sees(page, said)

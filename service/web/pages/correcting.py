@@ -62,7 +62,7 @@ def screen(visit: Visit) -> Response:
     state = reader.state()
     roster = visit.app.roster.view(reader.caller)
     catalogue = visit.app.roster.catalogue(reader.caller, reader.rules().values)
-    options = choices.for_sheets(catalogue, reader.seats) | choices.on_the_field(reader, state)
+    options = choices.for_sheets(catalogue, reader.seats, roster) | choices.on_the_field(reader, state)
     packs = [id for id, squad in state.squads.items() if squad.energy is not None]
     return encounter_page(
         visit,

@@ -1,17 +1,17 @@
 """A draft's own page: all that it holds, what keeps it from beginning, and how a player will see it."""
 
 from contextlib import suppress
+from urllib.parse import urlencode
 
 from fastapi import Response
 from msgspec.structs import replace
 
 from domain.errors import Malformed, NotFound, Rejected
-from domain.messages import message
 from domain.reading import read
 from domain.sheets import Setup
 from projections.cue_text import unwritten_text
 from projections.cues import is_objective
-from projections.drafts import in_full
+from projections.drafts import AnySheet, in_full
 from projections.i18n import _, named
 from projections.names import names_in
 from projections.sight import Sight
@@ -20,35 +20,57 @@ from projections.zones import zones_view
 from service.app.notes import NewNotes
 from service.store.drafts import StoredDraft
 from service.web import refusals
-from service.web.edits import changes_in
+from service.web.edits import check_current
 from service.web.forms import Data, whole
-from service.web.pages.drafting import Drafting, address_of, keyed, map_of, place_of, save
+from service.web.pages.drafting import GONE, Drafting, address_of, map_of, place_of, save
 from service.web.routing import page
+from service.web.scene import sheet_from
 from service.web.starting_points import CUES, OBJECTIVES
 from service.web.visit import Visit
 
+LISTS = {"units": "sheets", "squads": "sheets", "cues": "cues"}  # with where each stands on the page
+
 
 def manage_draft(visit: Visit) -> Response:
+    """The page is one form, and each of its buttons first saves the notes."""
     drafts, gm, form, id = visit.app.drafts, visit.caller, visit.posted, visit.request.path_params["draft"]
-
-    def with_notes(draft: StoredDraft) -> StoredDraft:
-        if not changes_in(form, {"notes": named(draft.notes)}).made:
-            return draft
-        return draft._replace(notes=read({"version": 0, "notes": form.text("notes")}, NewNotes).notes)
-
-    match form.id:
-        case "notes":
-            return save(visit, with_notes)
+    if form.text("do") == "delete":
+        with suppress(NotFound):  # as a second click finds it
+            drafts.delete(gm, id)
+        return visit.go(f"/campaigns/{visit.id}/setup", _("The draft is deleted."))
+    has_notes = _save_notes(visit, id)
+    match form.text("do"):
         case "copy":
             return visit.go(address_of(visit, drafts.copy(gm, id, visit.key)), _("This is the copy."))
-        case "delete":
-            with suppress(NotFound):  # as a second click finds it
-                drafts.delete(gm, id)
-            return visit.go(f"/campaigns/{visit.id}/setup", _("The draft is deleted."))
         case "begin":
-            log, warnings = drafts.begin(gm, id, whole(form.text("version")), visit.key)
+            log, warnings = drafts.begin(gm, id, whole(form.text("version")) + has_notes, visit.key)
             return visit.go(f"/encounters/{log}", " ".join(warnings))
-    raise Malformed("", message("The form could not be read. Open the page again."))
+        case "add":
+            kind = sheet_from(form.text("from"), "from")[0]
+            return visit.go(f"{address_of(visit, id)}/{kind}?{urlencode({'from': form.text('from')})}")
+    if len(words := form.text("move").split()) == 3 and words[0] in LISTS:
+        return save(visit, lambda draft: _moved(Drafting(visit, draft), *words), LISTS[words[0]])
+    return visit.go(address_of(visit, id), _("Saved.")) if has_notes else visit.unchanged()
+
+
+def _save_notes(visit: Visit, id: str) -> bool:
+    form, typed = visit.posted, visit.posted.text("notes")
+
+    def with_notes(draft: StoredDraft) -> StoredDraft:
+        check_current(form, {"notes": named(draft.notes)}, {"notes": typed})
+        return draft._replace(notes=read({"version": 0, "notes": typed}, NewNotes).notes)
+
+    key = visit.key._replace(text=f"{form.key} notes")
+    return form.touched("notes") and visit.app.drafts.change(visit.caller, id, with_notes, typed, key)
+
+
+def _moved(work: Drafting, kind: str, key: str, before: str) -> StoredDraft:
+    parts = work.parts(kind)
+    if not {key, before} <= parts.keys() or key == before:
+        raise NotFound(GONE)
+    order = [each for each in parts if each != key]
+    order.insert(order.index(before), key)
+    return work.draft._replace(setup=replace(work.setup, **{kind: tuple(map(parts.get, order))}))
 
 
 @page("/campaigns/{id}/drafts/{draft}", manage_draft)
@@ -59,6 +81,7 @@ def draft(visit: Visit) -> Response:
         return visit.go(f"/encounters/{log}", _("That draft has begun."))
     work = Drafting(visit)
     setup, scene, trouble = work.setup, work.scene, work.trouble_with(work.setup)
+    away = None if trouble else work.trouble_with(setup, at_home=False)
     try:
         field = _field_of(work, replace(setup, cues=()))
     except Rejected:
@@ -67,15 +90,12 @@ def draft(visit: Visit) -> Response:
         "draft",
         **field,
         obstacle=_obstacle(work, trouble) if trouble else None,
+        away=refusals.unplaced(away) if away else None,
         warnings=visit.app.encounters.warnings(work.gm, setup),
-        sheets=[
-            (kind, key, in_full(sheet, scene.rules, scene.roster))
-            for kind in ("units", "squads")
-            for key, sheet in keyed(getattr(setup, kind)).items()
-        ],
+        sheets={kind: _sheets(work, kind) for kind in ("units", "squads")},
         cues=[
             (key, cue, unwritten_text(cue, scene.rules, scene.names), is_objective(cue))
-            for key, cue in keyed(setup.cues).items()
+            for key, cue in sorted(work.parts("cues").items(), key=lambda each: each[1].secret)
         ],
         menus=scene.menus,
         offered=[
@@ -101,6 +121,16 @@ def setup_file(visit: Visit) -> Response:
     )
 
 
+def _sheets(work: Drafting, kind: str) -> list[tuple[str, AnySheet, str]]:
+    """Each with its key, and with the name that it has on the field and in menus."""
+    scene = work.scene
+    whole = ((key, in_full(each, scene.rules, scene.roster)) for key, each in work.parts(kind).items())
+    return [
+        (key, each, (not each.count and scene.names.get(key)) or named(each.name or ""))
+        for key, each in whole
+    ]
+
+
 def _field_of(work: Drafting, setup: Setup) -> Data:
     """With no more than an onlooker may see."""
     state = work.visit.app.encounters.opened(work.gm, setup)
@@ -114,7 +144,7 @@ def _obstacle(work: Drafting, error: Rejected) -> Data:
     if isinstance(error, Malformed):
         part, row, rest = place_of(error.field)
         if part in ("units", "squads", "cues") and row is not None:
-            key, each = list(keyed(getattr(work.setup, part)).items())[row]
+            key, each = list(work.parts(part).items())[row]
             title = each.title if part == "cues" else in_full(each, scene.rules, scene.roster).name
             address, words = (
                 f"{part}?id={key}",

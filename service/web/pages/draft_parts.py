@@ -7,26 +7,29 @@ import msgspec
 from fastapi import Response
 from msgspec.structs import replace
 
-from domain.errors import NotFound, Rejected
+from domain.errors import Malformed, NotFound, Refused, Rejected
 from domain.messages import message
 from domain.reading import read
+from domain.rules.checking import nodes
 from domain.rules.cues import Cue
 from domain.sheets import MapSheet, Setup, SquadSheet, UnitSheet
-from projections.drafts import AnySheet, empty_zones, in_full
+from projections.drafts import AnySheet, empty_zones, in_full, usual_zone
 from projections.i18n import _, named
 from service.store.seats import hashed
 from service.web import map_form, tree
 from service.web.cue_form import CueForm
 from service.web.edits import check_current
-from service.web.forms import Data, digest
+from service.web.forms import Data, digest, packed
 from service.web.naming import UNNAMED, give_ids
-from service.web.pages.drafting import Drafting, keyed, map_of, save
+from service.web.pages.drafting import GONE, Drafting, map_of, save
 from service.web.part_form import AT, PartForm, as_its_own
-from service.web.rendering import packed
 from service.web.routing import Work, page
-from service.web.scene import sheet_from
+from service.web.scene import Scene, sheet_from
 from service.web.visit import Visit
 
+MENTIONS = (
+    "who", "target", "of", "is_", "with_", "by", "cue", "commander", "lieutenant", "controller", "prefer", "guard",
+)  # fmt: skip
 HERE = "/campaigns/{id}/drafts/{draft}"
 NOT_TERMS = ("units", "squads", "map", "cues", "kind")
 OF_A_DUEL = ("mode", "bouts", "distance", "before_lord", "sparring_wounds", "skip_survival")
@@ -44,9 +47,9 @@ class Row:
 
     def __init__(self, work: Drafting, kind: str) -> None:
         self.work, self.kind, key = work, kind, work.visit.query("id")
-        self.parts = keyed(getattr(work.setup, kind))
+        self.parts = work.parts(kind)
         if key and key not in self.parts:
-            raise NotFound(message("The draft has that no longer. It may have been removed on another page."))
+            raise NotFound(GONE)
         self.old, self.n = self.parts.get(key), [*self.parts, ""].index(key)
 
     def holding(self, *parts: Any) -> Setup:
@@ -54,9 +57,35 @@ class Row:
         old = list(self.parts.values())
         return replace(self.work.setup, **{self.kind: (*old[: self.n], *parts, *old[self.n + 1 :])})
 
+    def removed(self) -> Setup:
+        """The setup without it, unless another part would then name nobody."""
+        setup, scene = self.holding(), self.work.scene
+        if self.old is None:
+            return setup
+        left = Drafting(self.work.visit, self.work.draft._replace(setup=setup)).scene.fighters
+        ids = scene.fighters.keys() - left.keys() | ({self.old.id} if self.kind == "cues" else set())
+        others: tuple[AnySheet | Cue, ...] = (*setup.units, *setup.squads, *setup.cues)
+        if users := [_title(each, scene) for each in others if _mentioned_in(each) & ids]:
+            why = message(
+                "%(name)s is still named by %(list)s. Take it from there first.",
+                name=_title(self.old, scene),
+                list=", ".join(users),
+            )
+            raise Refused("still-needed", why)
+        return setup
+
     def trouble_with(self, part: Any) -> Rejected | None:
         error = self.work.trouble_with(self.holding(part))
         return as_its_own(error, f"{self.kind}[{self.n}]") if error else None
+
+
+def _title(part: AnySheet | Cue, scene: Scene) -> str:
+    return (part.title if isinstance(part, Cue) else in_full(part, scene.rules, scene.roster).name) or ""
+
+
+def _mentioned_in(part: AnySheet | Cue) -> set[object]:
+    values = (getattr(node, name, None) for node, _ in nodes(part, "") for name in MENTIONS)
+    return {each for each in values if isinstance(each, str)}
 
 
 def _sheet_form(work: Drafting) -> tuple[Row, PartForm[Any]]:
@@ -67,20 +96,19 @@ def _sheet_form(work: Drafting) -> tuple[Row, PartForm[Any]]:
     row, struct = Row(work, kind), UnitSheet if kind == "units" else SquadSheet
     start: Any = row.old or read(first, struct)
     if row.old is None:
-        side = in_full(start, work.scene.rules, work.scene.roster).side or (
-            "ally" if start.grade == "lord" else "enemy"
-        )
-        own = sorted(work.zones, key=lambda id: (work.zones[id].side != side, work.zones[id].kind != "front"))
-        start = replace(start, side=side, zone=next(iter(own), None))
+        is_a_class = work.scene.catalogue.topic("unit_types", start.type or "") == "classes"
+        side = in_full(start, work.scene.rules, work.scene.roster).side
+        side = side or ("ally" if is_a_class or start.grade == "lord" else "enemy")
+        start = replace(start, side=side, zone=usual_zone(work.zones, side))
     elsewhere = [name for name in ("zone", "count") if not is_a_battle and getattr(start, name) is None]
-    root = tree.part_for(struct).with_field("seat", is_common=kind == "units")
-    root = root.with_field("name", required=not (start.roster or start.type or start.id))
-    return row, PartForm(start, ["id", *elsewhere], root)
+    return row, PartForm(start, ["id", *elsewhere])
 
 
 def _with_an_id(work: Drafting, sheet: AnySheet) -> AnySheet:
     if sheet.id or sheet.roster:
         return sheet
+    if not (sheet.name or sheet.type):
+        raise Malformed(f"{AT}.name", message("is required."))
     named = {"id": UNNAMED + hashed(work.visit.posted.key)[:6], "name": sheet.name, "type": sheet.type}
     give_ids(work.visit.posted, {*work.scene.taken, *work.scene.fighters}, [named])
     return replace(sheet, id=named["id"])
@@ -89,7 +117,7 @@ def _with_an_id(work: Drafting, sheet: AnySheet) -> AnySheet:
 def _with_sheet(work: Drafting) -> Setup:
     (row, editor), form = _sheet_form(work), work.visit.posted
     if form.id == "remove":
-        return row.holding()
+        return row.removed()
     return row.holding(editor.merged(form) if row.old else _with_an_id(work, editor.typed(form)))
 
 
@@ -121,7 +149,7 @@ def draft_sheet(visit: Visit) -> Response:
 
 def _with_cue(work: Drafting) -> Setup:
     row = Row(work, "cues")
-    return row.holding() if work.visit.posted.id == "remove" else row.holding(_cue_form(row).merged())
+    return row.removed() if work.visit.posted.id == "remove" else row.holding(_cue_form(row).merged())
 
 
 def _cue_form(row: Row) -> CueForm:
@@ -172,6 +200,7 @@ def _with_map(work: Drafting) -> Setup:
 @page(f"{HERE}/map", saving(_with_map, "field"))
 def draft_map(visit: Visit) -> Response:
     work = Drafting(visit)
+    map_form.link_upwards(visit.posted)
     shown, zones, trouble = map_form.as_form(work.setup.map or MapSheet()), work.zones, None
     if visit.query("blank"):
         shown, zones = {"map": {"zones": [{"id": f"{UNNAMED}{n}"} for n in (1, 2)]}}, {}

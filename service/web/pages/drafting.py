@@ -2,19 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from fastapi import Response
 
 from domain.errors import Rejected
-from domain.rules.cues import Cue
+from domain.messages import message
 from domain.rules.rulebook import merged
-from domain.sheets import MapSheet, Setup, SquadSheet, UnitSheet
+from domain.sheets import MapSheet, Setup
 from domain.words import Seat
-from projections.drafts import empty_zones, fielded
+from projections.drafts import empty_zones, fielded, stem_of
 from projections.i18n import _
 from projections.state import StateView
 from projections.zones import ZoneView
@@ -23,13 +22,12 @@ from service.app.catalogue import Catalogue
 from service.app.drafts import Edit
 from service.store.drafts import StoredDraft
 from service.web import drawing
-from service.web.forms import Data
+from service.web.forms import Data, packed
 from service.web.pages.campaign import campaign_page
-from service.web.rendering import packed
 from service.web.scene import Scene
 from service.web.visit import Visit
 
-P = TypeVar("P", bound=UnitSheet | SquadSheet | Cue)
+GONE = message("The draft has that no longer. It may have been removed on another page.")
 NOBODY: Data = {"units": {}, "squads": {}, "turn": None}  # the state of a map that is still empty
 
 
@@ -63,9 +61,22 @@ class Drafting:
     def seats(self) -> list[Seat]:
         return [Seat(each.id, each.name, each.role) for each in self.scene.seats]
 
-    def trouble_with(self, setup: Setup) -> Rejected | None:
+    def parts(self, kind: str) -> dict[str, Any]:
+        """One of its lists, by what an address calls each.
+
+        A place in a list is no identity, so two that share an id are known by their places in this version only.
+        """
+        parts = getattr(self.setup, kind)
+        stems = [each.id if kind == "cues" else stem_of(each) or "sheet" for each in parts]
+        alike = Counter(stems)
+        return {
+            stem if alike[stem] == 1 else f"{stem}.{n}.{self.draft.version}": part
+            for n, (stem, part) in enumerate(zip(stems, parts, strict=True))
+        }
+
+    def trouble_with(self, setup: Setup, at_home: bool = True) -> Rejected | None:
         try:
-            self.visit.app.encounters.opened(self.gm, setup)
+            self.visit.app.encounters.opened(self.gm, setup, at_home)
         except Rejected as error:
             return error
         return None
@@ -84,16 +95,6 @@ def save(visit: Visit, edit: Edit, anchor: str = "top") -> Response:
     changed = visit.app.drafts.change(visit.caller, id, edit, packed(visit.posted.data), visit.key)
     said = _("Saved.") if changed else _("Nothing was changed, so nothing was saved.")
     return visit.go(f"{address_of(visit, id)}#{anchor}", said)
-
-
-def keyed(parts: Iterable[P]) -> dict[str, P]:
-    """By what an address calls each. A draft may have sheets without an id, or two with the same."""
-    found, seen = {}, Counter[str]()
-    for part in parts:
-        stem = part.id or getattr(part, "roster", None) or getattr(part, "type", None) or "sheet"
-        seen[stem] += 1
-        found[stem if seen[stem] == 1 else f"{stem}.{seen[stem]}"] = part
-    return found
 
 
 def place_of(field: str) -> tuple[str, int | None, str]:

@@ -87,7 +87,8 @@ def forecast(visit: Visit) -> Response:
         caveat=CAVEAT,
     )
     if any(each.status in ("waiting", "running") for each in shown):
-        response.headers["Refresh"] = LOOK_AGAIN
+        # With the address, or a browser would only jump to the fragment that it came with.
+        response.headers["Refresh"] = f"{LOOK_AGAIN}; url={visit.address}"
     return response
 
 

@@ -19,7 +19,7 @@ from projections.i18n import _, named, translated
 from projections.roster import CharacterView, CompanyView
 from service.app.catalogue import PROVENANCE, SECTIONS, kind_of
 from service.store.seats import hashed
-from service.web import pieces, tree
+from service.web import choices, pieces, tree
 from service.web.forms import Data
 from service.web.inputs import Menu
 from service.web.naming import slug_of
@@ -110,6 +110,7 @@ class Editor:
         return [
             *(name_of(self.catalogue.pieces(section), id) for section, id in self.catalogue.naming(*key)),
             *(each.label for each in members if key in names_in(each.sheet)),
+            *self.visit.app.roster.drafts_naming(self.visit.caller, key),
         ]
 
 
@@ -164,8 +165,7 @@ def piece(visit: Visit) -> Response:
         shown={AT: shown},
         version={AT: tree.version_of(shown)},
         reading=editor.reading(),
-        menus=pieces.menus(catalogue)
-        | pieces.suggestions(catalogue)
+        menus=choices.for_sheets(catalogue, [], visit.roster)
         | {"role": Menu(roles()), "place": Menu(places())},
         without=[*NOT_OF_A_TYPE, *(f"{editor.kind.__name__}.{name}" for name in PROVENANCE)],
     )

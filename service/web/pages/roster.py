@@ -1,32 +1,34 @@
 """The roster: its list, a new entry, and each entry's own page with a squad's service record."""
 
 from copy import deepcopy
+from typing import Any
 
 import msgspec
 from fastapi import Response
 
 from domain.campaign.actions import RosterDeclaration
+from domain.campaign.enrolling import is_usually_hidden
 from domain.errors import Malformed, NotFound
 from domain.messages import message
 from domain.reading import read
-from domain.rules.rulebook import name_of
 from domain.sheets import Carried, Setup
 from projections.carried import Spendable, spendables
-from projections.i18n import _, named
+from projections.i18n import _
 from projections.roster import CharacterView, CompanyView
-from service.app import shelf
+from service.store.seats import hashed
 from service.web import choices
 from service.web.edits import changes_in
 from service.web.forms import Data, whole
-from service.web.inputs import Options
-from service.web.naming import give_ids
+from service.web.inputs import Menu
+from service.web.naming import UNNAMED, give_ids
 from service.web.pages.campaign import campaign_page
-from service.web.refusals import BOX
+from service.web.part_form import AT, PartForm
 from service.web.routing import page
+from service.web.sheet_form import sheet_in
 from service.web.visit import Visit
-from service.web.yaml_box import joined
 
 HISTORY = 30
+NOT_ON_THE_ROSTER = ("id", "roster", "zone", "count", "late", "controller", "carried")
 
 
 def declare(visit: Visit, action: Data) -> Response:
@@ -42,7 +44,7 @@ def change_roster(visit: Visit) -> Response:
         return _open_interlude(visit)
     action = form.part("actions.0")
     if action.get("type") == "edit":
-        return _edit_carried(visit) if form.id == "carried" else _edit(visit)
+        return {"carried": _edit_carried, "sheet": _edit_sheet}.get(form.id, _edit)(visit)
     if action.get("type") == "carry":
         changes = changes_in(form, {"actions": [{"carry": list(visit.roster.carry)}]})
         return declare(visit, {"carry": []} | action) if changes.made else visit.unchanged()
@@ -54,10 +56,16 @@ def change_roster(visit: Visit) -> Response:
         return visit.go(
             f"/campaigns/{visit.id}/roster", _("Season %(season)s has begun already.", season=season)
         )
-    part = "unit" if "unit" in action else "squad"
-    if not isinstance(action.get(part), dict):
-        return declare(visit, action)
-    sheet = joined(form, action[part], form.document(BOX), f"actions.0.{part}")
+    return declare(visit, action)
+
+
+def enrol_or_hire(visit: Visit) -> Response:
+    form = visit.posted
+    visit.caller.must_be_gm(message("change the roster"))
+    action = form.part("actions.0")
+    part = "unit" if isinstance(form.get("actions.0.unit"), dict) else "squad"
+    sheet = sheet_in(form, f"actions.0.{part}", part)
+    sheet["id"] = sheet.get("id") or UNNAMED + hashed(form.key)[:6]
 
     def enrol_beside(taken: set[str]) -> Response:
         give_ids(form, taken, [named := deepcopy(sheet)])
@@ -84,29 +92,37 @@ def _open_interlude(visit: Visit) -> Response:
 
 
 def _edit(visit: Visit) -> Response:
+    """Its standing, secrecy and notes."""
     form = visit.posted
     found = _member(visit, form.text("actions.0.id"))
-    part = "unit" if isinstance(found, CharacterView) else "squad"
-    at, written = f"actions.0.{part}", form.document(BOX)
-    changes = changes_in(form, _as_form(found))
+    changes = changes_in(form, {"actions": [msgspec.to_builtins(found)]})
     if not changes.made:
         return visit.unchanged()
-    action, sheet = changes.form.part("actions.0"), changes.form.part(at)
-    cleared = changes.cleared_in(at)
-    for whole_part in ("attributes", "skills"):  # each is replaced as a whole
-        if whole_part in (*sheet, *written) or any(name.startswith(f"{whole_part}.") for name in cleared):
-            sheet[whole_part] = form.part(f"{at}.{whole_part}")
-    sheet = joined(form, sheet, written, at)
-    for name in {"id", "roster"} & sheet.keys():
-        if sheet[name] != form.text("actions.0.id"):
-            raise Malformed(f"{BOX}.{name}", message("cannot be changed."))
-    cleared += [name for name, value in sheet.items() if value in (None, {})]
-    cleared = [name for name in dict.fromkeys(cleared) if "." not in str(name) and not sheet.get(name)]
-    action[part] = {name: value for name, value in sheet.items() if name not in cleared} or None
     slots = visit.app.roster.rules(visit.caller).service.squad_slots
-    usual = {"notes": "", "battles": 0, "slots": slots, "secret": found.sheet.side == "enemy"}
-    action |= {name: usual[name] for name in changes.cleared_in("actions.0") if name in usual}
-    return declare(visit, action | ({"clear": cleared} if cleared else {}))
+    usual = {"notes": "", "battles": 0, "slots": slots, "secret": is_usually_hidden(found.sheet)}
+    emptied = {name: usual[name] for name in changes.cleared_in("actions.0") if name in usual}
+    return declare(visit, changes.form.part("actions.0") | emptied)
+
+
+def _edit_sheet(visit: Visit) -> Response:
+    form = visit.posted
+    found = _member(visit, form.text("actions.0.id"))
+    editor = _sheet_form(found)
+    before, after = msgspec.to_builtins(found.sheet), msgspec.to_builtins(editor.merged(form))
+    if not (changed := [name for name in before | after if before.get(name) != after.get(name)]):
+        return visit.unchanged()
+    part = "unit" if isinstance(found, CharacterView) else "squad"
+    form.origins[f"actions.0.{part}"] = AT
+    # An edit adds to a part that has fields of its own, and the form has the whole of it.
+    cleared = [name for name in changed if name not in after or isinstance(before.get(name), dict)]
+    stated = {name: after[name] for name in changed if name in after}
+    if "side" in cleared:
+        raise Malformed(f"{AT}.side", message("is required."))
+    return declare(visit, form.part("actions.0") | {part: stated or None, "clear": cleared})
+
+
+def _sheet_form(member: CharacterView | CompanyView) -> PartForm[Any]:
+    return PartForm(member.sheet, NOT_ON_THE_ROSTER)
 
 
 def _edit_carried(visit: Visit) -> Response:
@@ -151,14 +167,21 @@ def roster(visit: Visit) -> Response:
         history = visit.app.roster.history(visit.caller, max(0, last - HISTORY), min(last, HISTORY))
     cards = visit.app.overview.cards(visit.id)
     interludes = [card for card in cards if card.kind == "interlude" and card.status == "active"]
-    return campaign_page(visit, "roster", history=history, interludes=interludes, piece_names=_piece_names())
+    names = visit.app.roster.piece_names(visit.caller)
+    return campaign_page(visit, "roster", history=history, interludes=interludes, piece_names=names)
 
 
-@page("/campaigns/{id}/enrol", change_roster)
+@page("/campaigns/{id}/enrol", enrol_or_hire)
 def enrol(visit: Visit) -> Response:
     visit.caller.must_be_gm(message("change the roster"))
-    kind = visit.query("kind") if visit.query("kind") in ("squad", "hire", "type") else "unit"
-    return campaign_page(visit, "enrol", kind=kind, choices=_choices(visit))
+    kind = visit.query("kind") if visit.query("kind") in ("squad", "hire", "foe") else "hero"
+    menus = _menus(visit, visit.posted.text("actions.0.squad.side") or "ally")
+    if kind == "hire":
+        types, prices = menus["squad_types"], visit.app.roster.catalogue(visit.caller).rules.squad_types
+        types[:] = [
+            (id, _("%(name)s (%(gold)s gold)", name=name, gold=prices[id].gold)) for id, name in types
+        ]
+    return campaign_page(visit, "enrol", kind=kind, menus=menus)
 
 
 @page("/campaigns/{id}/roster/{member}", change_roster)
@@ -172,28 +195,16 @@ def member(visit: Visit) -> Response:
         id=id,
         member=found,
         abilities=visit.app.roster.abilities(visit.caller, id),
-        current=_as_form(found),
-        piece_names=_piece_names(),
+        current={"actions": [msgspec.to_builtins(found)]},
+        editor=_sheet_form(found).context(),
+        piece_names=visit.app.roster.piece_names(visit.caller),
         spent=spent,
         carried=_carried_as_form(found, spent),
         record=visit.app.roster.service_record(visit.caller, id) if id in seen.squads else None,
-        choices=_choices(visit, found) if visit.caller.seat.is_gm else {},
+        menus=_menus(visit, visit.posted.text("part.side") or found.sheet.side)
+        if visit.caller.seat.is_gm
+        else {},
     )
-
-
-def _piece_names() -> dict[str, str]:
-    """For the ids on a sheet. Only the published ones, since the campaign's content is the GM's secret."""
-    rules = shelf.rulebook().values
-    shelves = (
-        rules.traits,
-        rules.tactics,
-        rules.unit_types,
-        rules.squad_types,
-        rules.skills,
-        rules.armor,
-        rules.weapons,
-    )
-    return {id: named(name_of(pieces, id)) for pieces in shelves for id in pieces}
 
 
 def _member(visit: Visit, id: str) -> CharacterView | CompanyView:
@@ -202,26 +213,9 @@ def _member(visit: Visit, id: str) -> CharacterView | CompanyView:
     return found
 
 
-def _as_form(member: CharacterView | CompanyView) -> Data:
-    standing = msgspec.to_builtins(member)
-    return {
-        "actions": [standing | {"unit" if isinstance(member, CharacterView) else "squad": standing["sheet"]}]
-    }
-
-
-def _choices(visit: Visit, member: CharacterView | CompanyView | None = None) -> dict[str, Options]:
-    """What the member holds now is among them, or its form would seem to have emptied that field."""
-    names, seats = choices.on_the_roster(visit.roster), visit.app.seats.of(visit.id)
-    held = msgspec.to_builtins(member.sheet) if member else {}
-    officers = [
-        (id, names[id])
-        for id, each in visit.roster.characters.items()
-        if each.sheet.grade in ("lord", "elite") or id in (held.get("commander"), held.get("lieutenant"))
-    ]
-    options = choices.for_sheets(visit.app.roster.catalogue(visit.caller), seats)
-    for seat in seats:
-        if seat.id == held.get("seat") and seat.id not in dict(options["seat"]):
-            options["seat"].append(
-                (seat.id, _("%(name)s (revoked)", name=seat.name) if seat.revoked else seat.name)
-            )
-    return options | {"commander": officers, "lieutenant": officers}
+def _menus(visit: Visit, side: str | None) -> dict[str, Menu]:
+    menus = choices.for_sheets(
+        visit.app.roster.catalogue(visit.caller), visit.app.seats.of(visit.id), visit.roster
+    )
+    officers = choices.officers(visit.roster, side or "ally")
+    return menus | {"officer": officers, "fighter": officers}

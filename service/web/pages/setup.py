@@ -1,5 +1,6 @@
 """Setting up an encounter: by form, from a sample, from a file, or from another server's export."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -10,24 +11,28 @@ from domain.messages import message
 from domain.reading import read
 from domain.rules.rulebook import merged
 from domain.sheets import MapSheet, Setup
+from projections.drafts import empty_zones, usual_zone
 from projections.i18n import _, named
-from projections.zones import zone_names
+from projections.roster import CharacterView, CompanyView, RosterView
+from projections.zones import ZoneView
 from service.app import documents
 from service.app.drafts import NewDraft, Unfinished
 from service.app.encounters import MAX_IMPORT_BYTES
 from service.app.samples import RULE_SETS, SAMPLES, rule_set, sample
-from service.web import choices
+from service.web import choices, tree
 from service.web.forms import Data, Form
+from service.web.inputs import Menu
 from service.web.naming import give_ids
 from service.web.pages.campaign import campaign_page
 from service.web.pages.drafting import address_of
 from service.web.refusals import BOX
 from service.web.routing import page
+from service.web.sheet_form import SHEETS, sheet_in
 from service.web.visit import Visit
 from service.web.yaml_box import joined
 
 AS_THE_CAMPAIGN = "campaign"
-UNTOUCHED = {"id", "side", "grade", "zone"}  # what a new row holds
+UNTOUCHED = {"id", "side", "zone"}  # what a new row holds
 
 
 def take_in(visit: Visit) -> Response:
@@ -41,7 +46,7 @@ def begin(visit: Visit) -> Response:
     form, encounters = visit.posted, visit.app.encounters
     if form.id == "import":
         return take_in(visit)
-    typed = _from_a_file(form) if form.id == "file" else _from_the_controls(form)
+    typed = _from_a_file(form) if form.id == "file" else _from_the_controls(form, visit.roster)
     if "review" in form.data:
         id = visit.app.drafts.create(visit.caller, NewDraft(read(typed, Unfinished)), visit.key)
         return visit.go(
@@ -55,16 +60,20 @@ def begin(visit: Visit) -> Response:
 @page("/campaigns/{id}/setup", begin, upload=MAX_IMPORT_BYTES)
 def new_encounter(visit: Visit) -> Response:
     visit.caller.must_be_gm(message("set up an encounter"))
-    options = choices.for_sheets(visit.app.roster.catalogue(visit.caller), visit.app.seats.of(visit.id))
+    catalogue, seats = visit.app.roster.catalogue(visit.caller), visit.app.seats.of(visit.id)
+    options = choices.for_sheets(catalogue, seats, visit.roster)
     if (kind := visit.query("kind")) not in ("battle", "duel"):
         samples = {id: read(sample(id), Setup) for id in SAMPLES}
         drafts = visit.app.drafts.of(visit.caller)
         return campaign_page(visit, "begin", samples=samples, choices=options, drafts=drafts)
-    options["zone"] = list(_zones(visit.posted).items())
-    options["rule_set"] = [
-        *((id, named(name)) for id, name in RULE_SETS.items()),
-        (AS_THE_CAMPAIGN, _("As the campaign has them")),
-    ]
+    options["zone"] = Menu((id, zone.label) for id, zone in _zones(visit.posted).items())
+    options["officer"] = options["fighter"] = _units_in(visit.posted, options)
+    options["rule_set"] = Menu(
+        [
+            *((id, named(name)) for id, name in RULE_SETS.items()),
+            (AS_THE_CAMPAIGN, _("As the campaign has them")),
+        ]
+    )
     first = next(iter(RULE_SETS))
     is_offered = kind == "duel" and rule_set(first).keys().isdisjoint(visit.roster.house_rules)
     return campaign_page(
@@ -72,22 +81,22 @@ def new_encounter(visit: Visit) -> Response:
     )
 
 
-def _from_the_controls(form: Form) -> Data:
+def _from_the_controls(form: Form, roster: RosterView) -> Data:
     if "sample" in form.data:
         setup: Data = sample(form.text("sample"))
         for n, unit in enumerate(setup["units"]):
             unit |= form.part(f"units.{n}")
         return setup
-    written, rows = form.document(BOX), form.stated("units", "squads")
-    for kind in rows.keys() & written.keys():  # the rows that the form began with give way, if still nameless
-        if not any(form.text(f"{row}.name") or form.text(f"{row}.roster") for row in form.rows(kind)):
-            del rows[kind]
-    if "review" in form.data and isinstance(units := rows.get("units"), list):
-        while units and _is_untouched(units[-1]):
-            units.pop()  # from the end only, so that a refusal still finds its row
+    written = form.document(BOX)
+    rows = {
+        "units": _sheets(form, "unit", roster.characters, "units" in written),
+        "squads": _sheets(form, "squad", roster.squads, "squads" in written),
+    }
     typed = form.part("setup")
     form.origins |= {name: f"setup.{name}" for name in typed}
-    setup = joined(form, typed | rows, written, controls="setup")
+    setup = joined(
+        form, typed | {kind: each for kind, each in rows.items() if each}, written, controls="setup"
+    )
     if (named := form.text("rule_set")) not in ("", AS_THE_CAMPAIGN):
         own = setup.get("house_rules") or {}
         setup["house_rules"] = merged(rule_set(named), own) if isinstance(own, dict) else own
@@ -95,8 +104,29 @@ def _from_the_controls(form: Form) -> Data:
     return setup
 
 
-def _is_untouched(row: Any) -> bool:
-    return isinstance(row, dict) and not any(value for name, value in row.items() if name not in UNTOUCHED)
+def _sheets(
+    form: Form, kind: str, members: Mapping[str, CharacterView | CompanyView], is_in_the_box: bool
+) -> list[Data]:
+    """Those who are ticked, and then the rows. A row that was left alone goes, if there is another way to fill it."""
+    zones, sheets = _zones(form), []
+    for id in form.ticked(f"enrolled.{kind}"):
+        side = members[id].resolved.side if id in members else None
+        sheets.append((f"enrolled.{kind}", {"roster": id, "zone": usual_zone(zones, side)}))
+    for row in form.rows(f"{kind}s"):
+        stated = tree.typed_in(form, row, SHEETS[kind]).keys()
+        if stated - UNTOUCHED or not (is_in_the_box or "review" in form.data):
+            sheets.append((row, sheet_in(form, row, kind)))
+    form.origins |= {f"{kind}s.{n}": origin for n, (origin, _sheet) in enumerate(sheets)}
+    return [sheet for _origin, sheet in sheets]
+
+
+def _units_in(form: Form, menus: Mapping[str, Menu]) -> Menu:
+    enrolled, types = dict(menus["characters"]), dict(menus["unit_types"])
+    units = [(id, enrolled[id]) for id in form.ticked("enrolled.unit") if id in enrolled]
+    for n, row in enumerate(form.rows("units"), 1):
+        name = form.text(f"{row}.name") or types.get(form.text(f"{row}.type"))
+        units.append((form.text(f"{row}.id"), name or _("Unit %(number)s", number=n)))
+    return Menu(units)
 
 
 def _from_a_file(form: Form) -> Any:
@@ -113,10 +143,10 @@ def _from_a_file(form: Form) -> Any:
     return documents.parse(data, documents.format_of(name))
 
 
-def _zones(form: Form) -> dict[str, str]:
+def _zones(form: Form) -> dict[str, ZoneView]:
     with suppress(Rejected):  # sending the form will say what is wrong with the map
-        return zone_names(read(form.document(BOX).get("map", {}), MapSheet))
-    return zone_names(MapSheet())
+        return empty_zones(read(form.document(BOX).get("map", {}), MapSheet))
+    return empty_zones(MapSheet())
 
 
 def _file(form: Form) -> tuple[str, bytes]:

@@ -19,7 +19,7 @@ from service.app.queries import Reader
 from service.http.streams import Streams
 from service.web import breath, choices, drawing, news, planning
 from service.web.edits import changes_in, check_current
-from service.web.forms import Data, digest, whole
+from service.web.forms import Data, Form, digest, whole
 from service.web.routing import page, router
 from service.web.visit import Visit
 
@@ -59,33 +59,36 @@ def send(visit: Visit, declared: Data | None = None) -> EntryView:
 def play(visit: Visit) -> Response:
     form = visit.posted
     if form.id == "turn-form":
-        send(visit, breath.declared_in(form))
+        declared, unsent = breath.declared_in(form)
+        send(visit, declared)
+        if unsent:
+            return visit.taken(encounter(Visit(visit.request, Form(form.id, unsent, typed=True))))
     elif form.id == "line":
         if not form.text("text").strip():
             raise Malformed("text", message("is required."))
         send(visit, form.stated("text", "say", "after"))
     elif form.id in ("plan", "withdraw", "policy"):
-        if not (action := _policy(visit) if form.id == "policy" else _plan(visit)):
+        if not (actions := _policy(visit) if form.id == "policy" else _plan(visit)):
             return visit.unchanged()
-        send(visit, {"actions": [action]})
+        send(visit, {"actions": actions})
     else:
         send(visit, form.stated("actions", "after") | {"dice": form.dice})
     return visit.go(f"/encounters/{visit.id}")
 
 
-def _plan(visit: Visit) -> Data | None:
+def _plan(visit: Visit) -> list[Data]:
     form = visit.posted
     plan = planning.plan_in(form) if form.id == "plan" else form.part("actions.0") | {"breaths": []}
     wanted = planning.version_of(plan)
     if (form.shown or {}).get("plan") == digest(wanted["plan"]):
-        return None
+        return []
     check_current(
         form, planning.standing_version(visit.reader.state().plans.get(str(plan.get("unit")))), wanted
     )
-    return plan
+    return [plan]
 
 
-def _policy(visit: Visit) -> Data | None:
+def _policy(visit: Visit) -> list[Data]:
     reader, form = visit.reader, visit.posted
     state = reader.state()
     current = msgspec.to_builtins(state.policies.get(form.text("actions.0.unit")))
@@ -100,7 +103,13 @@ def _policy(visit: Visit) -> Data | None:
                 "defend": "always" if state.kind == "duel" else "reserved"
             }
             action["policy"] |= {name: usual.get(name) for name in reset}
-    return action if changes.made or state.status == "sealed" else None
+    if not (changes.made or state.status == "sealed"):
+        return []
+    # An older edition would let this round's conduct play on.
+    playing = state.conducts.get(unit := str(action.get("unit")))
+    if changes.form.text("actions.0.policy.conduct") and playing and playing.by == "round":
+        return [{"type": "conduct", "unit": unit, "conduct": "none"}, action]
+    return [action]
 
 
 @page("/encounters/{id}", play)
@@ -173,6 +182,7 @@ def _standing_orders(visit: Visit, state: StateView, turn: TurnView) -> Data:
         "mine": mine,
         "unit": unit,
         "plan": planning.as_form(plan, state.policies[unit]),
+        "plan_alarms": planning.ALARMS,
         "plan_tests": planning.TESTS,
         "order_menus": planning.menus_for(options, foes) if reader.rules().edition > 1 else {},
         "plan_version": planning.standing_version(plan),

@@ -1,50 +1,127 @@
-// Keeps what is typed on an encounter's pages in this browser, until the server has taken it.
+// Keeps what is typed in any form in this browser, until the server has taken it.
+// Each open page writes records of its own, so one tab never overwrites what was typed in another.
+import { typedIn } from "./patch.js";
 
 const PREFIX = "battlelog-draft ";
 const LONGEST = 14 * 86400e3;
-const OURS = ["csrf", "key", "nonce", "after", "shown"];
-const asDrawn = new WeakMap();
+const OURS = ["csrf", "key", "nonce", "after"];
+const THIS_PAGE = `#${Math.random().toString(36).slice(2)}`;
 
-const seat = document.body.dataset.seat;
-const entriesOf = (form) => [...new FormData(form)].filter(([name, value]) => name !== "csrf" && typeof value === "string");
-const typedIn = (form) => JSON.stringify(entriesOf(form).filter(([name, value]) => value && !OURS.includes(name)));
-
-function nameOf(form) {
-  const unit = form.querySelector(":scope > [type=hidden][name$=unit]")?.value ?? "";
-  return `${PREFIX}${seat} ${location.pathname} ${form.getAttribute("id")} ${unit}`;
-}
+const nameOf = (form) => PREFIX + form.dataset.keptAs;
+const formOf = (name) => [...document.forms].find((form) => nameOf(form) === name.split("#")[0]);
+const asDrawn = new Map(); // by a form's name: its entries as the server drew it
+const taken = new Map(); // by a form's name: the earlier record that it shows
+const sent = new WeakMap(); // a form's texts when it was sent
+export const unrestored = new WeakMap(); // a form's kept entries, until the server has drawn their rows
 
 // A browser may refuse to store anything. The page then works as it would without this.
-function withStorage(work) {
+function storing(work) {
   try {
-    return work(localStorage);
+    return work();
   } catch {
-    return null;
+    return undefined;
   }
 }
 
-export function keep(form) {
-  if (!seat || !form?.elements.key) return;
-  const draft = JSON.stringify({ at: Date.now(), entries: entriesOf(form) });
-  withStorage((storage) => (typedIn(form) === asDrawn.get(form) ? storage.removeItem(nameOf(form)) : storage.setItem(nameOf(form), draft)));
+function records() {
+  const names = storing(() => Object.keys(localStorage).filter((name) => name.startsWith(PREFIX))) ?? [];
+  return names.map((name) => ({ name, texts: [], ...storing(() => JSON.parse(localStorage.getItem(name))) })).sort((one, other) => other.at - one.at);
 }
 
-function forgetWhatIsDone(storage) {
-  const sent = document.cookie.match(/battlelog-sent=(\w+)/)?.[1];
-  for (const name of Object.keys(storage).filter((each) => each.startsWith(PREFIX))) {
-    const { at, entries } = JSON.parse(storage.getItem(name));
-    if (Date.now() - at > LONGEST || new URLSearchParams(entries).get("key") === sent) storage.removeItem(name);
+const write = (name, record) => storing(() => localStorage.setItem(name, JSON.stringify({ at: Date.now(), ...record })));
+const forget = (name) => storing(() => localStorage.removeItem(name));
+
+// What the form holds, without files and passwords.
+export function entriesOf(form) {
+  const shown = [...new FormData(form)].filter(([name, value]) => typeof value === "string" && form.elements[name]?.type !== "password");
+  const newer = new Set([...OURS, ...[...form.elements].filter((each) => typedIn.has(each)).map((each) => each.name)]);
+  const kept = unrestored.get(form);
+  return kept ? [...kept.filter(([name]) => !newer.has(name)), ...shown.filter(([name]) => newer.has(name))] : shown;
+}
+
+const stated = (entries) => JSON.stringify(entries.filter(([name, value]) => value && name !== "shown" && !OURS.includes(name)).sort());
+
+function textsIn(form) {
+  const drawn = new URLSearchParams(asDrawn.get(nameOf(form)));
+  const boxes = [...form.querySelectorAll("textarea[name], input[type=text]")];
+  return boxes.filter(({ name, value }) => value.trim() && value !== drawn.get(name)).map(({ value }) => value);
+}
+
+export function noteAsDrawn(form) {
+  asDrawn.set(nameOf(form), entriesOf(form).map(([name, value]) => [name, typedIn.has(form.elements[name]) ? form.elements[name].defaultValue : value]));
+}
+
+export function keep(form, isSent = false) {
+  if (!form?.dataset.keptAs) return;
+  const [name, entries, texts] = [nameOf(form), entriesOf(form).filter(([name]) => name !== "csrf"), textsIn(form)];
+  const earlier = taken.get(name);
+  if (isSent) sent.set(form, texts);
+  if (earlier && records().some((each) => each.name === earlier.name && each.at === earlier.at)) forget(earlier.name);
+  if (stated(entries) === stated(asDrawn.get(name) ?? [])) return forget(name + THIS_PAGE);
+  write(name + THIS_PAGE, { entries, texts, sent: sent.get(form) });
+  storing(() => sessionStorage.setItem(name, name + THIS_PAGE)); // so that a reload finds this tab's own
+}
+
+export function discard(form) {
+  for (const name of [nameOf(form) + THIS_PAGE, taken.get(nameOf(form))?.name]) forget(name);
+}
+
+export function forgetSeat(seat) {
+  for (const { name } of records()) if (name.startsWith(`${PREFIX}${seat} `)) forget(name);
+}
+
+// What was typed while the answer was on its way has not been sent, so that much stays.
+function forgetWhatIsDone(givenBack) {
+  const answered = [document.cookie.match(/battlelog-sent=(\w+)/)?.[1], ...givenBack.map((form) => form.elements.key.value)];
+  for (const { name, at, entries, texts, sent } of records()) {
+    const later = texts.filter((text) => sent && !sent.includes(text));
+    const isAnswered = answered.includes(new URLSearchParams(entries).get("key"));
+    if (isAnswered && later.length) write(name, { texts: later });
+    else if (isAnswered || !(Date.now() - at < LONGEST)) forget(name);
   }
 }
 
-// Each form of this page that has a draft, with the draft as the form would send it.
-export function kept() {
-  withStorage(forgetWhatIsDone);
-  return [...document.forms].flatMap((form) => {
-    if (!seat || !form.elements.key) return [];
-    if (form.hasAttribute("data-draft")) return keep(form), []; // the server has just given it back
-    asDrawn.set(form, typedIn(form));
-    const draft = withStorage((storage) => JSON.parse(storage.getItem(nameOf(form))));
-    return draft ? [[form, new URLSearchParams([["csrf", form.elements.csrf.value], ...draft.entries])]] : [];
-  });
+// At once, so that nothing typed meanwhile can take its place. Rows that the form lacks must wait for the server.
+function putBack(form, record) {
+  const kept = new URLSearchParams(record.entries);
+  for (const control of form.querySelectorAll("[name]:is(textarea, select, input:not([type=hidden], [type=file], [type=password]))")) {
+    const value = kept.get(control.name);
+    if (typedIn.has(control)) {
+      if (value && control.matches("textarea, [type=text]") && !control.defaultValue && !control.value.includes(value)) control.value = value + control.value;
+    } else if (control.type === "checkbox") control.checked = kept.getAll(control.name).includes(control.value);
+    else if (value !== null && value !== control.value && !control.name.endsWith("[]")) control.value = value;
+  }
+  // A form whose answer was lost goes again as it was, and so cannot act twice.
+  if (record.sent) for (const name of ["key", "nonce"]) form.elements[name].value = kept.get(name);
+  taken.set(nameOf(form), record);
+  unrestored.set(form, record.entries);
+}
+
+// Answers with the forms that now hold something kept.
+export function restore() {
+  const forms = [...document.querySelectorAll("form[data-kept-as]")];
+  const givenBack = forms.filter((form) => form.hasAttribute("data-draft"));
+  forgetWhatIsDone(givenBack);
+  for (const form of forms) {
+    if (!givenBack.includes(form)) {
+      noteAsDrawn(form);
+      const found = records().filter((each) => each.entries && formOf(each.name) === form);
+      if (found.length) putBack(form, found.find((each) => each.name === storing(() => sessionStorage.getItem(nameOf(form)))) ?? found[0]);
+    }
+    if (givenBack.includes(form) || [...form.elements].some((each) => typedIn.has(each))) keep(form);
+  }
+  showUnsent();
+  return forms.filter((form) => unrestored.has(form));
+}
+
+// Words that no form here holds: theirs is gone, or holds what was typed in another tab.
+export function showUnsent() {
+  const box = document.getElementById("unsent");
+  const held = [...document.querySelectorAll("main :is(textarea, input)")].map((each) => each.value);
+  const shown = [...taken.values()].map((each) => each.name);
+  const strays = records().filter(({ name }) => name.startsWith(`${PREFIX}${box.dataset.page} `) && !(formOf(name) && (shown.includes(name) || name.endsWith(THIS_PAGE))));
+  const texts = new Set(strays.flatMap((each) => each.texts).filter((text) => !held.some((each) => each.includes(text))));
+  box.querySelector("textarea").value = [...texts].join("\n\n");
+  box.querySelector("[data-discards]").onclick = () => (strays.forEach(({ name }) => forget(name)), showUnsent());
+  box.hidden = !texts.size;
 }

@@ -1,7 +1,13 @@
 // Brings a part of the page up to date in place, so that focus, scroll and half-typed text stay as they are.
 
-const typedIn = new WeakSet();
-document.addEventListener("input", (event) => typedIn.add(event.target));
+// The controls whose value is the reader's, and no longer the server's. Some were typed in before this script came.
+export const typedIn = new WeakSet([...document.querySelectorAll("input, textarea, select")].filter(differs));
+for (const name of ["input", "compositionstart"]) document.addEventListener(name, (event) => typedIn.add(event.target), true);
+
+function differs(control) {
+  if (control.matches("select")) return control.selectedIndex !== Math.max(0, [...control.options].findIndex((each) => each.defaultSelected));
+  return control.type === "checkbox" ? control.checked !== control.defaultChecked : control.value !== control.defaultValue;
+}
 
 const idOf = (node) => node.getAttribute?.("id") ?? null;
 
@@ -12,18 +18,20 @@ export function patch(old, fresh, keeps = () => false) {
   }
   if (old.hasAttribute("data-keep") && idOf(old) === idOf(fresh) && old.name === fresh.name) return;
   if (keeps(old)) return;
-  const chosen = old.matches("select") && typedIn.has(old) ? old.value : null;
-  patchAttributes(old, fresh);
-  patchChildren(old, fresh, keeps);
-  if (chosen !== null) old.value = chosen;
+  const chosen = old.matches("select") ? (typedIn.has(old) ? old : fresh).value : null;
+  // A new default would not show, but it would end an input method's composition.
+  const holdsText = old.matches("textarea, input:not([type=checkbox])") && typedIn.has(old);
+  patchAttributes(old, fresh, holdsText ? ["value"] : []);
+  if (!holdsText) patchChildren(old, fresh, keeps);
+  if (chosen !== null && old.value !== chosen) old.selectedIndex = Math.max(0, [...old.options].findIndex((each) => each.value === chosen));
 }
 
-function patchAttributes(old, fresh) {
+function patchAttributes(old, fresh, but) {
   for (const name of old.getAttributeNames()) {
-    if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
+    if (!fresh.hasAttribute(name) && name !== "open" && name !== "aria-busy") old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
-    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    if (old.getAttribute(name) !== value && !but.includes(name)) old.setAttribute(name, value);
   }
 }
 

@@ -75,14 +75,21 @@ FIELDS = {
     "wounds_at_most": N_("Wounds at most"), "wounds_at_least": N_("Wounds at least"),
     "max_wounds": N_("Maximum Wounds"), "Sheet.id": N_("Id: made from the name, if blank"),
     "roster": N_("From the roster"), "Sheet.count": N_("Numbered copies"),
-    "seat": N_("Played by: the GM if blank, or as on the roster"), "surprise": N_("By surprise: they act at once"),
+    "seat": N_("Played by"), "surprise": N_("By surprise: they act at once"),
     "Cue.secret": N_("Secret, until it fires"), "Cue.event": N_("When somebody: if blank, you fire it yourself"),
     "Cue.who": N_("Only this one"), "times": N_("After so many times"), "Cue.uses": N_("How often it may fire"),
     "say": N_("Text for the story"), "found": N_("A check can find it"), "Found.against": N_("Target number"),
     "Found.effects": N_("Effects: without any, foes come on without surprise and a trap never fires"),
     "content": N_("Content of its own: YAML, as in house rules"), "Win.side": N_("Who wins"),
     "Fire.cue": N_("Which cue"), "ending": N_("When a side has nobody left"), "house_rules": N_("House rules: in YAML"),
-    "SetLink.open": N_("It is open"),
+    "SetLink.open": N_("It is open"), "ChangeGold.by": N_("Change by"), "FreeCheck.label": N_("What for"),
+    "Sheet.policy": N_("Policies"), "Policy.conduct": N_("Conduct: if it plays itself"),
+    "Policy.fate": N_("When Fate would help"), "fate_keep": N_("Fate uses to keep back"),
+    "fate_for": N_("Fate is spent for me"), "defend": N_("Defend when hit"), "resist": N_("Resist a half-step"),
+    "pay": N_("Pay my squads' wages"), "idle": N_("When I can only reserve"),
+    "away": N_("Played while I am away by"), "prefer": N_("Its preferred target"),
+    "Policy.guard": N_("What it guards"), "flee_at": N_("It flees at Wounds"), "UnitSheet.type": N_("Unit type"),
+    "growth": N_("Growth: the +1 that each even dan has added to an attribute"),
 }  # fmt: skip
 # Those that come first. The others are folded away until they hold something. A struct that is not here shows all.
 COMMON = {
@@ -91,8 +98,9 @@ COMMON = {
     "Weapon": "name reach length techniques", "Armor": "name defense energy_penalty", "Skill": "name weapons grants",
     "SquadType": "name grade members defense reach gold tactics", "UnitType": "name sheet",
     "Row": "name up_to effects", "HitLocation": "name to_hit injury", "SquadAttack": "bonus",
-    "UnitSheet": "name type side zone count grade wounds defense weapon attributes techniques maneuvers traits",
-    "SquadSheet": "name type side zone count commander",
+    "UnitSheet": "type name side seat zone count grade weapon armor wounds defense"
+    " policy attributes techniques maneuvers traits skills",
+    "SquadSheet": "type name side zone count commander", "Policy": "conduct",
     "Cue": "name secret event who when say effects", "Found": "attribute against say", "Win": "side", "Fire": "cue",
     "Aimed": "target", "Adjust": "target stat by", "Modify": "target stat by until label",
     "Impose": "target condition until label",
@@ -102,6 +110,11 @@ COMMON = {
     "Ask": "text options", "Pick": "text optional each effects", "FreeAttack": "target technique",
     "Summon": "unit squad count", "Trigger": "event uses when effects", "Option": "name effects",
     "When": "of wounds_at_most tag condition", "Each": "side kind links",
+}  # fmt: skip
+OF_AN_ENTRY = ("zone", "seat", "count", "policy")  # the common fields of a sheet that names a roster entry
+BLANKS = {
+    "seat": N_("The GM"), "commander": N_("Nobody"), "lieutenant": N_("Nobody"),
+    "Newcomer.conduct": N_("Its own, or else fierce"), "Policy.conduct": N_("None: it waits for its player"),
 }  # fmt: skip
 TITLES = {
     "Adjust": N_("Wounds, Energy, Cohesion, Regard…"), "Modify": N_("A modifier"), "Impose": N_("A condition"),
@@ -139,7 +152,8 @@ MENUS = {
     "seat": "seat", "UnitSheet.type": "unit_types",
     "SquadSheet.type": "squad_types", "MapSheet.links": "zone", "between": "zone", "ZoneSheet.id": "zone",
     "Fire.cue": "cue", "Teach.weapon": "weapons", "UnitSheet.roster": "characters", "SquadSheet.roster": "companies",
-    **dict.fromkeys(("who", "commander", "lieutenant", "controller"), "fighter"),
+    **dict.fromkeys(("who", "lieutenant", "controller"), "fighter"), "commander": "officer",
+    "prefer": "prefer", "Policy.guard": "guard",
     **dict.fromkeys(("Command.target", "Teach.target", "GiveBreath.target"), "role"),
     "MapSheet.traits": "ground", "ZoneSheet.traits": "ground",
     "spends": "any pool", "pools": "any pool", "tally": "any pool", "When.tag": "any tag", "When.ground": "any ground",
@@ -183,6 +197,10 @@ def menu_for(struct: type, name: str) -> str:
 
 def common_in(struct: type) -> list[str] | None:
     return next((COMMON[base.__name__].split() for base in struct.__mro__ if base.__name__ in COMMON), None)
+
+
+def blank_of(owner: str, name: str) -> str:
+    return _(words) if (words := BLANKS.get(f"{owner}.{name}") or BLANKS.get(name)) else "—"
 
 
 def row_of(name: str) -> str:

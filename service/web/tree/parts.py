@@ -1,14 +1,22 @@
 """What each part of a type is in a form: a control, a pair, a list of rows, or a group of further parts."""
 
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Literal
 
-from msgspec import NODEFAULT
+from msgspec import NODEFAULT, to_builtins
 from msgspec import inspect as shapes
 
-from domain.words import MAX_TEXT
-from service.web.forms import Form, Options
+from domain import actions, sheets
+from domain.campaign import actions as roster_actions
+from domain.rules import effects
+from domain.sheets import Policy, Scores
+from domain.words import MAX_TEXT, titled
+from projections.i18n import _, named
+from projections.vocabulary import listed
+from service.web.forms import LAYOUT, Form, Options
+from service.web.inputs import Menu
 from service.web.tree import labels
 
 Kind = Literal["text", "number", "area", "code", "check", "select", "boxes", "words", "pair", "rows", "group"]
@@ -29,6 +37,7 @@ class Part:
     is_mapping: bool = False  # its rows are pairs of a key and a value
     structs: dict[str, type] = field(default_factory=dict)  # of a group, by tag. An untagged one is under ""
     changes: dict[str, dict[str, Any]] = field(default_factory=dict)  # to a group's fields
+    inherited: Any = None  # what holds if it is left blank, from a sheet's type or roster entry
 
     @property
     def label(self) -> str:
@@ -50,7 +59,17 @@ class Part:
 
     @property
     def may_be_absent(self) -> bool:
-        return self.kind == "group" and not self.required and self.default is None
+        return self.kind == "group" and not self.required and self.default is None and not self.is_inline
+
+    @property
+    def is_inline(self) -> bool:
+        """A group that is always drawn, and is absent while it is blank."""
+        return self.struct("") in (Scores, Policy)
+
+    @property
+    def redraws(self) -> bool:
+        """Whether other controls depend on it."""
+        return self.owner.endswith("Sheet") and self.name in ("type", "roster", "side")
 
     @property
     def tags(self) -> Options:
@@ -60,7 +79,7 @@ class Part:
         """Whether that group of the form holds something for this field."""
         path = f"{parent}.{self.name}"
         if self.kind == "group":
-            return isinstance(form.get(path), dict)
+            return bool(form.part(path)) if self.is_inline else isinstance(form.get(path), dict)
         if self.kind == "rows":
             return bool(form.rows(path))
         return bool(form.ticked(path)) or form.text(path).strip() not in ("", self.default_text)
@@ -78,6 +97,67 @@ class Part:
             replace(each, **self.changes[each.name]) if each.name in self.changes else each for each in parts
         )
 
+    def arranged(
+        self, form: Form, path: str, menus: Mapping[str, Menu], without: Collection[str]
+    ) -> "tuple[list[Part], list[Part]]":
+        """Its fields: first what is common or holds something, then the rest. None moves while it is typed in."""
+        fields = self.fields(form.text(f"{path}.type"))
+        inherited = _inherited(fields, form, path, menus) or self.inherited or {}
+        drawn = [
+            replace(each, inherited=inherited.get(each.name))
+            for each in fields
+            if each.name not in without and f"{each.owner}.{each.name}" not in without
+        ]
+        is_enrolled = bool(form.text(f"{path}.roster"))
+        first = form.text(f"{path}.{LAYOUT}").split() or [
+            each.name
+            for each in drawn
+            if (each.name in labels.OF_AN_ENTRY if is_enrolled else each.is_common)
+            or each.is_set_in(form, path)
+        ]
+        return [each for each in drawn if each.name in first], [
+            each for each in drawn if each.name not in first
+        ]
+
+    def control(self, form: Form, path: str, menu: Options | None) -> dict[str, Any]:
+        """The settings of its control. `menu` has the ids that it may hold."""
+        kind: str = self.kind
+        options, default = self.options, self.default_text
+        if menu is not None:
+            default = default if self.default or default in dict(menu) else ""
+            menu = menu if isinstance(menu, Menu) else Menu(menu)
+            kind = kind if menu.is_open else "picks" if kind == "words" else "select"
+            options = menu.holding(form.ticked(path) or [form.text(path), default])
+        names = {**(menu.others if isinstance(menu, Menu) else {}), **dict(options)}
+        inherited = _in_words(self.inherited, names)
+        is_chosen = kind in ("select", "check", "picks", "boxes")
+        blank = (
+            _("%(value)s, unless changed", value=inherited)
+            if inherited
+            else labels.blank_of(self.owner, self.name)
+        )
+        return {
+            "label": self.label,
+            "kind": kind,
+            "options": options,
+            "default": default if kind == "select" else "",
+            "example": "" if is_chosen else named(inherited or self.default_text),
+            "required": self.required and kind != "picks",
+            "blank": blank,
+            "hint": _has_already(inherited) if kind == "picks" and inherited else self.hint,
+            "redraws": self.redraws,
+        }
+
+    def hint_among(self, menus: Mapping[str, Menu]) -> str:
+        """Of a list of rows."""
+        if not (self.is_mapping and self.inherited):
+            return self.hint
+        keys, values = dict(menus.get(self.menu) or ()), dict(self.within[0].within[1].options)
+        pairs = (
+            (keys.get(key) or titled(key), values.get(each, each)) for key, each in self.inherited.items()
+        )
+        return _has_already(listed(f"{named(key)} ({value})" for key, value in pairs))
+
     def with_field(self, name: str, **changes: Any) -> "Part":
         """For this group alone, and not for those of its kind within it."""
         return replace(self, changes=self.changes | {name: changes})
@@ -85,6 +165,36 @@ class Part:
 
 def part_for(kind: Any, label: str = "") -> Part:
     return _shaped(Part("", label, required=True), shapes.type_info(kind))
+
+
+@cache
+def field_of(struct: str, path: str) -> Part:
+    """`path` leads from the type named `struct` to one field, for a form that lays its fields out itself."""
+    home = next(module for module in (actions, sheets, effects, roster_actions) if hasattr(module, struct))
+    part = part_for(getattr(home, struct))
+    for name in path.split("."):
+        part = next(each for each in part.fields(next(iter(part.structs))) if each.name == name)
+    return part
+
+
+def _inherited(fields: Iterable[Part], form: Form, path: str, menus: Mapping[str, Menu]) -> dict[str, Any]:
+    for each in sorted(fields, key=lambda each: each.name != "roster"):
+        menu, id = menus.get(each.menu), form.text(f"{path}.{each.name}")
+        if each.redraws and menu and menu.sheets and id in dict(menu):
+            stated: dict[str, Any] = to_builtins(menu.sheets(id))
+            return {name: value for name, value in stated.items() if name not in (each.name, "id")}
+    return {}
+
+
+def _in_words(value: Any, names: Mapping[str, str]) -> str:
+    if isinstance(value, list | tuple):
+        return listed(_in_words(each, names) for each in dict.fromkeys(value))
+    text = Form("", {"": value}).text("")
+    return names.get(text, text)
+
+
+def _has_already(words: str) -> str:
+    return _("It has already: %(list)s.", list=words)
 
 
 @cache

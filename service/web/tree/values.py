@@ -9,9 +9,10 @@ import yaml
 from domain.errors import Malformed
 from domain.messages import message
 from service.web.edits import check_current
-from service.web.forms import Data, Form, digest
-from service.web.rendering import packed
+from service.web.forms import Data, Form, digest, packed
 from service.web.tree.parts import Part
+
+INLINE = ("attributes", "policy")
 
 
 def as_form(part: Part, value: Any) -> Any:
@@ -62,6 +63,8 @@ def _group(form: Form, path: str, part: Part) -> Data | None:
     tag = form.text(f"{path}.type")
     typed = {each.name: typed_in(form, f"{path}.{each.name}", each) for each in part.fields(tag)}
     stated = {name: value for name, value in typed.items() if value is not None}
+    if part.is_inline and not stated:
+        return None
     return stated if "" in part.structs else {"type": tag or None} | stated
 
 
@@ -87,10 +90,15 @@ def _mapping(form: Form, path: str, entry: Part) -> Data:
 
 
 def version_of(shown: Data) -> dict[str, str]:
-    """For the form's record, from `as_form`: a text for each field. A list or a group counts as one."""
+    """For the form's record, from `as_form`: a text for each field. A list or a group counts as one.
+
+    Attributes and policies are drawn as the sheet's own fields, and count as such.
+    """
+    flat = {name: value for name, value in shown.items() if name not in INLINE}
+    flat |= {f"{name}.{key}": value for name in INLINE for key, value in shown.get(name, {}).items()}
     return {
-        name: packed(value) if isinstance(value, list | dict) else Form("", shown).text(name)
-        for name, value in shown.items()
+        name: packed(value) if isinstance(value, list | dict) else Form("", {"": value}).text("")
+        for name, value in flat.items()
     }
 
 
@@ -109,6 +117,6 @@ def merged_in(form: Form, path: str, wanted: Data, current: Data) -> bool:
         if digest(ours.get(name, "")) != form.shown.get(name, digest("")):
             changed[name] = ours.get(name, "")
         else:
-            form.put(name, current.get(name.removeprefix(f"{path}.")))
+            form.put(name, Form("", current).get(name.removeprefix(f"{path}.")))
     check_current(form, theirs, changed)
     return bool(changed)

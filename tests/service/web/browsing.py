@@ -9,7 +9,9 @@ import httpx
 
 TERMS = re.compile(r'<button type="button" class="term"[^>]*>(.*?)</button>')  # they read as words
 MEANINGS = re.compile(
-    r'<div class="meaning".*?</div>|<details class="fold" id="glossary">.*?</details>', re.S
+    r'<div class="meaning".*?</div>|<details class="fold" id="glossary">.*?</details>'
+    r'|<div class="note" id="unsent".*?</div>.*?</div>',
+    re.S,
 )
 
 

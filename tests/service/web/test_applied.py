@@ -120,13 +120,6 @@ STEP = "breaths.0.steps.1."
         ),
         (
             "",
-            "turn-form",
-            {"say": "Hello", "dice": "6 5"},
-            "dice",
-            "Dice rolled by hand: goes with an action",
-        ),
-        (
-            "",
             "check",
             {"actions.0.unit": "Hana", "actions.0.attribute": "Wisdom", "dice": "6 x"},
             "dice",
@@ -186,8 +179,6 @@ def test_no_shape_of_yaml_fails_the_server(gm, host, ford):
     here, rng = f"/campaigns/{gm.campaign}", random.Random(1)
     for url, form, typed, keys in [
         (f"{here}/setup?kind=battle", "setup", NAMES | {"review": "yes"}, "units squads map kind gold"),
-        (f"{here}/enrol", "enrol", {"actions.0.unit.name": "A"}, "id name attributes traits commander"),
-        (f"{here}/roster/sayo", "sheet", {"actions.0.reason": "Why"}, "id attributes traits policy ~"),
         (f"{ford.url}/rules", "amend", {"reason": "Why"}, "house_rules move weapons"),
         (f"{ford.url}/gm", "ruling", {"reason": "Why"}, "actions effects effect reason type say"),
     ]:
@@ -205,15 +196,15 @@ def test_no_name_collides_and_namesakes_are_told_apart(gm, host):
         host.do("enrol", {"actions.0.unit.name": name})
     gm.change_roster({"type": "enrol", "unit": {"id": "flank", "name": "Flank", "grade": "lord"}})
     host.open(f"{here}/setup?kind=battle")
-    for button in ("足軽1", "鬼1", "Core (", "Flank (", "Bandit (2)"):
-        host.do("setup", {"units.0.name": "Bandit"}, button)
-    battle = host.do("setup")
+    host.do("setup", press="An enemy")
+    ticked = [id for id in gm.get(here)["characters"] if id != "bandit" and not id.startswith("ally")]
+    battle = host.do("setup", {"units.0.name": "Bandit", "enrolled.unit[]": ticked})
     host.open(next(link for link in battle.links if link.endswith("/gm")))
     host.do("ruling", {"reason": "More"}, "Bandit")
     host.do("ruling", {"effects.0.units.0.zone": "Core"}, "A new unit")
     screen = host.do("ruling", {"effects.1.units.0.name": "Core", "effects.1.units.0.grade": "Elite"})
     assert [words for _, words in screen.options["assign", "actions.0.unit"][1:]] == [
-        "Bandit", "足軽1", "鬼1", "Core", "Flank", "Bandit (2)", "Bandit (3)", "Core (2)",
+        "足軽1", "鬼1", "Core", "Bandit", "Flank", "Bandit (2)", "Bandit (3)", "Core (2)",
     ]  # fmt: skip
 
 
@@ -235,7 +226,9 @@ def test_a_setup_is_kept_as_a_draft_and_then_begins(gm, host, page, form, typed,
     host.open(f"/campaigns/{gm.campaign}/setup{page}")
     draft = host.do(form, typed, "Go on in a draft", file)
     assert f"<b>{shown}</b>" in draft.html and "No encounter yet" in Browser(gm.server, gm).page.text
-    assert shown in [unit["name"] for unit in state_on(host.do("begin"), gm)["units"].values()]
+    assert shown in [
+        unit["name"] for unit in state_on(host.do("draft", press="Begin it"), gm)["units"].values()
+    ]
 
 
 def test_a_file_beside_pasted_text_is_refused(gm, host):
@@ -252,8 +245,9 @@ def test_a_setup_warns_of_an_absent_commander_and_a_revoked_seat(gm, host):
     )
     gm.send("DELETE", f"/campaigns/{gm.campaign}/seats/{gone.id}").raise_for_status()
     host.open(f"/campaigns/{gm.campaign}/setup?kind=battle")
-    for button in ("Ren (roster)", "Spears (roster)"):
-        host.do("setup", {"units.0.name": "Oni"}, button)
-    for form, button in (("setup", "Go on in a draft"), ("begin", "Begin it")):
+    typed = {"units.0.name": "Oni", "enrolled.unit[]": "ren", "enrolled.squad[]": "spears"}
+    host.do("setup", press="An enemy")
+    host.do("setup", typed | {"edit": "{}"})
+    for form, button in (("setup", "Go on in a draft"), ("draft", "Begin it")):
         text = host.do(form, press=button).text
         assert "Spears marches without a commander" in text and "The seat of Ren is revoked" in text

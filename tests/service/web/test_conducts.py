@@ -47,7 +47,7 @@ def test_a_plan_on_ones_own_turn_warns_that_it_plays_at_once(server, ford):
 def test_the_gm_gives_a_foe_a_conduct_and_takes_it_back(host, gm, ford):
     host.open(f"{ford.url}?unit=oni")
     host.do("policy", {"actions.0.policy.conduct": "Guarding", "actions.0.policy.prefer": "Hana"})
-    assert gm.state(ford.log)["conducts"] == {"oni": {"conduct": "guarding", "waits": False}}
+    assert gm.state(ford.log)["conducts"] == {"oni": {"conduct": "guarding", "waits": False, "by": "policy"}}
 
     host.open(f"{ford.url}?unit=oni")
     host.do("policy", {"actions.0.policy.conduct": "As usual"})

@@ -199,8 +199,10 @@ def test_a_setup_takes_types_skills_spells_and_ground_and_the_table_explains_the
         unit_types={"ogre": {"sheet": {"grade": "veteran", "wounds": 7}}},
     )
     host.open(f"/campaigns/{gm.campaign}/setup?kind=battle")
-    host.do("setup", press="A unit of a type")
-    typed = {"units.0.name": "Sayo", "units.0.attributes.finesse": "5", "units.0.skills.prayer": "Novice"}
+    host.do("setup", press="An enemy")
+    host.do("setup", press="+ Skill")
+    typed = {"units.0.name": "Sayo", "units.0.attributes.finesse": "5"}
+    typed |= {"units.0.skills.0.0": "Prayer", "units.0.skills.0.1": "Novice"}
     page = host.do(
         "setup",
         typed

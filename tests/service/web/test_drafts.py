@@ -61,15 +61,15 @@ def test_a_draft_from_nothing_says_what_is_still_to_do_and_where(gm, host):
     host.open(f"/campaigns/{gm.campaign}/setup?kind=battle")
     page = host.do("setup", {"setup.name": "葦の原"}, "Go on in a draft")
     here = page.url.partition("#")[0]
-    assert "needs at least one unit" in page.text and not page.buttons["begin"]
+    assert "needs at least one unit" in page.text and "Begin it" not in page.text
     for choice, typed in [
         ("unit roster sayo", {}),
         ("unit type red-dragon", {"part.count": "2"}),
         ("squad type militia", {}),
     ]:
-        host.open(f"{here}/units?from={choice}")
+        host.do("draft", {"from": choice}, "+ Add")
         page = host.do("part", typed)
-    assert "Red Dragon 2".lower() in page.text.lower() and page.buttons["begin"]
+    assert "Red Dragon 2".lower() in page.text.lower() and "Begin it" in page.text
     host.open(f"{here}/map?blank=yes")
     assert host.send("map", {"map.zones.0.name": "岸"}).marked == ["map.zones.1.name"]
     page = host.do("map", {"map.zones.1.name": "Bridge", "map.zones.1.links[]": "_1", "map.zones.1.cap": "3"})
@@ -79,8 +79,9 @@ def test_a_draft_from_nothing_says_what_is_still_to_do_and_where(gm, host):
         page = host.do("part", {"part.zone": "岸"})
     host.open(f"{here}/terms")
     host.do("part", {"part.deadline_seconds": "1 day", "part.ending": "That side has lost"})
-    host.do("notes", {"notes": "Bribe the ferryman"})
-    log = host.do("begin").url.partition("#")[0].rpartition("/")[2]
+    log = (
+        host.do("draft", {"notes": "Bribe the ferryman"}, "Begin it").url.partition("#")[0].rpartition("/")[2]
+    )
     zones, clock = gm.get(f"/encounters/{log}/zones")["zones"], gm.state(log)["clock"]
     assert (zones["bridge"]["cap"], zones[zones["bridge"]["links"][0]]["name"]) == (3, "岸")
     assert (clock["deadline_seconds"], clock["ending"]) == (86_400, "decided")
@@ -106,7 +107,7 @@ def test_a_page_that_was_left_open_undoes_nothing_and_a_second_click_adds_nothin
     host.do("part")
     oni = gm.get(here)["setup"]["units"][1]
     assert (oni["name"], oni["defense"], "wounds" in oni) == ("青鬼", 15, False)
-    assert "has been changed" in host.post(here, stale.filled("begin")).text
+    assert "has been changed" in host.post(here, stale.filled("draft", press="Begin it")).text
     page = host.open(f"{here}/units?from=unit+grade+elite")
     for _ in range(2):
         assert host.post(page.url, page.filled("part", {"part.name": "Kappa"})).status == 200
@@ -161,5 +162,5 @@ def test_the_sample_campaign_is_founded_in_one_step_and_a_hero_of_it_is_handed_t
     assert "Onmyoji" in host.open(f"{here}/roster").text
     assert host.open(f"{here}/setup?kind=battle").status == 200
     host.open(f"{here}/roster/sayo")
-    host.do("sheet", {"actions.0.unit.seat": "Aiko", "actions.0.reason": "Hers"})
+    host.do("sheet", {"part.seat": "Aiko", "actions.0.reason": "Hers"})
     assert gm.get(here)["characters"]["sayo"]["sheet"] == before | {"seat": aiko.id}

@@ -70,17 +70,17 @@ def test_an_emptied_field_of_a_sheet_is_cleared(gm, host, sayo):
     here = f"/campaigns/{gm.campaign}/roster"
     host.open(f"{here}/sayo")
     emptied = ("seat", "weapon", "wounds", "traits[]", "attributes.fate")
-    host.do("sheet", WHY | {f"actions.0.unit.{name}": "" for name in emptied} | {"more": "policy:"})
+    host.do("sheet", WHY | {f"part.{name}": "" for name in (*emptied, "policy.fate")})
     assert member(gm, "sayo")["sheet"] == {
         "id": "sayo", "name": "小夜", "side": "ally", "grade": "lord", "attributes": {"courage": 2},
     }  # fmt: skip
     host.open(f"{here}/sayo")
-    host.do("sheet", WHY | {"actions.0.unit.attributes.courage": ""})
+    host.do("sheet", WHY | {"part.attributes.courage": ""})
     host.open(f"{here}/sayo")
     host.do("standing", WHY | {"actions.0.notes": ""})
     assert "attributes" not in member(gm, "sayo")["sheet"] and member(gm, "sayo")["notes"] == ""
     host.open(f"{here}/spears")
-    host.do("sheet", WHY | {"actions.0.squad.commander": "Nobody"})
+    host.do("sheet", WHY | {"part.commander": "Nobody"})
     assert "commander" not in member(gm, "spears")["sheet"]
 
 
@@ -89,7 +89,7 @@ def test_an_old_page_leaves_alone_what_it_did_not_change(gm, host, sayo):
     sheet = {"weapon": "bow", "attributes": {"courage": 3, "fate": 1}}
     gm.change_roster({"type": "edit", "id": "sayo", "reason": "War", "battles": 1, "unit": sheet})
     host.do("standing", WHY | {"actions.0.notes": "No spy"})
-    host.post(page.url, page.filled("sheet", WHY | {"actions.0.unit.attributes.fate": "2"}))
+    host.post(page.url, page.filled("sheet", WHY | {"part.attributes.fate": "2"}))
     now = member(gm, "sayo")
     assert (now["battles"], now["notes"], now["sheet"]["weapon"]) == (1, "No spy", "bow")
     assert now["sheet"]["attributes"] == {"courage": 3, "fate": 2}
@@ -116,7 +116,7 @@ def test_a_second_click_is_not_out_of_date(gm, host, ford, sayo):
         (
             f"{here}/roster/sayo",
             "sheet",
-            WHY | {"actions.0.unit.attributes.courage": "+3", "actions.0.unit.weapon": ""},
+            WHY | {"part.attributes.courage": "+3", "part.weapon": ""},
         ),
         (
             f"{here}/rules",
@@ -136,7 +136,7 @@ def test_a_second_click_is_not_out_of_date(gm, host, ford, sayo):
 
 def test_a_form_without_its_record_states_what_it_holds(gm, host, ford, sayo):
     for url, form, typed in [
-        (f"/campaigns/{gm.campaign}/roster/sayo", "sheet", WHY | {"actions.0.unit.weapon": "Bow"}),
+        (f"/campaigns/{gm.campaign}/roster/sayo", "sheet", WHY | {"part.weapon": "Bow"}),
         (f"{ford.url}/gm", "clock", {"actions.0.deadline_seconds": "1 hour"}),
         (f"{ford.url}?unit=goro", "policy", {"actions.0.policy.fate": "never"}),
         (f"{ford.url}?unit=goro", "plan", RESERVE),

@@ -31,9 +31,9 @@ def test_the_roster_from_hire_to_a_sealed_battle(gm, host):
     host.do("gold", {"actions.0.by": "4", "actions.0.reason": "Plunder"})
     assert "Season 2 · 4 gold" in host.do("season").text
     host.open(f"{here}/setup?kind=battle")
-    host.do("setup", {"units.0.name": "Oni"}, "Hana (roster)")
-    host.do("setup", press="村人 (roster)")
-    battle = host.do("setup")
+    host.do("setup", press="An enemy")
+    ticked = {"enrolled.unit[]": "otanis-hana", "enrolled.squad[]": list(gm.get(here)["squads"])}
+    battle = host.do("setup", {"units.0.name": "Oni"} | ticked)
     ((id, squad),) = state_on(battle, gm)["squads"].items()
     assert squad["commander"] == "otanis-hana"
     host.open(next(link for link in battle.links if link.endswith("/gm")))
@@ -43,13 +43,13 @@ def test_the_roster_from_hire_to_a_sealed_battle(gm, host):
     assert "must survive 5 battles" in host.send("promote").text
     host.do("standing", {"actions.0.battles": "5", "actions.0.reason": "Old wars"})
     host.open(f"{here}/roster/{id}")
-    assert "3 Veterans" in host.do("promote").text
+    assert "Veteran ×3" in host.do("promote").text
     host.open(f"{here}/roster/{id}")
     host.do("standing", {"actions.0.status": "Destroyed", "actions.0.reason": "Plague"})
     host.open(f"{here}/roster/{id}")
     assert "Reforming" in host.do("reform").text
     host.open(f"{here}/roster/otanis-hana")
-    host.do("sheet", {"actions.0.unit.weapon": "Yari", "actions.0.reason": "A gift"})
+    host.do("sheet", {"part.weapon": "Yari", "actions.0.reason": "A gift"})
     sheet = gm.get(here)["characters"]["otanis-hana"]["sheet"]
     assert (sheet["weapon"], sheet["attributes"]) == ("yari", {"courage": 2})
 
