@@ -194,10 +194,8 @@ async def revoke_seat(request: Request, id: str, seat: str) -> Response:
 
 @router.post("/campaigns/{id}/seats/{seat}/token", **described(Issued, status=201, keyed=True))
 async def reissue_seat(request: Request, id: str, seat: str) -> Response:
-    """For that seat or the GM: a new token in place of a lost, leaked or revoked one."""
-    return await answer(
-        request, lambda call: call.app.seats.replace_token(call.caller(id).campaign, seat, call.key), 201
-    )
+    """For that seat or the GM, or the admin for a GM: a new token in place of a lost, leaked or revoked one."""
+    return await answer(request, lambda call: call.app.seats.replace_token(id, seat, call.key), 201)
 
 
 @router.get("/campaigns/{id}/encounters", **described(EncounterList))

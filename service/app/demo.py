@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from msgspec import to_builtins
@@ -19,6 +20,7 @@ from service.app.queries import Reader
 from service.app.samples import sample
 from service.app.seats import NewSeat
 from service.app.use_cases import UseCases
+from service.errors import Unauthorized
 from service.store.meta import Meta
 from service.store.seats import SeatView
 
@@ -39,16 +41,26 @@ POSTS = {
 
 class Link(NamedTuple):
     seat: SeatView
-    token: str
+    token: str | None  # None if it has been replaced since
 
 
 def links(app: UseCases, meta: Meta) -> list[Link]:
-    """Makes the sample campaign unless the store has it. Only hashes of tokens are kept, so these are new."""
+    """Makes the sample campaign unless the store has it. Its tokens are kept, so that each start can print them."""
     if not (made := meta.get("demo")):
         meta.set_if_new("demo", made := " ".join(_make_campaign(app)))
     campaign, *ids = made.split()
-    seats = (app.seats.find(campaign, id) for id in ids)
-    return [Link(seat, app.seats.reissue(seat.id).token) for seat in seats if not seat.revoked]
+    seats = [seat for id in ids if not (seat := app.seats.find(campaign, id)).revoked]
+    for seat in seats:
+        if not meta.get(name := f"demo {seat.id}"):
+            meta.set(name, app.seats.reissue(seat.id).token)
+    return [Link(seat, _if_live(app, meta.get(f"demo {seat.id}"))) for seat in seats]
+
+
+def _if_live(app: UseCases, token: str | None) -> str | None:
+    with suppress(Unauthorized):
+        app.seats.holder(token)
+        return token
+    return None
 
 
 class Table:

@@ -31,6 +31,12 @@ class Issued(View):
     token: str
 
 
+class Hosting(View):
+    campaign: str
+    name: str  # the campaign's
+    gm: SeatView
+
+
 def new_id() -> str:
     return secrets.token_hex(8)
 
@@ -52,7 +58,7 @@ class Seats:
                 self._store.seats.note_site(token, site)
             return Caller(found.seat, found.campaign, found.language, hashed(token))
         if token and self._is_admin(token):
-            raise Forbidden(message("The admin token only creates campaigns. Use a seat's token here."))
+            raise Forbidden(message("The admin token is no seat's. Use a seat's token here."))
         raise Unauthorized(message("This needs a seat's token. A lost or revoked one is replaced by the GM."))
 
     def must_be_admin(self, token: str | None) -> None:
@@ -111,14 +117,34 @@ class Seats:
         once = Once(self._store, key, f"token {hashed(key.token)}", id, secret=True)
 
         def attempt() -> Issued:
-            caller, token = self.holder(key.token).at(campaign), new_token()
-            if self.find(campaign, id).id != caller.seat.id:
-                caller.must_be_gm("give another seat a new token")
-            self._limit.count(f"token {caller.seat.id}")  # apart, so that a thief's posts cannot use it up
+            asker, token = self._may_replace(key.token, campaign, id), new_token()
+            self._limit.count(f"token {asker}")  # apart, so that a thief's posts cannot use it up
             self._store.db.write([*once.rows(token), *token_rows(id, token)])
             return Issued(id, token)
 
         return once.run(campaign, attempt, lambda token: Issued(id, token))
+
+    def _may_replace(self, token: str, campaign: str, id: str) -> str:
+        """The seat itself or its GM may, and the admin for a GM, whom nobody else could help. Answers who asks."""
+        if token and self._is_admin(token):
+            if self.find(campaign, id).role != "gm":
+                raise Forbidden(
+                    message("The admin token replaces only a GM's link. That GM replaces the others.")
+                )
+            return "admin"
+        caller = self.holder(token).at(campaign)
+        if self.find(campaign, id).id != caller.seat.id:
+            caller.must_be_gm("give another seat a new token")
+        return caller.seat.id
+
+    def gms(self, admin_token: str) -> list[Hosting]:
+        self.must_be_admin(admin_token)
+        return [
+            Hosting(campaign, self._store.states.campaign_name(campaign), seat)
+            for campaign in self._store.seats.campaigns()
+            for seat in self.of(campaign)
+            if seat.role == "gm" and not seat.revoked
+        ]
 
     # The rest is for the operator, who has the store and needs no seat.
 

@@ -7,9 +7,11 @@ from fastapi import Response
 from domain.messages import message
 from domain.reading import read
 from domain.words import Seat
+from projections.grammar import in_a_row
 from projections.i18n import _, named
 from projections.names import Names
 from service.app.seats import NewSeat
+from service.store.seats import SeatView
 from service.web import choices
 from service.web.routing import page
 from service.web.visit import Visit
@@ -37,6 +39,15 @@ def campaign(visit: Visit) -> Response:
     )
 
 
+def new_link_text(seat: SeatView, replaces_one: bool) -> str:
+    said = [_("Send this link to %(name)s, in private. It is shown only this once.", name=named(seat.name))]
+    if replaces_one:
+        said.append(_("The seat's notices and its Discord account ended with the old link: set them again."))
+    if replaces_one and seat.role == "gm":
+        said.append(_("If the old link leaked, revoke any seat that its finder made."))
+    return in_a_row(said)
+
+
 def manage_seats(visit: Visit) -> Response:
     seats, form, here = visit.app.seats, visit.posted, f"/campaigns/{visit.id}/seats"
     if id := form.text("revoke"):
@@ -48,8 +59,7 @@ def manage_seats(visit: Visit) -> Response:
         issued = seats.add(
             visit.caller, read(form.stated("name", "role"), NewSeat), visit.key, unique_name=True
         )
-    name = named(seats.find(visit.id, issued.id).name)
-    said = _("Send this link to %(name)s, in private. It is shown only this once.", name=name)
+    said = new_link_text(seats.find(visit.id, issued.id), replaces_one=bool(id))
     response = visit.go(here, said, visit.link(issued.token))
     was_own = not any(caller.campaign == visit.id for caller in visit.callers)  # so its cookie is dead now
     return visit.seat(response, visit.id, issued.token) if was_own else response

@@ -18,6 +18,7 @@ from service.app.idempotency import Key
 from service.errors import Unauthorized
 from service.languages import speak
 from service.web.forms import whole
+from service.web.pages.campaign import new_link_text
 from service.web.routing import page
 from service.web.visit import Visit
 
@@ -86,7 +87,7 @@ def paste_link(visit: Visit) -> Response:
     pasted = unicodedata.normalize("NFKC", form.text("link")[:2000]).rpartition("/join/")[2]
     form.put("link", "")  # a key is not shown again
     token = re.search(r"[0-9A-Za-z_-]+", pasted)
-    return _take_seat(visit, token[0] if token else "", _way_back(visit))
+    return _take_seat(visit, token[0] if token else "", _way_back(visit), bool(form.text("replace")))
 
 
 @page("/join", paste_link)
@@ -101,20 +102,32 @@ def _way_back(visit: Visit) -> str:
     return then if WAY_BACK.fullmatch(then := visit.posted.text("then")) else "/"
 
 
-def _take_seat(visit: Visit, token: str, then: str) -> Response:
+def _take_seat(visit: Visit, token: str, then: str, may_replace: bool = False) -> Response:
     try:
         caller = visit.app.seats.holder(token)
     except (Unauthorized, Forbidden):
         raise Unauthorized(message("That opens no seat.")) from None
+    held = (each for each in visit.callers if each.campaign == caller.campaign and each.seat != caller.seat)
+    if (former := next(held, None)) and not may_replace:
+        speak(former.language)
+        own = visit.link(visit.token(former.campaign))
+        return visit.page(
+            "other_seat", held=former.seat, offered=caller.seat, token=token, own=own, then=then
+        )
     speak(caller.language)
-    said, way_back = _("You are seated as %(name)s.", name=named(caller.seat.name)), None
-    for former in visit.callers:
-        if former.campaign == caller.campaign and former.seat != caller.seat:
-            said += " " + _(
-                "That replaces %(name)s, the seat that this browser held in the same campaign."
-                " To go back to it, open its link again.",
-                name=named(former.seat.name),
-            )
-            if former.seat.is_gm:  # nobody at the table could give the GM a new one
-                way_back = visit.link(visit.token(former.campaign))
-    return visit.seat(visit.go(then, said, way_back), caller.campaign, token)
+    said = _("You are seated as %(name)s.", name=named(caller.seat.name))
+    return visit.seat(visit.go(then, said), caller.campaign, token)
+
+
+def replace_gms_link(visit: Visit) -> Response:
+    form = visit.posted
+    gms = visit.app.seats.gms(token := form.text("admin_token").strip())
+    if not (chosen := next((each for each in gms if each.gm.id == form.text("seat")), None)):
+        return visit.page("admin", gms=gms, token=token)
+    issued = visit.app.seats.replace_token(chosen.campaign, chosen.gm.id, Key(form.key, token))
+    return visit.go("/admin", new_link_text(chosen.gm, replaces_one=True), visit.link(issued.token))
+
+
+@page("/admin", replace_gms_link)
+def admin(visit: Visit) -> Response:
+    return visit.page("admin", gms=None)

@@ -10,15 +10,18 @@ from tests.service.web.browsing import Browser
 from tests.support.serving import Process
 
 
-def test_a_second_start_adds_no_sample_and_prints_working_links(new_db, tmp_path):
+def test_a_second_start_adds_no_sample_and_keeps_every_seat(new_db, tmp_path):
     server = Process(new_db(), tmp_path / "output", command="demo", admin_token="")
     try:
         admin = re.search(r"Admin token.*: (\w+)", server.log.read_text())[1]
         founder = Browser(server)
         founder.open("/")
         founder.do("found", {"name": "Kept for years", "admin_token": admin})
+        player = Browser(server)
+        player.open(re.search(r"(?m)^ +Player.* (http\S+)$", server.log.read_text())[1])
         server.stop()
         server.start()
+        assert "Seated as Sayo's player" in player.open("/").text
         printed = re.findall(r"(?m)^ +(GM|Player|Spectator).* (http\S+)$", server.log.read_text())
         assert [role for role, _ in printed] == ["GM", "Player", "Player", "Spectator"] * 2
         assert all("The ford" in Browser(server).open(link).text for _, link in printed[4:])
@@ -30,7 +33,7 @@ def test_a_second_start_adds_no_sample_and_prints_working_links(new_db, tmp_path
         server.stop()
     output = server.log.read_text()
     assert output.count("Admin token") == 1
-    assert all(output.count(link.rpartition("/")[2]) == 1 for _, link in printed), "a link was logged"
+    assert all(output.count(link.rpartition("/")[2]) == 2 for _, link in printed), "a link was logged"
     core = Core(Settings(db=server.db))
     assert core.db.query("SELECT COUNT(*) FROM encounters") == [(3,)]
     core.close()

@@ -88,6 +88,7 @@ PAGES = {
     },
     "/campaigns/{id}/forecasts": [],  # these two are in test_forecasts.py
     "/campaigns/{id}/forecasts/{forecast}": [],
+    "/admin": [],  # in test_seating.py
     "/join": [],  # stores nothing
     "/mail/{token}": [],  # a button alone
     "/mail/{token}/confirm": [],

@@ -1,7 +1,7 @@
 import re
 
 from tests.service.web.browsing import Browser
-from tests.support.serving import ADMIN, Server, new_campaign
+from tests.support.serving import ADMIN, Client, Server, new_campaign
 
 
 def link_on(page):
@@ -40,11 +40,27 @@ def test_one_browser_holds_seats_in_several_campaigns(server, gm, ford):
     assert "Seated as Hana's player" in browser.open(ford.url).text
 
 
-def test_replacing_a_seat_is_said_once(server, gm, ford):
+def test_another_seats_link_replaces_the_seat_only_when_asked_to(server, gm, ford):
     browser = Browser(server, gm, ford.hana)
-    assert "That replaces GM" in browser.page.text
-    assert f"/join/{gm.token}" in browser.page.html
-    assert "That replaces GM" not in browser.open("/").text
+    assert "Stay as GM" in browser.page.text and f"/join/{gm.token}" in browser.page.html
+    assert "Seated as GM" in browser.open("/").text
+    browser.open("/join")
+    assert "Stay as GM" in browser.do("join", {"link": ford.hana.token}).text
+    assert "You are seated as Hana's player" in browser.do("join").text
+
+
+def test_the_admin_makes_a_gm_a_new_link_on_a_page_and_nobody_else_one(server, gm, ford):
+    admin = Browser(server)
+    admin.open("/admin")
+    assert admin.send("admin", {"admin_token": gm.token}).status == 403
+    page = admin.do("admin", {"admin_token": ADMIN})
+    assert "Hana" not in page.text
+    first, again = (admin.post("/admin", page.filled("admin", {"seat": gm.id})) for _ in range(2))
+    assert link_on(first) == link_on(again) and "Seated as GM" in Browser(server).open(link_on(first)).text
+    assert gm.send("GET", "/me").status_code == 401
+    path = f"/campaigns/{gm.campaign}/seats"
+    by_api = [Client(server, ADMIN).send("POST", f"{path}/{seat.id}/token") for seat in (gm, ford.hana)]
+    assert [each.status_code for each in by_api] == [201, 403]
 
 
 def test_somebody_without_a_seat_is_told_what_to_do(server, ford):
