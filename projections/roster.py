@@ -74,6 +74,7 @@ class RosterView(View):
     characters: dict[str, CharacterView]
     squads: dict[str, CompanyView]
     carry: tuple[Carry, ...] = ()
+    gold_at_home: int = 0  # the rest of `gold` is with open battles
 
 
 class RosterEntryView(View):
@@ -125,6 +126,7 @@ def roster_view(campaign: Campaign, sight: Sight) -> RosterView:
         characters,
         squads,
         campaign.carry,
+        campaign.gold_at_home,
     )
 
 

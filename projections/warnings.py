@@ -8,7 +8,7 @@ from domain.campaign.actions import Edit
 from domain.campaign.between import rules_of
 from domain.campaign.ledger import RosterEntry
 from domain.campaign.marching import is_a_roster_battle
-from domain.campaign.roster import Campaign, MemberSet, TreasuryChanged
+from domain.campaign.roster import Campaign, MemberSet
 from domain.rules.resolving import over, resolved
 from domain.rules.ruleset import Ruleset
 from domain.sheets import Setup, UnitSheet
@@ -73,18 +73,7 @@ def roster_warnings(entry: RosterEntry, campaign: Campaign) -> list[str]:
         if isinstance(fact, MemberSet) and fact.character
         if fact.event == "enrolled" or fact.character.id in edited
     }
-    warnings = attribute_warnings(written.values(), rules_of(campaign))
-    away = sum(gold or 0 for gold in campaign.purses.values())
-    if away > campaign.gold and any(isinstance(fact, TreasuryChanged) and fact.by < 0 for fact in body.facts):
-        warnings.append(
-            _(
-                "Open battles set out with %(away)s gold, and the treasury now has %(gold)s."
-                " If they spend more than that, their seals take only what is left.",
-                away=away,
-                gold=campaign.gold,
-            )
-        )
-    return warnings
+    return attribute_warnings(written.values(), rules_of(campaign))
 
 
 def attribute_warnings(sheets: Iterable[UnitSheet], rules: Ruleset) -> list[str]:

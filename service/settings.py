@@ -13,16 +13,28 @@ class Settings(BaseSettings):
     backup_dir: str | None = None
     daily_backups: int = Field(default=7, ge=0)
     admin_token: str | None = None
-    public_url: str | None = Field(default=None, pattern=r"^https?://[^\s/]\S*$")
+    public_url: str | None = Field(
+        default=None,
+        pattern=r"^https?://[^\s/]\S*$",
+        description="an address such as https://battlelog.example.org",
+    )
     served_url: str = "http://127.0.0.1:8000"  # `serve` sets it for its workers
     rate_limit: int = Field(default=300, ge=0)
     webhook_hosts: str = DISCORD_HOSTS
     smtp_url: str | None = None
     mail_from: str | None = None
     forecast_cores: int = Field(default=0, ge=0, le=256)  # 0 is all
-    discord_public_key: str | None = Field(default=None, pattern="^[0-9a-fA-F]{64}$")
-    discord_bot_token: str | None = Field(default=None, pattern="^[!-~]+$")
-    discord_api: str = Field(default="https://discord.com/api/v10", pattern="^https?://[!-~]+$")
+    discord_public_key: str | None = Field(
+        default=None, pattern="^[0-9a-fA-F]{64}$", description="64 hexadecimal digits"
+    )
+    discord_bot_token: str | None = Field(
+        default=None, pattern="^[!-~]+$", description="a token, without spaces"
+    )
+    discord_api: str = Field(
+        default="https://discord.com/api/v10",
+        pattern="^https?://[!-~]+$",
+        description="an address that begins with https://",
+    )
 
     @property
     def site(self) -> str:

@@ -27,9 +27,9 @@ def evolve(campaign: Campaign | None, entry: RosterEntry) -> Campaign:
 class Ledger:
     """Gathers the facts of one entry."""
 
-    def __init__(self, campaign: Campaign, owed: int = 0) -> None:
+    def __init__(self, campaign: Campaign, in_old_purses: int = 0) -> None:
         self.campaign = self._before = campaign
-        self.owed = owed  # what open battles have spent of the treasury, which pays at their seals
+        self.in_old_purses = in_old_purses  # gold with open battles that the campaign's log has no note of
         self.facts: list[RosterFact] = []
 
     def record(self, fact: RosterFact) -> None:

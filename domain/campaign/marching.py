@@ -121,6 +121,16 @@ def take_purse(ledger: Ledger, encounter: str, setup: Setup) -> None:
             ledger.record(PurseTaken(encounter, gold))
 
 
+def purse_of(campaign: Campaign, opened: Encounter) -> int | None:
+    """The treasury's gold that an open battle set out with, or None if its purse is its own."""
+    if opened.log in campaign.purses:
+        return campaign.purses[opened.log]
+    began = opened.field.battle.gold.get("ally", 0) if opened.field.battle else 0
+    # Edition 1 made no note of a purse. An imported battle, or one that opened without the roster, brought its own.
+    marched = {id for id, member in campaign.members.items() if member.encounter == opened.log}
+    return began if not began or marched & on_the_field(opened) else None
+
+
 def on_the_field(state: Encounter) -> set[str]:
     """The roster's entries."""
     cast: list[Combatant] = [*state.field.units.values(), *state.field.squads.values()]
@@ -169,7 +179,7 @@ def march(ledger: Ledger, encounter: str, id: str) -> None:
 
 def bring_home(ledger: Ledger, opened: Encounter, state: Encounter) -> None:
     """Writes a sealed encounter's results. `opened` is its state at entry 1."""
-    field = state.field
+    field, purse = state.field, purse_of(ledger.campaign, opened)
     away = [member for member in ledger.campaign.members.values() if member.encounter == state.log]
     units = {unit.roster: unit for unit in field.units.values()}
     squads = {squad.roster: squad for squad in field.squads.values()}
@@ -181,17 +191,14 @@ def bring_home(ledger: Ledger, opened: Encounter, state: Encounter) -> None:
             _squad_returns(ledger, member, squads[member.id], state)
         elif member.id not in units:  # its deployment was rolled back
             ledger.put("returned", replace(ledger.campaign.members[member.id], encounter=None))
-    if away and field.battle and opened.field.battle:
-        began = opened.field.battle.gold.get("ally", 0)
-        # A battle that opened without the roster was given its gold by its setup.
-        if ledger.campaign.purses.get(state.log, 0) is not None and (on_the_field(opened) or not began):
-            _settle(ledger, field.battle.gold.get("ally", 0) - began, state.table.name)
+    if purse is not None and field.battle and (purse or away):
+        _settle(ledger, field.battle.gold.get("ally", 0) - purse, state.table.name)
     if state.log in ledger.campaign.purses:
         ledger.record(PurseReturned(state.log))
 
 
 def _settle(ledger: Ledger, gained: int, battle: str) -> None:
-    """The GM may have spent from the treasury meanwhile. It pays what it has."""
+    """Until edition 3 the GM could spend a battle's gold at home too. The treasury pays what it has."""
     gold = ledger.campaign.gold
     if gained:
         by = max(gained, -max(0, gold))

@@ -17,23 +17,26 @@ def pay_for(ledger: Ledger, company: Company, gold: int, what: tuple[str, str]) 
 
 
 def pay(ledger: Ledger, gold: int, cause: str, what: str) -> None:
-    if gold > max(0, ledger.campaign.gold - ledger.owed):
+    """Only from what is at home. The rest is in open battles' purses, and theirs to spend."""
+    at_home = max(0, ledger.campaign.gold_at_home - ledger.in_old_purses)
+    if gold > at_home:
+        away = ledger.campaign.gold - at_home
         raise Refused(
             "not-enough-gold",
             message(
-                "%(what)s costs %(gold)s gold, and the campaign has %(gold_left)s, of which open"
-                " battles have spent %(owed)s.",
+                "%(what)s costs %(gold)s gold, and %(gold_left)s is at home."
+                " The other %(away)s is with an open battle, until that is sealed.",
                 what=what,
                 gold=gold,
-                gold_left=ledger.campaign.gold,
-                owed=ledger.owed,
+                gold_left=at_home,
+                away=away,
             )
-            if ledger.owed
+            if away
             else message(
                 "%(what)s costs %(gold)s gold, and the campaign has %(gold_left)s.",
                 what=what,
                 gold=gold,
-                gold_left=ledger.campaign.gold,
+                gold_left=at_home,
             ),
         )
     ledger.record(TreasuryChanged(-gold, ledger.campaign.gold - gold, cause))

@@ -114,7 +114,7 @@ class Rosters:
 
         def attempt() -> RosterOutcome:
             campaign = store.states.campaign(id)
-            ledger, commit = Ledger(campaign, self._spent_afield(campaign)), Commit()
+            ledger, commit = Ledger(campaign, self._in_old_purses(campaign)), Commit()
             validation.check_roster_actions(store, id, declaration.actions)
             with shelf.suggesting():
                 between.decide(ledger, declaration.actions, shelf.items())
@@ -167,13 +167,14 @@ class Rosters:
                             )
                         )
 
-    def _spent_afield(self, campaign: Campaign) -> int:
-        battles = ((self._store.states.encounter(log), gold) for log, gold in campaign.purses.items() if gold)
-        return sum(
-            max(0, gold - state.field.battle.gold.get("ally", 0))
-            for state, gold in battles
-            if state.field.battle
-        )
+    def _in_old_purses(self, campaign: Campaign) -> int:
+        """The first release gave a battle the treasury, and made no note of it."""
+        logs = {each.encounter for each in campaign.members.values() if each.encounter} - set(campaign.purses)
+        gold = 0
+        for log in logs:
+            with suppress(Unreadable):
+                gold += marching.purse_of(campaign, self._store.logs.encounter(log, 1)) or 0
+        return gold
 
     def _entries(self, campaign: str, first: int, last: int) -> Iterator[RosterEntry]:
         logs = self._store.logs

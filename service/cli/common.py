@@ -39,14 +39,18 @@ def explained() -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        fail(
-            "\n".join(f"BATTLELOG_{str(each['loc'][0]).upper()}: {each['msg']}." for each in error.errors()),
-            2,
-        )
+        fail("\n".join(_setting_fault(str(each["loc"][0]), each["msg"]) for each in error.errors()), 2)
     except StoreAway as error:
         fail(f"The store failed: {cause_of(error.__cause__ or error)}")
     except (CannotStart, BackupError, Rejected) as error:
         fail(str(error))
+
+
+def _setting_fault(name: str, why: str) -> str:
+    from service.settings import Settings
+
+    wanted = Settings.model_fields[name].description  # in place of its pattern
+    return f"BATTLELOG_{name.upper()}: {f'It must be {wanted}' if wanted else why}."
 
 
 def settings_from(**flags: Any) -> "Settings":

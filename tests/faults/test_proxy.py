@@ -15,46 +15,70 @@ from tests.faults.load import CHECK, skirmish, through
 from tests.support.postgres import free_port
 from tests.support.serving import Server, new_campaign, until
 
-SITE = Path(__file__).parents[2] / "deploy" / "nginx.conf"
+DEPLOY = Path(__file__).parents[2] / "deploy"
 
 
 @pytest.fixture
-def proxy(needs, tmp_path):
-    nginx = needs(shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin"), "nginx")
+def nginx(needs, tmp_path):
+    """Starts it with one of our files. Both the certificate and certbot's challenges are in `tmp_path`."""
+    program, started = needs(shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin"), "nginx"), []
+
+    def start(name, upstream=None):
+        port, plain, site = free_port(), free_port(), (DEPLOY / name).read_text()
+        for ours, theirs in {
+            "127.0.0.1:8000": f"127.0.0.1:{upstream}",
+            r"listen \[::\].*": "",
+            "listen 80": f"listen 127.0.0.1:{plain}",
+            "listen 443": f"listen 127.0.0.1:{port}",
+            "/var/log/nginx|/var/www/html|/etc/letsencrypt/live/battlelog.example.org": str(tmp_path),
+        }.items():
+            site = re.sub(ours, theirs, site)
+        temporary = "".join(
+            f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        main = "daemon off; master_process off; pid pid; error_log error.log warn; events {}"
+        (tmp_path / "nginx.conf").write_text(f"{main} http {{ {temporary}\n{site} }}")
+        command = [program, "-p", tmp_path, "-c", "nginx.conf", "-e", "error.log"]
+        subprocess.run([*command, "-t"], check=True)
+        (tmp_path / "pid").unlink(missing_ok=True)
+        started.append(subprocess.Popen(command))
+        until(lambda: (tmp_path / "pid").exists())
+        return f"https://127.0.0.1:{port}", f"http://127.0.0.1:{plain}"
+
+    yield start
+    for process in started:
+        process.terminate()
+        process.wait()
+
+
+@pytest.fixture
+def proxy(needs, nginx, tmp_path):
     certificate = "req -x509 -newkey ed25519 -nodes -keyout privkey.pem -out fullchain.pem -subj /CN=test"
     subprocess.run(
         [needs(shutil.which("openssl"), "openssl"), *certificate.split(), "-addext", "subjectAltName=IP:127.0.0.1"],
         cwd=tmp_path, check=True, capture_output=True,
     )  # fmt: skip
-    port, plain = free_port(), free_port()
-    server = Server(str(tmp_path / "battlelog.db"), public_url=f"https://127.0.0.1:{port}")
-    site = SITE.read_text()
-    for ours, theirs in {
-        "127.0.0.1:8000": f"127.0.0.1:{server.port}",
-        r"listen \[::\].*": "",
-        "listen 80": f"listen 127.0.0.1:{plain}",
-        "listen 443": f"listen 127.0.0.1:{port}",
-        "/var/log/nginx|/var/www/html|/etc/letsencrypt/live/battlelog.example.org": str(tmp_path),
-    }.items():
-        site = re.sub(ours, theirs, site)
-    temporary = "".join(
-        f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    main = "daemon off; master_process off; pid pid; error_log error.log warn; events {}"
-    (tmp_path / "nginx.conf").write_text(f"{main} http {{ {temporary}\n{site} }}")
-    command = [nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "error.log"]
-    subprocess.run([*command, "-t"], check=True)
-    (tmp_path / "pid").unlink(missing_ok=True)
-    process = subprocess.Popen(command)
+    server = Server(str(tmp_path / "battlelog.db"), public_url=None)
+    url, plain = nginx("nginx.conf", server.port)
     trust = ssl.create_default_context(cafile=tmp_path / "fullchain.pem")
-    with httpx.Client(
-        base_url=f"https://127.0.0.1:{port}", verify=trust, trust_env=False, timeout=30
-    ) as http:
-        until(lambda: (tmp_path / "pid").exists())
-        yield SimpleNamespace(http=http, server=server, plain=f"http://127.0.0.1:{plain}")
-    process.terminate()
-    process.wait()
+    with httpx.Client(base_url=url, verify=trust, trust_env=False, timeout=30) as http:
+        yield SimpleNamespace(http=http, server=server, url=url, plain=plain)
     server.stop()
+
+
+def test_before_there_is_a_certificate_nginx_starts_and_serves_its_challenge(nginx, tmp_path):
+    (folder := tmp_path / ".well-known" / "acme-challenge").mkdir(parents=True)
+    (folder / "token").write_text("proof")
+    _, plain = nginx("nginx-first-certificate.conf")
+    assert httpx.get(f"{plain}/.well-known/acme-challenge/token", trust_env=False).text == "proof"
+
+
+def test_without_a_public_url_cookies_are_secure_and_notices_lead_to_the_proxy(proxy):
+    gm = new_campaign(proxy.server)
+    cookies = proxy.http.get(f"/join/{gm.token}").headers.get_list("set-cookie")
+    through(proxy, gm).send("GET", "/me", headers={"X-Forwarded-Host": "forged.example"})
+    assert cookies and all("Secure" in each for each in cookies)
+    assert proxy.server.core.store.seats.site_for(gm.campaign, gm.campaign) == proxy.url
 
 
 def test_through_nginx_streams_flow_imports_fit_and_links_stay_out_of_its_logs(proxy, tmp_path):

@@ -3,11 +3,14 @@
 import pytest
 from typer.testing import CliRunner
 
+from domain.campaign import marching
+from domain.campaign.roster import Campaign
 from domain.log.audit import Auditor
 from domain.reading import read
 from domain.sheets import Setup
 from service.app.validation import warnings_of
 from service.cli import app
+from tests.support.serving import new_campaign
 from tests.support.table import adjust, elite, lord, rollback
 
 SEAL = {"type": "end", "winner": "ally"}, {"type": "seal"}
@@ -91,9 +94,11 @@ def test_two_battles_do_not_get_the_same_gold(gm):
     assert gm.state(gm.open(battle_of("hana")))["gold"]["ally"] == roster(gm)["gold"] == 6
 
 
-def test_the_treasury_pays_no_more_than_it_has(gm):
+def test_the_treasury_pays_no_more_than_it_has(gm, monkeypatch):
     log = gm.open(battle_of("hana"))
-    gm.change_roster({"type": "gold", "by": -7, "reason": "A bribe"})
+    with monkeypatch.context() as as_in_edition_2:
+        as_in_edition_2.setattr(Campaign, "gold_at_home", 10)
+        gm.change_roster({"type": "gold", "by": -7, "reason": "A bribe"})
     rule(gm, log, spend(10))
     gm.declare(log, *SEAL)
     assert roster(gm)["gold"] == 0
@@ -165,14 +170,58 @@ def test_enrolling_with_a_count_makes_so_many_entries(gm):
     assert (hired["gold"], hired["squads"]["militia-2"]["name"]) == (4, "Militia 2")
 
 
-def test_gold_that_an_open_battle_has_spent_cannot_be_spent_at_home(gm):
-    def bribe(gold):
-        actions = [{"type": "gold", "by": -gold, "reason": "A bribe"}]
-        return gm.send("POST", f"/campaigns/{gm.campaign}/entries", {"actions": actions}).json()
+@pytest.mark.parametrize(
+    "spending",
+    [
+        {"type": "gold", "by": -3, "reason": "A bribe"},
+        {"type": "hire", "squad": {"id": "more", "type": "militia"}, "price": 3},
+        {"type": "reform", "squad": "lost"},
+    ],
+    ids=lambda action: action["type"],
+)
+def test_gold_that_an_open_battle_has_cannot_be_spent_at_home(gm, spending):
+    gm.change_roster(
+        {"type": "gold", "by": 3, "reason": "Tax"},
+        {"type": "hire", "squad": {"id": "lost", "type": "militia"}, "price": 3},
+        {"type": "edit", "id": "lost", "status": "destroyed", "reason": "Long ago"},
+    )
+    log = gm.open(battle_of("hana"))
+    assert gm.change_roster({"type": "gold", "by": 2, "reason": "Rent"})["gold_at_home"] == 2
 
-    rule(gm, gm.open(battle_of("hana")), spend(6))
-    assert "of which open battles have spent 6" in bribe(5)["detail"]
-    assert bribe(4)["warnings"][0].startswith("Open battles set out with 10 gold")
+    refusal = gm.send("POST", f"/campaigns/{gm.campaign}/entries", {"actions": [spending]}).json()
+    assert "gold, and 2 is at home. The other 10 is with an open battle" in refusal["detail"]
+
+    rule(gm, log, spend(9))
+    gm.declare(log, *SEAL)
+    assert gm.change_roster(spending)["gold"] == 0
+
+
+def test_nor_can_that_of_a_battle_from_before_purses_were_noted(gm, monkeypatch):
+    with monkeypatch.context() as as_in_edition_1:
+        as_in_edition_1.setattr(marching, "take_purse", lambda *arguments: None)
+        gm.open(battle_of("hana"))
+    bribe = {"type": "gold", "by": -1, "reason": "A bribe"}
+    assert gm.send("POST", f"/campaigns/{gm.campaign}/entries", {"actions": [bribe]}).status_code == 409
+
+
+def test_a_battle_of_copies_pays_for_what_it_has_spent(gm):
+    log = gm.open({"units": [placed("hana") | {"count": 2}, elite("oni")]})
+    rule(gm, log, spend(4))
+    gm.declare(log, *SEAL)
+    assert roster(gm)["gold"] == 6
+
+
+def test_an_imported_battle_spends_nothing_of_the_treasury(server, gm, own_server):
+    log = gm.open(battle_of("hana"))
+    other = new_campaign(own_server)
+    other.change_roster(
+        {"type": "gold", "by": 5, "reason": "Tax"}, {"type": "enrol", "unit": {"id": "kai", "grade": "lord"}}
+    )
+    other.post(f"/campaigns/{other.campaign}/imports", content=gm.export(log))
+    rule(other, log, {"type": "deploy", "units": [placed("kai")]}, spend(4))
+    other.change_roster({"type": "gold", "by": -2, "reason": "A bribe"})
+    other.declare(log, *SEAL)
+    assert roster(other)["gold"] == 3
 
 
 def test_namesakes_are_told_apart_in_the_waits_and_in_a_replay(gm, tmp_path):
