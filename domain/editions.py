@@ -67,3 +67,7 @@ class Edition(int):
     # One attribute, skill or policy on a sheet leaves the others of its type and roster entry, in a duel too.
     # A squad has its type's name.
     sheets_inherit_in_full = since(3)
+    # An effect counts for more towards the budget by the tests that it judges, and so does an aura towards the load.
+    tests_count_as_work = since(3)
+    # A replay of heavy entries stops early, and another goes on from there.
+    replays_go_in_parts = since(3)

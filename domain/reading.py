@@ -14,6 +14,7 @@ from domain.errors import Malformed, printable, unknown
 from domain.messages import message
 from domain.spelling import id_for, needs_an_id
 from domain.words import MAX_NUMBER
+from domain.work import spend
 
 T = TypeVar("T")
 MAX_NESTING = 20
@@ -52,6 +53,7 @@ def _shape(kind: Any) -> shapes.Type:
 
 
 def _tidy(value: Any, shape: shapes.Type, where: str, partial: bool) -> Any:
+    spend(2)
     match shape:
         case shapes.Metadata():
             return _annotated(value, shape, where, partial)

@@ -11,6 +11,7 @@ from domain.rules.content import Content, Priced, Tactic, Technique, Trait
 from domain.rules.effects import Effect
 from domain.rules.ruleset import Ruleset
 from domain.rules.when import When
+from domain.work import spend
 from projections.clauses import in_condition
 from projections.grammar import called, links, noted, sentences, signed, some_of
 from projections.i18n import N_, Language, _, language, ngettext
@@ -20,6 +21,7 @@ from projections.triggers import trigger_text
 from projections.vocabulary import listed, word
 
 PLAIN = ("strike", "parry")  # everybody has these
+LONGEST = 1_500  # characters
 GIVES, HAS = N_("gives %(names)s"), N_("has %(names)s")
 NUMBERS = {
     "wounds": N_("Wounds %(num)s"), "members": N_("members %(num)s"), "defense": N_("Defense %(num)s"),
@@ -39,7 +41,14 @@ def sentence(rules: Ruleset, shelf: str, item: str) -> str:
         if len(_said) >= 2048:
             _said.clear()
         known = _said[key] = piece, describe(piece, rules)
+        spend(len(known[1]))
     return known[1]
+
+
+def brief(rules: Ruleset, shelf: str, item: str) -> str:
+    """For views that repeat it for each bearer and target. The ability's own page has it whole."""
+    text = sentence(rules, shelf, item)
+    return text if len(text) <= LONGEST else f"{text[: LONGEST - 1]}…"
 
 
 def describe(item: Content, rules: Ruleset) -> str:

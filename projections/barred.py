@@ -1,7 +1,9 @@
 """What a player may look for in a breath and not find, each with the referee's own reason."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from domain import work
 from domain.actions import AnyAction, Attack, BreathAction, Move, Order, Stance, Use
 from domain.aggregates.field import Field
 from domain.aggregates.fight import Unit
@@ -12,6 +14,8 @@ from projections.i18n import named, translated
 from projections.legal import Legal
 from projections.view import View
 from projections.wording import Names, declared_text
+
+EXPLAINING = 40_000  # work
 
 
 class Barred(View):
@@ -26,12 +30,14 @@ def barred_for(field: Field, legal: list[Legal], name: Names) -> list[Barred]:
         return []
     unit, offered = field.unit(field.fight.turn), {_kind_of(each.action) for each in legal}
     found = []
-    for about, action, title in _sought(field, unit):
-        if _kind_of(action) not in offered and (refusal := breath.refusal_of(field, unit, action)):
-            offered.add(_kind_of(action))
-            found.append(
-                Barred(about, named(title) or declared_text(action, name), translated(refusal.detail))
-            )
+    with suppress(work.Overrun), work.share(EXPLAINING):
+        for about, action, title in _sought(field, unit):
+            if _kind_of(action) not in offered and (refusal := breath.refusal_of(field, unit, action)):
+                work.spend(50)
+                offered.add(_kind_of(action))
+                found.append(
+                    Barred(about, named(title) or declared_text(action, name), translated(refusal.detail))
+                )
     return found
 
 

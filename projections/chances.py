@@ -19,6 +19,7 @@ from domain.referee.when import holds, side_of
 from domain.rules import effects as fx
 from domain.rules.checking import is_opposed
 from domain.rules.rulebook import name_of
+from domain.work import spend
 from projections.grammar import sentences, written
 from projections.phrases import Phrases
 from projections.view import View
@@ -104,12 +105,15 @@ def as_drawn(ahead: list[RollAhead], drawn: list[Roll]) -> list[RollAhead]:
 
 def chances_of(field: Field, rolls: list[RollAhead]) -> list[Chance]:
     says = Phrases(field.rules)
-    return [
-        Chance(about or None, outcome, round(chance, 6), sentences([says.effects(effects)]))
-        for roll in rolls
-        for about, outcome, chance, effects in _outcomes(field, roll)
-        if chance
-    ]
+    said: dict[int, str] = {}  # one branch befalls many
+    found = []
+    for about, outcome, chance, effects in (each for roll in rolls for each in _outcomes(field, roll)):
+        if chance:
+            if id(effects) not in said:
+                said[id(effects)] = sentences([says.effects(effects)])
+            spend(len(said[id(effects)]) // 2)
+            found.append(Chance(about or None, outcome, round(chance, 6), said[id(effects)]))
+    return found
 
 
 def _among(ref: Referee, effects: tuple[fx.Effect, ...], cause: Cause) -> Iterator[RollAhead]:
@@ -169,6 +173,7 @@ def _outcomes(field: Field, roll: RollAhead) -> Iterator[tuple[str, str, float, 
         yield rival.unit, "failure", 1 - roll.chance(field), effect.failure
     else:
         for about in befalls:
+            spend(200)
             counts = Counter(_branch(effect, check, dice, about) for dice in PAIRS)
             for branch in ("critical", "success", "failure", "fumble"):
                 yield about, branch, counts[branch] / len(PAIRS), getattr(effect, branch)

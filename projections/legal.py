@@ -1,10 +1,13 @@
 """What a seat could declare now, with each action's cost, target and exact odds."""
 
-from domain.actions import Answer, AnyAction, Reserve
+from typing import NamedTuple
+
+from domain import work
+from domain.actions import Answer, AnyAction, BreathAction, Reserve
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.rolls import SUCCESSES, Check, Outcome, Purpose, contest_odds
 from domain.log.encounter import Encounter
-from domain.referee.breath import legal_actions
+from domain.referee.breath import candidates, priced
 from domain.referee.fate import DECLINE
 from domain.referee.memo import per_holder
 from domain.referee.prices import wound_up
@@ -12,13 +15,17 @@ from domain.referee.quotes import Quote
 from domain.rules.content import Usable
 from domain.rules.rulebook import name_of
 from domain.words import Seat
-from projections.abilities import PLAIN, sentence
+from projections.abilities import PLAIN, brief
 from projections.chances import ROLLING, rolls_ahead
 from projections.i18n import _
 from projections.notation import Scope, write
+from projections.offers import some_of
 from projections.prompts import PromptView
 from projections.view import View
 from projections.wording import Names, deed_text, reserve_text
+
+MOST_LISTED = 500
+ODDS = 100_000  # the work of looking ahead to abilities' own rolls
 
 
 class Odds(View):
@@ -44,6 +51,11 @@ class Legal(View):
     does: str | None = None  # what the ability does, if it is one
 
 
+class Listing(NamedTuple):
+    legal: list[Legal]
+    is_partial: bool  # some are left out, or lack the odds of their own rolls
+
+
 def odds_of(check: Check) -> Odds:
     counts = check.odds()
     throws = sum(counts.values())
@@ -63,12 +75,15 @@ def either_way(chance: float) -> Odds:
     return Odds(round(chance, 6), {"success": round(chance, 6), "failure": round(1 - chance, 6)})
 
 
-def legal_for(state: Encounter, seat: Seat, prompts: list[PromptView], name: Names) -> list[Legal]:
+def legal_for(
+    state: Encounter, seat: Seat, prompts: list[PromptView], name: Names, about: str | None = None
+) -> Listing:
+    """Where there are too many to list, those that are `about` a unit, a squad or a zone come first."""
     field, table = state.field, state.table
     if table.sealed:
-        return []
+        return Listing([], False)
     behind = [prompt.id for prompt in field.prompts if prompt.holds][:-1]  # the latest is answered first
-    legal = [
+    answers = [
         Legal(answer, option.label, 0, [], write(answer))
         for prompt in prompts
         if table.lets(seat, prompt.unit) and prompt.id not in behind
@@ -77,31 +92,49 @@ def legal_for(state: Encounter, seat: Seat, prompts: list[PromptView], name: Nam
         for answer in [Answer(prompt.id, option.id)]
     ]
     if field.hold or field.is_over or field.is_interlude:
-        return legal
+        return Listing(answers, False)
     plain_unit = field.fight.turn if table.lets(seat, field.fight.turn) else None
-    scope = Scope(state, seat)
-    for id in field.fight.units if field.duelling else [field.fight.turn or ""]:
-        if table.lets(seat, id):
-            for action, quote in legal_actions(field, field.unit(id)):
-                checks = [
-                    Ahead(each.purpose, each.target, each.bonus, _hits(each.odds()) / 100)
-                    for each in quote.checks
-                ]
-                if quote.rule and _rolls_now(field, field.combatant(quote.user or ""), quote.rule):
-                    checks += [
-                        Ahead(each.check.purpose, each.check.target, each.check.bonus, each.chance(field))
-                        for each in rolls_ahead(field, action)
-                        if each.check.purpose != "die"
-                    ]
-                deed = deed_text(action, quote.name, name)
-                if isinstance(action, Reserve):
-                    deed = reserve_text(name_of(field.rules.techniques, action.technique))
-                label = (
-                    deed if action.unit == id else _("%(who)s: %(what)s", who=name(action.unit), what=deed)
-                )
-                text = write(action, plain_unit, scope)
-                legal.append(Legal(action, label, quote.cost, checks, text, _does(field, action, quote)))
-    return legal
+    ids = field.fight.units if field.duelling else [field.fight.turn or ""]
+    units = [field.unit(id) for id in ids if table.lets(seat, id)]
+    scope, rolling = Scope(state, seat), list[Legal]()
+
+    def listed(candidate: BreathAction) -> Legal | None:
+        if not (found := priced(field, candidate)):
+            return None
+        legal, quote = _described(field, *found, name, write(found[0], plain_unit, scope)), found[1]
+        if quote.rule and _rolls_now(field, field.combatant(quote.user or ""), quote.rule):
+            rolling.append(legal)
+        return legal
+
+    legal, is_partial = some_of(
+        (each for unit in units for each in candidates(field, unit)), listed, about, MOST_LISTED
+    )
+    try:  # last, since an action without these is better than none
+        with work.share(ODDS):
+            for each in rolling:
+                each.checks.extend(_ahead(field, each.action))
+    except work.Overrun:
+        is_partial = True
+    return Listing(answers + legal, is_partial)
+
+
+def _described(field: Field, action: BreathAction, quote: Quote, name: Names, text: str) -> Legal:
+    work.spend(30)
+    checks = [Ahead(each.purpose, each.target, each.bonus, _hits(each.odds()) / 100) for each in quote.checks]
+    label = deed_text(action, quote.name, name)
+    if isinstance(action, Reserve):
+        label = reserve_text(name_of(field.rules.techniques, action.technique))
+    if field.unit(action.unit).controller:
+        label = _("%(who)s: %(what)s", who=name(action.unit), what=label)
+    return Legal(action, label, quote.cost, checks, text, _does(field, action, quote))
+
+
+def _ahead(field: Field, action: AnyAction) -> list[Ahead]:
+    return [
+        Ahead(each.check.purpose, each.check.target, each.check.bonus, each.chance(field))
+        for each in rolls_ahead(field, action)
+        if each.check.purpose != "die"
+    ]
 
 
 @per_holder
@@ -116,7 +149,7 @@ def _rolls_now(field: Field, user: Combatant, rule: str) -> bool:
 def _does(field: Field, action: AnyAction, quote: Quote) -> str | None:
     if rule := f"techniques.{action.technique}" if isinstance(action, Reserve) else quote.rule:
         shelf, _, id = rule.partition(".")
-        return None if id in PLAIN else sentence(field.rules, shelf, id)
+        return None if id in PLAIN else brief(field.rules, shelf, id)
     return None
 
 

@@ -18,18 +18,22 @@ from domain.referee.overall_command import squads_under
 from domain.referee.ranking import RANKINGS, as_aimed
 from domain.rules.content import Usable
 from domain.words import Aim, Mode
+from projections.offers import some_of
+
+MOST_STEPS = 1000
 
 
-def plannable(field: Field, unit: Unit) -> list[BreathAction]:
-    possible = []
+def plannable(field: Field, unit: Unit, about: str | None = None) -> list[BreathAction]:
+    def possible(step: BreathAction) -> BreathAction | None:
+        if step.unit == unit.id or not isinstance(step, actions.EndBreath | actions.Pass):
+            with suppress(Rejected):
+                check_ever_legal(field, field.unit(step.unit), as_aimed(field, step, {}) or step)
+                return step
+        return None
+
     controlled = (each for each in field.units.values() if each.controller == unit.id and each.is_active)
-    for actor in (unit, *controlled):
-        for step in _imaginable(field, actor):
-            if actor is unit or not isinstance(step, actions.EndBreath | actions.Pass):
-                with suppress(Rejected):
-                    check_ever_legal(field, actor, as_aimed(field, step, {}) or step)
-                    possible.append(step)
-    return possible
+    steps = (step for actor in (unit, *controlled) for step in _imaginable(field, actor))
+    return some_of(steps, possible, about, MOST_STEPS)[0]
 
 
 def _imaginable(field: Field, unit: Unit) -> Iterator[BreathAction]:

@@ -4,6 +4,7 @@ from functools import reduce
 
 from msgspec.structs import replace
 
+from domain import work
 from domain.actions import AnyAction, Declaration, Deed, Replay
 from domain.aggregates.fact import Fact
 from domain.aggregates.field import Field, evolve
@@ -14,7 +15,7 @@ from domain.log.decide import Said, decide
 from domain.log.dice import KeptDice
 from domain.log.encounter import Encounter
 from domain.log.past import Past
-from domain.log.scribe import vetted
+from domain.log.scribe import vetted, within_budget
 from domain.referee.referee import Roster, Throw
 from domain.sheets import Policy
 from domain.words import Seat
@@ -74,6 +75,7 @@ class Preview(View):
     replay: ReplayPreview | None
     legal: list[Legal] | None  # what could follow these actions in the same breath; null if it is over
     barred: list[Barred] = []  # what could not, and why
+    left_out: list[str] = []  # `legal`, if that is not whole
 
 
 class SupposedDice:
@@ -105,7 +107,27 @@ class SupposedDice:
         """A preview has no use for manual dice."""
 
 
-def preview(state: Encounter, seat: Seat, declaration: Declaration, past: Past, roster: Roster) -> Preview:
+def preview(
+    state: Encounter,
+    seat: Seat,
+    declaration: Declaration,
+    past: Past,
+    roster: Roster,
+    about: str | None = None,
+) -> Preview:
+    with within_budget(work.portion(work.ENTRY)):
+        found, after = _supposed(state, seat, declaration, past, roster)
+    if after is None:
+        return found
+    name = names_in(state)
+    legal, is_partial = legal_for(replace(state, field=after), seat, [], name, about)
+    return replace(found, legal=legal, barred=barred_for(after, legal, name), left_out=["legal"] * is_partial)
+
+
+def _supposed(
+    state: Encounter, seat: Seat, declaration: Declaration, past: Past, roster: Roster
+) -> tuple[Preview, Field | None]:
+    """With the field after it, if the breath would go on."""
     declared = vetted(state, seat, declaration, past, roster)[0]
     supposed = state
     if not any(isinstance(action, Replay) for action in declared.actions):  # a replay supposes nothing
@@ -152,15 +174,12 @@ def preview(state: Encounter, seat: Seat, declaration: Declaration, past: Past, 
         ref.field,
     )
     if not declared.actions or not all(isinstance(each, Deed) for each in declared.actions):
-        return found
+        return found, None
     if _breath_of(after) != _breath_of(state.field):  # the blow that would end the fight may miss
         after = decide(
             supposed, said, SupposedDice(KeptDice(state, past), misses=True), past, roster
         ).ref.field
-    if _breath_of(after) != _breath_of(state.field):
-        return found
-    legal = legal_for(replace(state, field=after), seat, [], name)
-    return replace(found, legal=legal, barred=barred_for(after, legal, name))
+    return found, after if _breath_of(after) == _breath_of(state.field) else None
 
 
 def _breath_of(field: Field) -> tuple[str, str | None, int, int]:
@@ -212,6 +231,7 @@ def _first_step(rolls: list[Roll]) -> Roll:
 
 def _check(roll: Roll, beside: list[Roll], name: Names, field: Field) -> CheckView:
     """A contest, or a defence, has no fixed target: its odds are taken over the other's throws too."""
+    work.spend(50)
     odds, target = odds_of(roll), roll.target
     if roll.purpose == "half_step":
         theirs = next(other for other in beside if other.unit == roll.about)

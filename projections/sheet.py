@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from domain import work
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Unit
@@ -14,7 +15,7 @@ from domain.rules.content import Priced
 from domain.rules.effects import Trigger
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
-from projections.abilities import PLAIN, sentence
+from projections.abilities import PLAIN, brief, sentence
 from projections.i18n import language, named
 from projections.view import View
 
@@ -54,6 +55,7 @@ def abilities_of(field: Field, who: Holder) -> list[AbilityView]:
         if len(_kits) >= MOST_KEPT:
             _kits.clear()
         kit = _kits[key] = field.rules, [_listed(field.rules, shelf, id) for shelf, id in _held(field, who)]
+    work.spend(sum([2 + 5 * len(limited) + len(view.text) // 16 for view, limited in kit[1]]))
     return [
         replace(view, uses=[_uses(field, who, *each) for each in limited]) if limited else view
         for view, limited in kit[1]
@@ -111,7 +113,7 @@ def _listed(rules: Ruleset, shelf: str, id: str) -> Listed:
     triggers = [(each, f"{rule}.triggers.{n}") for n, each in enumerate(getattr(item, "triggers", ()))]
     return Listed(
         AbilityView(
-            id, named(name_of(items, id)), getattr(item, "kind", "trait"), sentence(rules, shelf, id), []
+            id, named(name_of(items, id)), getattr(item, "kind", "trait"), brief(rules, shelf, id), []
         ),
         [(each, name) for each, name in ((item, rule), *triggers) if getattr(each, "uses", None)],
     )

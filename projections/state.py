@@ -11,6 +11,7 @@ from domain.aggregates.squad import Squad
 from domain.aggregates.table import OpenDispute, Table
 from domain.log import conducts, plans
 from domain.log.encounter import Encounter, is_stalled
+from domain.log.scribe import is_playing_on
 from domain.log.waits import holding_up
 from domain.referee import count
 from domain.referee.breath import breath_limit
@@ -31,6 +32,8 @@ from domain.words import (
     SquadStatus,
     UnitStatus,
 )
+from domain.work import spend
+from projections.affording import afforded, for_as_many
 from projections.cues import CueView, ObjectiveView, cues_view, objectives_view
 from projections.legal import Legal, legal_for
 from projections.names import names_in
@@ -39,6 +42,10 @@ from projections.sheet import AbilityView, PoolView, abilities_of, pools_left
 from projections.sight import Sight
 from projections.view import View
 from projections.wording import Names, is_told, mark_text
+
+LeftOut = Literal["legal", "abilities", "auras"]
+Held = tuple[list[AbilityView], list[str]]  # somebody's abilities and modifiers, in words
+NOTHING: Held = ([], [])
 
 
 class UnitView(View):
@@ -138,6 +145,7 @@ class ClockView(View):
     away: tuple[str, ...]
     stalled: bool
     ending: Ending = "ask"
+    playing: bool = False  # plans and conducts are still at it, and more entries will come by themselves
 
 
 class StateView(View):
@@ -165,11 +173,39 @@ class StateView(View):
     objectives: list[ObjectiveView] = []
     cues: list[CueView] = []
     conducts: dict[str, ConductView] = {}  # of the units that this seat may act for
+    left_out: list[LeftOut] = []  # as too much work for one request
 
 
-def state_view(state: Encounter, sight: Sight, name: Names | None = None) -> StateView:
+def state_view(
+    state: Encounter, sight: Sight, name: Names | None = None, about: str | None = None
+) -> StateView:
+    """Whatever is left out, what is `about` that unit, squad or zone is the last to go."""
     field, table, name = state.field, state.table, name or names_in(state)
     units, prompts, clock = field.units, prompts_view(state, name), table.clock
+    everyone: dict[str, Combatant] = {**units, **field.squads}
+    first = {id: everyone[id] for id in (about, field.fight.turn) if id and id in everyone}
+    held = for_as_many((first | everyone).values(), lambda who: _held_by(field, who))
+
+    def cast(field: Field) -> tuple[list[str], dict[str, UnitView], dict[str, SquadView]]:
+        units = field.units
+        return (
+            [] if field.is_over or field.is_interlude else [unit.id for unit in count.in_order(field)],
+            {
+                id: _unit_view(field, table, unit, name(id), held.get(id, NOTHING))
+                for id, unit in units.items()
+                if unit.grade != "pack"
+            },
+            {
+                id: _squad_view(field, squad, units.get(id), name(id), held.get(id, NOTHING))
+                for id, squad in field.squads.items()
+            },
+        )
+
+    (order, unit_views, squad_views), is_plain = afforded(field, cast)
+    listing = legal_for(state, sight.seat, prompts, name, about)
+    left_out: dict[LeftOut, bool] = {
+        "legal": listing.is_partial, "abilities": len(held) < len(everyone), "auras": is_plain,
+    }  # fmt: skip
     return StateView(
         state.seq,
         state.log,
@@ -180,10 +216,10 @@ def state_view(state: Encounter, sight: Sight, name: Names | None = None) -> Sta
         field.host.fight.round,
         field.fight.turn,
         field.fight.spent,
-        [] if field.is_over or field.is_interlude else [unit.id for unit in count.in_order(field)],
+        order,
         prompts,
-        {id: _unit_view(field, table, unit, name(id)) for id, unit in units.items() if unit.grade != "pack"},
-        {id: _squad_view(field, squad, units.get(id), name(id)) for id, squad in field.squads.items()},
+        unit_views,
+        squad_views,
         duel_view(field),
         field.battle.gold if field.battle else {},
         table.manual_dice,
@@ -194,6 +230,7 @@ def state_view(state: Encounter, sight: Sight, name: Names | None = None) -> Sta
             table.away,
             is_stalled(state),
             clock.ending,
+            is_playing_on(state),
         ),
         table.disputes,
         {
@@ -202,10 +239,11 @@ def state_view(state: Encounter, sight: Sight, name: Names | None = None) -> Sta
             if unit.max_energy and table.lets(sight.seat, id)
         },
         _plans(state, sight),
-        legal_for(state, sight.seat, prompts, name),
+        listing.legal,
         objectives_view(state, name),
         cues_view(state, sight, name),
         _conducts(state, sight),
+        [what for what, is_left_out in left_out.items() if is_left_out],
     )
 
 
@@ -220,35 +258,37 @@ def duel_view(field: Field) -> DuelView | None:
     )  # fmt: skip
 
 
-def _as_it_stands(field: Field, who: Combatant) -> tuple[int, list[str], list[str]]:
+def _held_by(field: Field, who: Combatant) -> Held:
+    spend(10 * len(who.marks))
+    return abilities_of(field, who), [mark_text(mark) for mark in who.marks if is_told(mark)]
+
+
+def _as_it_stands(field: Field, who: Combatant) -> tuple[int, list[str]]:
+    spend(20)
     if not who.marks and not auras_on(field).by_stat:
-        return max(who.defense, field.rules.defense.least), [], []
-    return (
-        defense_of(field, who),
-        conditions(who.marks),
-        [mark_text(mark) for mark in who.marks if is_told(mark)],
-    )
+        return max(who.defense, field.rules.defense.least), []
+    return defense_of(field, who), conditions(who.marks)
 
 
-def _unit_view(field: Field, table: Table, unit: Unit, label: str) -> UnitView:
-    defense, states, effects = _as_it_stands(field, unit)
+def _unit_view(field: Field, table: Table, unit: Unit, label: str, held: Held) -> UnitView:
+    (defense, states), (abilities, effects) = _as_it_stands(field, unit), held
     zone = "" if field.is_interlude else unit.zone or field.host.fight.units[unit.id].zone
     return UnitView(
         unit.name, unit.side, unit.grade, table.players.get(unit.id), zone or None, unit.energy, unit.max_energy,
         breath_limit(field, unit), unit.wounds, unit.max_wounds, unit.wounds if unit.grade == "mob" else None, defense,
         unit.fate_uses, unit.attributes, unit.weapon, unit.stance, unit.reserved, unit.injuries, states, effects,
-        unit.status, label, unit.controller, abilities_of(field, unit), pools_left(field, unit), unit.skills,
+        unit.status, label, unit.controller, abilities, pools_left(field, unit), unit.skills,
         unit.dan, unit.fear,
     )  # fmt: skip
 
 
-def _squad_view(field: Field, squad: Squad, pack: Unit | None, label: str) -> SquadView:
-    defense, states, effects = _as_it_stands(field, squad)
+def _squad_view(field: Field, squad: Squad, pack: Unit | None, label: str, held: Held) -> SquadView:
+    (defense, states), (abilities, effects) = _as_it_stands(field, squad), held
     return SquadView(
         squad.name, squad.side, squad.grade, squad.zone if squad.is_active else None, squad.commander,
         squad.members, squad.strength if squad.grade == "veteran" else None, squad.cohesion, defense,
         pack.energy if pack else None, squad.reach, squad.tactics, states, effects, squad.status, label,
-        abilities_of(field, squad), pools_left(field, squad), squad.stance, squad.elite, squad.fear,
+        abilities, pools_left(field, squad), squad.stance, squad.elite, squad.fear,
     )  # fmt: skip
 
 

@@ -16,6 +16,7 @@ from domain.aggregates.table import TableFact
 from domain.log.entry import Entry
 from domain.rules.rulebook import Rulebook
 from domain.words import SIDES, titled
+from domain.work import spend
 from projections import wording
 from projections.house_rules import changes_text
 from projections.i18n import N_, _, named
@@ -76,6 +77,8 @@ def lines_by_fact(
     body = entry.body
     who = name.seat(body.seat) if body.seat else _("The log")
     told: list[Line] = [(None, _("The dice chain starts anew."))] if body.kind == "reanchor" else []
+    if body.kind == "stall":
+        told.append((None, _("Automatic play stops here, because it sets off too much at once.")))
     if any(isinstance(action, actions.SetCues) for action in body.declaration.actions):
         told.append((None, _("The GM goes over the cues. Any secret one is sealed in this entry.")))
     return told + [
@@ -86,6 +89,7 @@ def lines_by_fact(
 
 def lines_of(facts: Sequence[Fact], name: Names, who: str, rules: Rulebook | None) -> list[Line]:
     told: list[Line] = []
+    spend(15 * len(facts))
     settled = {fact.roll.id for fact in facts if isinstance(fact, fight.Settled)}
     for fact in facts:
         if isinstance(fact, fight.RulesSet):

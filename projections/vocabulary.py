@@ -29,7 +29,7 @@ VALUES = {
         conditions gear pools uses book house override target-first target-last
         enters leaves arrives fells attacks aimed-at hit is-hit miss stance-dropped
         sound unsound not-a-log other-referee manual-dice rulings overrides fresh-dice new-anchors imports
-        gm-for-player played-again withheld other-words sprung declare plan-step deadline import reanchor
+        gm-for-player played-again withheld other-words sprung declare plan-step deadline import reanchor stall
         1 3 at_least at_most attribute attributes between blockade bonus bouts carried commander condition control
         controller cue cues dan defense_bonus direction distance effect effects energy_penalty fate_spent grade growth
         home_ground id in_a_row injuries injury injury_wounds kind length lieutenant link links maneuvers map mode

@@ -5,13 +5,19 @@ from datetime import datetime, timedelta
 from domain.aggregates.table import GM
 from domain.log.encounter import Encounter
 from domain.log.entry import stamp
+from domain.log.scribe import is_playing_on
 from domain.log.waits import holding_up, on_the_clock
 from domain.words import Seat
 from projections import wording
-from projections.i18n import _
+from projections.i18n import N_, _
 from projections.names import names_in
 from projections.view import View
 from projections.wording import Names
+
+STALLED = N_(
+    "Automatic play has stopped, because it sets off too much at once. The GM can simplify the abilities, cues or"
+    " auras, or take the turn by hand. Any post tries again."
+)
 
 
 class Waiting(View):
@@ -44,8 +50,8 @@ def waiting(state: Encounter, name: Names | None = None) -> list[Waiting]:
             Waiting(state.log, table.name, key, table.seat_of(unit), unit, kind, text, holds, since, deadline)
         )
 
-    since = state.pace.since
-    for wait in holding_up(field):
+    since, is_playing = state.pace.since, is_playing_on(state)
+    for wait in () if is_playing else holding_up(field):
         if wait.kind == "turn":
             key = f"turn {wait.unit} {field.arena.id} {field.fight.round}.{field.fight.breaths} {table.last_rollback}"
             text = (
@@ -55,8 +61,12 @@ def waiting(state: Encounter, name: Names | None = None) -> list[Waiting]:
             )
             add(key, wait.unit, "turn", text, since, holds=True)
     for prompt in () if table.sealed else field.prompts:
+        if is_playing and prompt is field.hold:
+            continue
         key = f"prompt {prompt.id} {table.last_rollback if prompt.holds else ''}"
         add(key, prompt.unit, prompt.kind, wording.question(prompt, name), since, prompt.holds)
+    if state.pace.overran and not table.sealed:
+        add(f"stall {state.seq}", None, "stall", _(STALLED), state.at)
     for request in table.open_requests:
         text = _(
             "%(who)s asks for a rollback to entry %(to)s.",

@@ -9,10 +9,11 @@ from domain.referee import maps
 from domain.referee.domination import contributions, domination, is_blockaded
 from domain.sheets import MapSheet
 from domain.words import SIDES, Side, Source, ZoneKind, opposing
+from projections.affording import afforded, for_as_many
 from projections.i18n import translated
 from projections.names import Names, names_in
 from projections.sheet import AbilityView, abilities_of
-from projections.state import DuelView, duel_view
+from projections.state import DuelView, LeftOut, duel_view
 from projections.view import View
 from projections.wording import is_told, mark_text
 
@@ -49,17 +50,25 @@ class ZonesView(View):
     seq: int
     zones: dict[str, ZoneView]
     duel: DuelView | None
+    left_out: list[LeftOut] = []
 
 
 def zones_view(state: Encounter) -> ZonesView:
     field, name = state.field, names_in(state)
     zones = {} if field.is_interlude else field.zones
-    return ZonesView(
-        state.seq, {id: zone_view(field, zone, name) for id, zone in zones.items()}, duel_view(field)
-    )
+    grounds = for_as_many(zones.values(), lambda zone: abilities_of(field, zone))
+
+    def views(field: Field) -> dict[str, ZoneView]:
+        return {id: zone_view(field, field.zones[id], name, grounds.get(id, [])) for id in zones}
+
+    seen, is_plain = afforded(field, views)
+    left_out: dict[LeftOut, bool] = {"abilities": len(grounds) < len(zones), "auras": is_plain}
+    return ZonesView(state.seq, seen, duel_view(field), [what for what, is_so in left_out.items() if is_so])
 
 
-def zone_view(field: Field, zone: Zone, name: Names | None = None) -> ZoneView:
+def zone_view(
+    field: Field, zone: Zone, name: Names | None = None, ground: list[AbilityView] | None = None
+) -> ZoneView:
     name = name or Names({each.id: each.name for each in (zone, *field.standing())}, zones=field.zones)
     held = {side: domination(field, zone, side) for side in SIDES}
     lead = abs(held["ally"] - held["enemy"])
@@ -93,7 +102,7 @@ def zone_view(field: Field, zone: Zone, name: Names | None = None) -> ZoneView:
         ],
         [mark_text(mark) for mark in zone.marks if is_told(mark)],
         name(zone.id),
-        abilities_of(field, zone),
+        abilities_of(field, zone) if ground is None else ground,
         [name(id) for id in zone.links],
     )
 

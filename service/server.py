@@ -4,12 +4,13 @@ import asyncio
 import gc
 import logging
 import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 
@@ -20,7 +21,8 @@ from service.api.calls import answer, bearer_token
 from service.api.schema import described, openapi
 from service.core import Core
 from service.discord import endpoint
-from service.errors import StoreAway, Unreadable
+from service.errors import Unreadable
+from service.http.budgets import OneBudgetEach
 from service.http.head import HeadAsGet
 from service.http.language import InTheReadersLanguage
 from service.http.problems import as_problem
@@ -33,8 +35,9 @@ from service.settings import Settings
 from service.telemetry.metrics import Exposition
 from service.telemetry.requests import RequestLogging
 from service.web.visit import SEAT
+from service.workers.chores import Chore
 
-TICK = 0.25  # seconds between looks at the store
+PATIENCE = 0.05  # seconds for which one log may keep the next one's deadline waiting
 # A quick request gives up the interpreter dozens of times, and beside a slow one waits this long to get it back.
 SWITCH_INTERVAL = 0.0002
 YOUNG_OBJECTS = 20_000  # between collections. One request makes thousands, and hardly any in a cycle
@@ -55,12 +58,16 @@ def create_app(core: Core | None = None, chores: bool = True) -> FastAPI:
         streams = app.state.streams = Streams(running.store.db)
         running.on_commit.append(streams.wake)
         stopping = asyncio.Event()
-        forecaster = running.forecaster()
-        work = [
-            streams.poll,
-            *([running.deadlines().tick, forecaster.tick, running.back_up_daily] if chores else []),
-        ]
-        tasks = [asyncio.create_task(keep_doing(chore, stopping)) for chore in work]
+        deadlines, forecaster = running.deadlines(), running.forecaster()
+        deadlines.patience = PATIENCE
+        watched = app.state.chores = [Chore("streams", streams.poll)]
+        if chores:
+            watched += [
+                Chore("deadlines", deadlines.tick, deadlines.at_work),
+                Chore("forecasts", forecaster.tick),
+            ]
+        work = watched + [Chore("backups", running.back_up_daily)] * chores  # which may rightly take long
+        tasks = [asyncio.create_task(chore.keep_doing(stopping)) for chore in work]
         if chores:
             sources = Sources(running.store, running.now, running.settings)
             tasks.append(asyncio.create_task(dispatcher.serve(sources, stopping)))
@@ -70,6 +77,7 @@ def create_app(core: Core | None = None, chores: bool = True) -> FastAPI:
             stopping.set()
             await asyncio.gather(*tasks)
             await asyncio.to_thread(forecaster.close)
+            await asyncio.to_thread(deadlines.close)
             running.on_commit.remove(streams.wake)
             if core is None:
                 running.close()
@@ -98,6 +106,7 @@ def create_app(core: Core | None = None, chores: bool = True) -> FastAPI:
         app.add_exception_handler(kind, failure)
     app.include_router(endpoint.router)
     web.install(app)
+    app.add_middleware(OneBudgetEach)
     app.add_middleware(QueuePerToken, tokens_in=tokens_in, on_failure=failure)
     app.add_middleware(HeadAsGet)
     app.add_middleware(RequestLogging, on_failure=failure)
@@ -120,19 +129,10 @@ def tokens_in(request: Request) -> list[str]:
 
 
 async def health(request: Request) -> Response:
-    """200 while the store answers."""
+    """200 while the store answers, and deadlines, streams and forecasts are being seen to."""
+    if stuck := [chore.name for chore in request.app.state.chores if chore.is_stuck]:
+        return JSONResponse(
+            {"status": "stuck", "chores": ", ".join(stuck)}, 503, {"Cache-Control": "no-store"}
+        )
     meta = request.app.state.core.store.meta
     return await answer(request, lambda call: {"status": "ok", "schema": meta.get(SCHEMA)})
-
-
-async def keep_doing(chore: Callable[[], None], stopping: asyncio.Event) -> None:
-    """In a thread that is not the requests', and to its end when the server stops."""
-    while not stopping.is_set():
-        try:
-            await asyncio.to_thread(chore)
-        except StoreAway:
-            await asyncio.sleep(TICK * 4)
-        except Exception:
-            log.exception("A background chore failed, and will be tried again.")
-            await asyncio.sleep(TICK * 4)
-        await asyncio.sleep(TICK)

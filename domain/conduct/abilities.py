@@ -1,6 +1,6 @@
 """Ideas that come from content: techniques, Kata, Stances and Tactics."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from domain.actions import BreathAction, Order, Stance, Use
 from domain.aggregates.field import Combatant
@@ -12,6 +12,7 @@ from domain.conduct.worth import worth_of
 from domain.referee import maneuvers, prices
 from domain.referee.traits import tags_of
 from domain.rules.content import Priced, Technique, Usable
+from domain.work import spend
 
 FIRST = 50  # the rate of what must come before all else
 A_TRIGGER = 0.15
@@ -49,23 +50,31 @@ def maneuvers_for(mind: Judgement, unit: Unit) -> Iterator[Idea]:
     for kind, action in (("kata", Use), ("stance", Stance))[: 1 if holds_one else 2]:
         for id in maneuvers.maneuvers_of(field, unit, kind):
             usable = field.rules.maneuvers[id]
-            for target in maneuvers.targets_for(field, usable):
+            for target in _targets(mind, usable):
                 yield _idea(mind, unit, usable, "maneuvers", id, action(unit.id, id, target), usable.cost)
 
 
 def tactic_for(mind: Judgement, order: Order, cost: int) -> Iterator[Idea]:
     squad, tactic = mind.field.squads[order.squad], mind.field.rules.tactics[order.order]
     if tactic.kind == "kata" or (tactic.kind == "stance" and not squad.stance):
-        for target in maneuvers.targets_for(mind.field, tactic):
+        for target in _targets(mind, tactic):
             aimed = Order(order.unit, order.squad, order.order, target=target)
             idea = _idea(mind, squad, tactic, "tactics", order.order, aimed, cost + tactic.cost)
             yield idea._replace(rate=idea.rate * mind.style.orders)
+
+
+def _targets(mind: Judgement, usable: Usable) -> Iterable[str | None]:
+    targets = maneuvers.targets_for(mind.field, usable)
+    if not mind.is_hasty:
+        return targets
+    return [id for id in targets if id is None or id == mind.unit.id or id in mind.stakes]
 
 
 def _idea(
     mind: Judgement, who: Combatant, usable: Usable, shelf: str, id: str, action: BreathAction, cost: int
 ) -> Idea:
     rule = f"{shelf}.{id}"
+    spend(10)
     if prices.short_of(mind.field, who, usable, rule, ""):
         return Idea(0, action, "ability")
     cause = Cause(

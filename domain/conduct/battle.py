@@ -15,6 +15,7 @@ from domain.conduct.ways import NO_WAY, Range, ways_on
 from domain.referee import attack_quotes, defence, fleeing, orders, prices, volleys
 from domain.referee.traits import leader_of
 from domain.rules.ruleset import ANY_DISTANCE
+from domain.work import spend
 
 FADE = 0.5  # of a place's worth, for each step from it
 STAY = 3  # how many blows a better place is reckoned to serve for
@@ -152,6 +153,7 @@ class Battlefield:
         best: dict[tuple[str, Range], float] = {}
         for range, foe, prize in prizes:
             best[foe.zone, range] = max(prize, best.get((foe.zone, range), 0))
+        spend(len(prizes) + len(best) * (len(field.zones) + len(here.links)) // 2)
         routes = [(ways.to_reach(field, *key), prize) for key, prize in best.items()]
         is_shy = self.mind.style.nerve < 1 and who.id == self.mind.unit.id
 
@@ -169,11 +171,13 @@ class Battlefield:
                 yield link, gain * STAY, "keeps-away" if is_away else "closes"
 
     def _is_beset(self, zone: str) -> bool:
+        spend(len(self.mind.foes))
         armed = (foe for foe in self.mind.foes if self.mind.threat(foe) > 1)
         return any(not self.ways.to_reach(self.field, foe.zone, ("melee", None))[zone] for foe in armed)
 
     def _is_threatened(self, who: Combatant) -> bool:
         """Whether a foe could still get at it this round."""
+        spend(len(self.mind.foes))
         for foe in self.mind.foes:
             leader = leader_of(self.field, foe)
             if leader and leader.is_active and leader.energy > 1:
@@ -187,6 +191,7 @@ class Battlefield:
         yield Idea(2 * FIRST, Flee(unit.id), "flees")
 
         def distance(zone: str) -> int:
+            spend(len(self.mind.foes))
             return min(
                 (self.ways.to_reach(self.field, foe.zone, ("melee", None))[zone] for foe in self.mind.foes),
                 default=0,

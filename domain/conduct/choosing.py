@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -22,23 +23,24 @@ from domain.referee.fencing import rung_after
 from domain.referee.ranking import left_of
 from domain.rules import effects as fx
 from domain.words import LADDER, Conduct
+from domain.work import Overrun, at_most, left, spend
 
 MOST_ACTIONS = 12  # in one entry, since content can make an action free
 MOST_BREATHS = 20  # for each unit in a round, since content can give Energy back
+TO_PRICE = 5_000  # the work that is kept back from having ideas
 FILLER = 0.4  # an idea that fits the breath is taken if it has this share of the rate of a better one that does not
 
 
 def next_action(
-    field: Field, table: Table, id: str, conduct: Conduct, done: Sequence[AnyAction] = ()
+    field: Field, table: Table, id: str, conduct: Conduct, done: Sequence[AnyAction] = (), hasty: bool = False
 ) -> tuple[AnyAction, Reason]:
     """For a unit that play waits on. `done` is what it has declared in this entry."""
     if hold := field.hold:
-        return Answer(hold.id, _answer(field, table, hold, conduct)), "answers"
+        return Answer(hold.id, _answer(field, table, hold, conduct, hasty)), "answers"
     unit, fight, duel = field.unit(id), field.fight, field.duelling
-    mind = Judgement(field, unit, conduct, table.policy_of(id), goals_of(unit, table.cues))
+    mind = Judgement(field, unit, conduct, table.policy_of(id), goals_of(unit, table.cues), hasty)
     if duel and duel.standoff:
-        step = HalfStep(id, "out" if duel.distance == LADDER[-1] else "in")
-        return duelling.half_step(mind, duel) or step, "range"
+        return duelling.half_step(mind, duel) or without_thought(field, id)[0], "range"
     if fight.breaths > MOST_BREATHS * len(fight.units):
         return Pass(id), "spent"
     if len(done) >= MOST_ACTIONS:
@@ -58,6 +60,15 @@ def next_action(
     return Pass(id), "spent"
 
 
+def without_thought(field: Field, id: str) -> tuple[AnyAction, Reason]:
+    """What is always legal."""
+    if hold := field.hold:
+        return Answer(hold.id, hold.options[-1]), "answers"
+    if (duel := field.duelling) and duel.standoff:
+        return HalfStep(id, "out" if duel.distance == LADDER[-1] else "in"), "range"
+    return (EndBreath(id), "limit") if field.fight.spent else (Pass(id), "spent")
+
+
 def _is_new(idea: Idea, done: Sequence[AnyAction]) -> bool:
     """An ability that has just been used would often change nothing a second time."""
     return idea.rate > 0 and (idea.why not in ("ability", "defends", "commands") or idea.action not in done)
@@ -66,7 +77,13 @@ def _is_new(idea: Idea, done: Sequence[AnyAction]) -> bool:
 def _best(mind: Judgement, ideas: Iterable[Idea]) -> tuple[AnyAction, Reason] | None:
     """Only the most promising are priced, since pricing is what takes time."""
     field = mind.field
-    heap = [(-idea.rate, n, idea, False) for n, idea in enumerate(ideas)]
+    heap = []
+    with (
+        suppress(*[Overrun] * mind.is_hasty),
+        at_most(left() - TO_PRICE),
+    ):  # in haste, the first ideas will do
+        for n, idea in enumerate(ideas):
+            heap.append((-idea.rate, n, idea, False))
     heapq.heapify(heap)
     least = 0.0  # rises once a better idea has to wait for the next breath
     while heap and -heap[0][0] > least:
@@ -92,6 +109,7 @@ def _best(mind: Judgement, ideas: Iterable[Idea]) -> tuple[AnyAction, Reason] | 
 def _priced(mind: Judgement, action: BreathAction) -> tuple[BreathAction, int, tuple[Check, ...]]:
     """It overloads only for what no breath could hold."""
     field, actor = mind.field, mind.field.unit(action.unit)
+    spend(breath.PRICING)
     breath.check_turn(field, actor, action)
     payer, quote = breath.payer_for(field, actor, breath.RULES[type(action)].quote(field, actor, action))
     breath.check_price(payer, quote)
@@ -112,7 +130,7 @@ def _is_dispersed(field: Field, idea: Idea) -> bool:
     )
 
 
-def _answer(field: Field, table: Table, prompt: Prompt, conduct: Conduct) -> str:
+def _answer(field: Field, table: Table, prompt: Prompt, conduct: Conduct, hasty: bool) -> str:
     """The first option is the referee's own best, for Fate and for a defence."""
     unit, step, duel = field.units.get(prompt.unit or ""), prompt.steps[0], field.duelling
     if prompt.kind == "fate" and unit and not unit.fate_uses:
@@ -135,7 +153,7 @@ def _answer(field: Field, table: Table, prompt: Prompt, conduct: Conduct) -> str
         )
         return prompt.options[then <= now]
     if prompt.kind == "choice":
-        mind = Judgement(field, unit, conduct, table.policy_of(unit.id), goals_of(unit, table.cues))
+        mind = Judgement(field, unit, conduct, table.policy_of(unit.id), goals_of(unit, table.cues), hasty)
         return max(prompt.options, key=lambda option: _of_an_option(mind, prompt, option))
     return prompt.options[0]
 

@@ -17,9 +17,11 @@ from domain.rules.cues import Prepared
 from domain.rules.effects import Win
 from domain.sheets import Policy
 from domain.words import Conduct, Side
+from domain.work import spend
 
 FOR_THE_SIDE = 3  # a battle is lost with the last who takes breaths
 PREFERRED = 3
+AT_A_GLANCE = 4
 AT_LEAST = [1 - ways / 100 for ways in accumulate([0, 0, 0, *range(1, 11), *range(9, 0, -1)])]
 
 
@@ -53,14 +55,22 @@ def goals_of(unit: Unit, cues: Iterable[Prepared]) -> Goals:
 
 
 class Judgement:
-    def __init__(self, field: Field, unit: Unit, conduct: Conduct, policy: Policy, goals: Goals) -> None:
+    """One that is `hasty` looks only at the nearest foes, and judges a crowd by one of each side."""
+
+    def __init__(
+        self, field: Field, unit: Unit, conduct: Conduct, policy: Policy, goals: Goals, hasty: bool = False
+    ) -> None:
+        self.is_hasty = hasty
         self.field, self.unit, self.conduct, self.policy, self.goals = field, unit, conduct, policy, goals
         self.style, self.side = STYLES[conduct], unit.side
         self._units = field.fight.units
         if duel := field.duelling:
             self.foes: list[Combatant] = [duel.rival_of(unit.id)]
+        elif hasty:
+            self.foes = ranked(field, unit, "nearest")[:AT_A_GLANCE]
         else:
             self.foes = [who for who in field.standing() if who.side != unit.side]
+        spend(10 + 2 * len(self.foes))
         self.wanted = self._preferred()
         self.stakes = {foe.id: self._stake(foe) for foe in self.foes}
 
@@ -81,6 +91,7 @@ class Judgement:
     def harm(self, by: Combatant, who: Combatant, wounds: float, using: tuple[str, ...]) -> float:
         """The worth of so many Wounds. One that seems to shrug them off is still worth trying."""
         field, left = self.field, left_of(who)
+        spend(6)
         if wounds and (who.marks or by.marks):
             if bears(field, who, "immune", by.id, using):
                 return 0

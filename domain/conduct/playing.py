@@ -1,12 +1,18 @@
 """One breath by a conduct, chosen an action at a time, so that none is declared in vain."""
 
+from contextlib import suppress
+
+from domain import work
 from domain.actions import AnyAction
 from domain.aggregates.field import Field
 from domain.aggregates.prompts import Act
 from domain.aggregates.table import DEFAULT_POLICY, Table
-from domain.conduct.choosing import MOST_ACTIONS, next_action
+from domain.conduct.choosing import MOST_ACTIONS, next_action, without_thought
 from domain.conduct.styles import Reason
 from domain.words import Conduct, FatePolicy
+
+# The work that one entry's choices may take: first with care, and after that in haste.
+WITH_CARE, IN_HASTE = 120_000, 80_000
 
 
 class Breath:
@@ -16,6 +22,7 @@ class Breath:
         self.unit, self.conduct, self._began = unit, conduct, _breath_of(field)
         self.actions: list[AnyAction] = []
         self.why: list[Reason] = []
+        self._left = {False: WITH_CARE, True: IN_HASTE}
         # To be asked about Fate would only cost it another entry.
         policy, usual = table.policy_of(unit), DEFAULT_POLICY
         is_usual = (policy.fate, policy.fate_for, policy.fate_keep) == (
@@ -29,10 +36,20 @@ class Breath:
         goes_on = field.fight.turn == self.unit and _breath_of(field) == self._began and not field.hold
         if field.is_over or len(self.actions) > MOST_ACTIONS or (self.actions and not goes_on):
             return None
-        action, why = next_action(field, table, self.unit, self.conduct, self.actions)
+        action, why = self._choose(field, table)
         self.actions.append(action)
         self.why.append(why)
         return Act(action, self.fate)
+
+    def _choose(self, field: Field, table: Table) -> tuple[AnyAction, Reason]:
+        for hasty, left in self._left.items():
+            with suppress(work.Overrun), work.at_most(left):
+                before = work.spent()
+                chosen = next_action(field, table, self.unit, self.conduct, self.actions, hasty)
+                self._left[hasty] -= work.spent() - before
+                return chosen
+            self._left[hasty] = 0
+        return without_thought(field, self.unit)
 
 
 def _breath_of(field: Field) -> tuple[str, int, int, int]:

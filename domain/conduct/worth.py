@@ -1,9 +1,11 @@
 """What effects are worth to a side, read from their own data, so that a conduct can use a spell it has never met."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from msgspec.structs import replace
 
+from domain import work
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import Combatant
 from domain.aggregates.marks import Mark
@@ -16,6 +18,7 @@ from domain.referee.traits import pools_of, side_meant, tally_of, traits_of
 from domain.referee.when import around, cast, holds
 from domain.rules import effects as fx
 from domain.rules.effects import Each, Effect
+from domain.words import SIDES
 
 # The share of its bearer's worth that a condition, or a point of a stat, adds for a round.
 CONDITIONS = {
@@ -37,14 +40,28 @@ RESOURCES = {
 }
 
 
+A_GLANCE = 15_000  # the work that a hasty conduct gives to one ability
+KEPT_BACK = 20_000  # for its moves, and for pricing
+
+
 def worth_of(mind: Judgement, effects: Iterable[Effect], cause: Cause) -> float:
+    """In haste, what takes too long to judge is worth nothing."""
+    if not mind.is_hasty:
+        return _sum(mind, effects, cause)
+    with suppress(work.Overrun), work.at_most(min(A_GLANCE, work.left() - KEPT_BACK)):
+        return _sum(mind, effects, cause)
+    return 0
+
+
+def _sum(mind: Judgement, effects: Iterable[Effect], cause: Cause) -> float:
     return sum([_worth(mind, effect, cause) for effect in effects])
 
 
 def _worth(mind: Judgement, effect: Effect, cause: Cause) -> float:
     field = mind.field
+    work.spend(8)
     if not holds(field, effect.when, cause):
-        return worth_of(mind, getattr(effect, "otherwise", ()), cause)
+        return _sum(mind, getattr(effect, "otherwise", ()), cause)
     if (centre := centre_of(field, effect, cause)) is None:
         return 0
     match effect:
@@ -58,45 +75,52 @@ def _worth(mind: Judgement, effect: Effect, cause: Cause) -> float:
         reached = [
             who for who in holders_of(field, effect, centre, mind.side, cause) if not isinstance(who, Zone)
         ]
+    work.spend(3 * len(reached))
+    weighed = _standing_for(reached) if mind.is_hasty else [(who, 1) for who in reached]
     if isinstance(effect, fx.Pick):
         return max(
-            (worth_of(mind, effect.effects, replace(cause, other=who.id)) for who in reached), default=0
+            (_sum(mind, effect.effects, replace(cause, other=who.id)) for who, _ in weighed), default=0
         )
     if isinstance(effect, fx.STEPWISE):
         is_aimed = bool(effect.each) or effect.target != "self"
         return sum(
             [
-                _of_branches(mind, effect, who, replace(cause, target=who.id) if is_aimed else cause)
-                for who in reached
+                count * _of_branches(mind, effect, who, replace(cause, target=who.id) if is_aimed else cause)
+                for who, count in weighed
             ]
         )
-    return sum([_to(mind, effect, who, cause) * (1 if who.side == mind.side else -1) for who in reached])
+    return sum([_to(mind, effect, who, cause) * (n if who.side == mind.side else -n) for who, n in weighed])
+
+
+def _standing_for(crowd: list[Combatant]) -> list[tuple[Combatant, int]]:
+    """One of each side, with how many it stands for."""
+    sides = ([who for who in crowd if who.side == side] for side in SIDES)
+    return [(each[0], len(each)) for each in sides if each]
 
 
 def _of_branches(mind: Judgement, effect: Effect, who: Combatant, cause: Cause) -> float:
     match effect:
         case fx.MakeRoll() | fx.Save():
             odds = _odds(mind, effect, who, cause)
-            return odds * worth_of(mind, effect.success, cause) + (1 - odds) * worth_of(
-                mind, effect.failure, cause
-            )
+            return odds * _sum(mind, effect.success, cause) + (1 - odds) * _sum(mind, effect.failure, cause)
         case fx.Die():
+            work.spend(len(effect.rows))
             firsts = (0, *(row.up_to for row in effect.rows))
             rows = zip(firsts, effect.rows, strict=False)
             return (
-                sum((row.up_to - first) * worth_of(mind, row.effects, cause) for first, row in rows)
+                sum((row.up_to - first) * _sum(mind, row.effects, cause) for first, row in rows)
                 / effect.sides
             )
         case fx.Choice():
             options = (each for each in effect.options if holds(mind.field, each.when, cause))
-            return max((worth_of(mind, each.effects, cause) for each in options), default=0)
+            return max((_sum(mind, each.effects, cause) for each in options), default=0)
         case fx.FreeAttack():
             technique = mind.field.rules.techniques[effect.technique]
             odds = chance(who.defense - technique.bonus - effect.bonus - 2)
             harm = mind.stake(who) * min(left_of(who), technique.wounds * technique.strikes)
             return odds * harm * (-1 if who.side == mind.side else 1)
         case fx.Group():
-            return worth_of(mind, effect.effects, cause)
+            return _sum(mind, effect.effects, cause)
     return 0  # what the GM will say to a question, or a cue will do, is not for a conduct to know
 
 
@@ -118,6 +142,7 @@ def _odds(mind: Judgement, effect: fx.MakeRoll | fx.Save, who: Combatant, cause:
 def _to(mind: Judgement, effect: Effect, who: Combatant, cause: Cause) -> float:
     """To the side of the one that it falls on."""
     field, threat = mind.field, mind.threat(who)
+    work.spend(len(who.marks))
     if not who.is_active:
         return threat / 2 if _revives(effect) else 0
     match effect:
@@ -162,6 +187,7 @@ def _of_a_trait(mind: Judgement, id: str, who: Combatant) -> float:
         for each in trait.always
     )
     ticks = (*trait.upkeep, *(effect for trigger in trait.triggers for effect in trigger.effects))
+    work.spend(len(trait.always) + len(ticks) // 4)
     own = (
         each
         for each in ticks

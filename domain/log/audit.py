@@ -164,7 +164,7 @@ class Auditor:
         try:
             said = Said(body.seat, body.declaration, body.at)
             roster, known = correction.roster_in(entry), _known_for(state, entry)
-            ref = decide(state, said, dice, self.log, roster, bounded=False, known=known).ref
+            ref = decide(state, said, dice, self.log, roster, known=known).ref
             if body.seat and entry.aside and entry.aside.checks and state.secrets.salt:
                 due = secret_checks.rolls_of(state, body.seat, entry.aside, salt, lambda: link)
                 if substance(due) != substance(entry.aside.rolls):

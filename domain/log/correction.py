@@ -22,6 +22,7 @@ from domain.messages import message
 from domain.referee.referee import AT_ONCE, Dice, Referee, Roster, Throw
 
 MAX_REPLAYED = 500
+MAX_LOAD = 4_000  # facts and effects, in one replay
 Rehearse = Callable[[Encounter, Declared, Dice, Roster], Referee]
 
 
@@ -54,7 +55,13 @@ def begin(ref: Referee, state: Encounter, past: Past, replay: Replay, rehearse: 
             "nothing-to-replay", message("No rollback there has left a voided declaration to play again.")
         )
     dice, trial = OnlyKeptDice(KeptDice(state, past)), replace(state, seq=ref.seq, table=ref.table)
+    load = 0
     for n, entry in enumerate(entries):
+        load += len(entry.body.facts)
+        if n and load > MAX_LOAD and state.field.edition.replays_go_in_parts:
+            why = message("That is as much as one replay plays; declare another to go on.")
+            ref.record(ReplayBegan(rollback, tuple(each.seq for each in entries[:n]), entry.seq, why))
+            return
         try:
             played = rehearse(trial, declared_again(entry, trial), dice, roster_in(entry))
             why = (
@@ -72,6 +79,7 @@ def begin(ref: Referee, state: Encounter, past: Past, replay: Replay, rehearse: 
             )
             ref.record(ReplayBegan(rollback, tuple(each.seq for each in entries[:n]), entry.seq, why))
             return
+        load += played.work
         trial = replace(trial, seq=trial.seq + 1, field=played.field, table=played.table)
     ref.record(ReplayBegan(rollback, tuple(each.seq for each in entries)))
     for plan in ref.table.plans:

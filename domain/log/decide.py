@@ -51,7 +51,6 @@ def decide(
     dice: Dice,
     past: Past,
     roster: Roster,
-    bounded: bool = True,
     known: Known = NO_SECRETS,
     follow: play.Follow | None = None,
 ) -> Decision:
@@ -59,7 +58,7 @@ def decide(
     seat, declared = said.seat, said.declared
     check_known(declared, Declared, state.field.edition)
     ref = Referee(state.log, state.seq + 1, state.field, state.table, dice, roster)
-    ref.is_bounded, ref.secrets = bounded, known.cues
+    ref.secrets = known.cues
     starts: list[tuple[AnyAction, int]] = []
 
     def carry_out(action: AnyAction) -> None:

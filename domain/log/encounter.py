@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from msgspec import field as default
+from msgspec import json
 from msgspec.structs import replace
 
 from domain.aggregates import field, table
@@ -40,6 +41,8 @@ class Pace(Value):
     extended: int = 0
     rounds: int = 0  # begun by plans and defaults alone
     entries: int = 0  # likewise
+    size: int = 0  # of those entries' facts, in bytes
+    overran: bool = False  # they have stopped, as too much work
 
 
 class Encounter(Value):
@@ -126,7 +129,13 @@ def advance(state: Encounter, entry: Entry, now: Field, seated: Table) -> Encoun
     if body.seat and is_stalled(state):
         restarts = True
     since, extended = (body.at, 0) if restarts else (since, extended)
-    pace = Pace(since, extended) if body.seat else Pace(since, extended, rounds, state.pace.entries + 1)
+    pace = Pace(since, extended)
+    if not body.seat:
+        size, overran = (
+            state.pace.size + len(json.encode(body.facts)),
+            state.pace.overran or body.kind == "stall",
+        )
+        pace = Pace(since, extended, rounds, state.pace.entries + 1, size, overran)
     if entry.aside and entry.aside.plan:
         seated = with_plan(seated, entry.seq, steps=entry.aside.plan)
     acted = state.acted
@@ -172,7 +181,7 @@ def _is_waited_for(now: Field, unit: str) -> bool:
 def is_stalled(state: Encounter) -> bool:
     """Plans and defaults go on only so far, and not for an empty table. Then play waits for a seat to post."""
     table, pace = state.table, state.pace
-    if pace.rounds >= MAX_UNATTENDED_ROUNDS or pace.entries >= MAX_UNATTENDED_ENTRIES:
+    if pace.overran or pace.rounds >= MAX_UNATTENDED_ROUNDS or pace.entries >= MAX_UNATTENDED_ENTRIES:
         return True
     if not (table.away and state.due):
         return False

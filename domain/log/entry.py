@@ -22,7 +22,7 @@ from domain.rules.cues import Cue
 from domain.rules.rulebook import Rulebook
 from domain.words import Seat, Value
 
-Kind = Literal["open", "declare", "plan-step", "deadline", "import", "reanchor"]
+Kind = Literal["open", "declare", "plan-step", "deadline", "import", "reanchor", "stall"]
 D = TypeVar("D")
 F = TypeVar("F")
 T = TypeVar("T", bound=Fact)

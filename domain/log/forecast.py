@@ -1,6 +1,6 @@
 """The runs of a forecast. Each depends only on the scenario and its own number, so any core may play it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from hashlib import sha256
 from itertools import count
 from struct import unpack
@@ -32,6 +32,7 @@ Conducts = Annotated[dict[Slug, Conduct], Meta(max_length=MAX_COMBATANTS)]  # by
 Seed = Annotated[int, Meta(ge=0, le=2**53 - 1)]
 Breaths = list[list[AnyFact]]
 MOST_REPLAYED = 20_000  # facts
+TELLING = (RoundBegan, StatusChanged, Routed, CueFired)
 
 
 class Scenario(Value):
@@ -114,30 +115,34 @@ def played_in(field: Field) -> dict[str, Unit]:
     return {id: unit for id, unit in field.units.items() if unit.takes_breaths and not unit.controller}
 
 
-def breaths_of(scenario: Scenario, number: int) -> tuple[Breaths, Field]:
-    """The facts of that run, a breath at a time, and the field at its end."""
-    breaths: Breaths = []
+def _play(scenario: Scenario, number: int, see: Callable[[list[Fact]], None]) -> Field:
+    """Shows the facts of that run a breath at a time, and answers with the field at its end."""
     dice = SeededDice(scenario.seed, number)
-    end = simulation.run(
-        scenario.state, dice, scenario.roster, scenario.conducts, lambda facts, *_: breaths.append(facts)
+    return simulation.run(
+        scenario.state, dice, scenario.roster, scenario.conducts, lambda facts, *_: see(facts)
     )
-    return breaths, end
 
 
 def replay_of(scenario: Scenario, number: int) -> Breaths:
     """A very long run is cut short."""
-    kept, size = [], 0
-    for facts in breaths_of(scenario, number)[0]:
-        if (size := size + len(facts)) > MOST_REPLAYED:
-            break
-        kept.append(facts)
+    kept: Breaths = []
+    size = 0
+
+    def keep(facts: list[Fact]) -> None:
+        nonlocal size
+        if (size := size + len(facts)) <= MOST_REPLAYED:
+            kept.append(facts)
+
+    _play(scenario, number, keep)
     return kept
 
 
 def outcome_of(scenario: Scenario, number: int) -> Outcome:
-    start, (breaths, end) = scenario.state.field, breaths_of(scenario, number)
+    start, facts = scenario.state.field, list[Fact]()
+    end = _play(
+        scenario, number, lambda each: facts.extend(fact for fact in each if isinstance(fact, TELLING))
+    )
     rounds, fallen, fired = int(start.host.fight.round > 0), set(), set()
-    facts: Iterator[Fact] = (fact for each in breaths for fact in each)
     for fact in facts:
         if isinstance(fact, RoundBegan):
             rounds += fact.id == start.host.id

@@ -1,11 +1,14 @@
 """The scribe turns a declaration into entries: its own, and those that plans and defaults add to it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
+from domain import work
 from domain.actions import (
     Answer,
     ByConduct,
@@ -21,7 +24,7 @@ from domain.actions import (
 from domain.additions import check_known, too_old
 from domain.aggregates.table import ReplayBegan, RolledBack, Sprung
 from domain.conduct.playing import Breath
-from domain.errors import Malformed
+from domain.errors import Malformed, Refused
 from domain.log import chain, conducts, correction, cues, guards, plans, rights, secret_checks, waits
 from domain.log.decide import Said, decide
 from domain.log.dice import NO_DICE, EntryDice, KeptDice
@@ -47,6 +50,9 @@ from domain.sheets import Setup
 from domain.words import Seat
 
 EMPTY = Aside("")
+MAX_UNATTENDED_BYTES = 4 * 2**20
+WRITING = 200  # the work of chaining and storing an entry, without its bytes
+A_LOOK = 20_000  # the work of seeing whether anything is left to play
 
 
 class Secrets(Protocol):
@@ -77,9 +83,12 @@ class Scribe:
         self._kept = KeptDice(state, past)
 
     def open(self, seat: Seat, setup: Setup, key: str | None = None) -> None:
-        self.set_up(seat, setup, key)
-        if (hold := self.state.field.hold) and hold.kind == "begin":  # the dice chain starts after entry 1
-            self._write("declare", seat, Declared((Answer(hold.id, hold.options[0]),)))
+        with within_budget():
+            self.set_up(seat, setup, key)
+            if (
+                hold := self.state.field.hold
+            ) and hold.kind == "begin":  # the dice chain starts after entry 1
+                self._write("declare", seat, Declared((Answer(hold.id, hold.options[0]),)))
         self._go_on(self.state.seq)
 
     def set_up(self, seat: Seat, setup: Setup, key: str | None = None) -> None:
@@ -92,15 +101,19 @@ class Scribe:
         self._write("open", seat, Declared((Open(setup),)), key=key)
 
     def declare(self, seat: Seat, declaration: Declaration, key: str | None = None) -> None:
-        declared, say, plan = vetted(self.state, seat, declaration, self._past, self._roster)
-        entry = self._write("declare", seat, declared, key=key, aside=Aside("", say, plan, declaration.to))
+        with within_budget():
+            declared, say, plan = vetted(self.state, seat, declaration, self._past, self._roster)
+            entry = self._write(
+                "declare", seat, declared, key=key, aside=Aside("", say, plan, declaration.to)
+            )
         for replay in facts_in(entry, ReplayBegan):
             for seq in replay.plays:
                 voided = entry_at(self._past, seq)
                 again = correction.declared_again(voided, self.state)
-                played = self._write(
-                    "declare", seat, again, cause=entry.seq, roster=correction.roster_in(voided)
-                )
+                with within_budget():
+                    played = self._write(
+                        "declare", seat, again, cause=entry.seq, roster=correction.roster_in(voided)
+                    )
                 if facts_in(played, Sprung):
                     return  # the turns after it were taken on another field
             if replay.stops_at:
@@ -112,7 +125,15 @@ class Scribe:
         """The deadline has passed: the first who is waited for gets the harmless default."""
         cause = self.state.changed
         for wait in waits.on_the_clock(self.state)[:1]:
-            self._go_on(self._write("deadline", None, waits.default_for(self.state, wait), cause=cause).seq)
+            with self._or_stall(cause):
+                self._write("deadline", None, waits.default_for(self.state, wait), cause=cause)
+            self._go_on(self.state.seq)
+
+    def play_on(self) -> None:
+        """Takes up the automatic entries where an earlier request had to leave them."""
+        if is_playing_on(self.state):
+            last = entry_at(self._past, self.state.seq).body
+            self._go_on(last.cause if last.cause and last.kind == "plan-step" else last.seq)
 
     def take_in(self, seat: Seat, checkpoint: Checkpoint) -> None:
         self._write("import", seat, Declared((Import(checkpoint, bool(self.state.secrets.withheld)),)))
@@ -121,8 +142,26 @@ class Scribe:
         self._write("reanchor", None, Declared(()))
 
     def _go_on(self, cause: int) -> None:
-        while automatic := next_automatic(self.state):
-            self._write(automatic[0], None, automatic[1], cause=cause)
+        """At least one entry if any is due, by which `is_playing_on` knows that the rest are."""
+        with work.at_most(work.NO_LIMIT):  # outside a request too, they are counted together
+            while True:
+                with self._or_stall(cause):
+                    if not (automatic := next_automatic(self.state)):
+                        return
+                    if self.state.pace.size > MAX_UNATTENDED_BYTES:
+                        raise work.Overrun
+                    self._write(automatic[0], None, automatic[1], cause=cause)
+                if work.spent() > work.AUTOMATIC:
+                    return
+
+    @contextmanager
+    def _or_stall(self, cause: int) -> Iterator[None]:
+        """Nobody is there to be refused, so the log says that play has stopped."""
+        try:
+            with work.at_most(work.ENTRY):
+                yield
+        except work.Overrun:
+            self._write("stall", None, Declared(()), cause=cause)
 
     def _write(
         self,
@@ -168,9 +207,25 @@ class Scribe:
             declared, tuple(ref.facts), anchor, drawn,
         )  # fmt: skip
         entry, line = chained_after(state.hash, body, aside, decode_entry)
+        work.spend(WRITING + len(line) // 8)
         self.state = advance(state, entry, ref.field, ref.table)
         self.written.append(Written(entry, line, self.state))
         return entry
+
+
+@contextmanager
+def within_budget(units: int = work.ENTRY) -> Iterator[None]:
+    try:
+        with work.at_most(units):
+            yield
+    except work.Overrun:
+        raise Refused(
+            "too-many-effects",
+            message(
+                "That is too much work for one entry, so nothing was stored. Declare less at once, or have the GM"
+                " simplify the abilities, cues or auras that it sets off."
+            ),
+        ) from None
 
 
 def vetted(
@@ -236,6 +291,13 @@ def next_automatic(state: Encounter) -> tuple[Kind, Declared] | None:
         if table.seat_of(wait.unit) in table.away:
             return "deadline", waits.default_for(state, wait)
     return None
+
+
+def is_playing_on(state: Encounter) -> bool:
+    """Whether automatic entries are under way, and so nobody is waited for."""
+    with suppress(work.Overrun), work.at_most(A_LOOK):
+        return bool(state.pace.entries and next_automatic(state))
+    return True
 
 
 def salt_for(state: Encounter, seat: Seat | None, declared: Declared) -> str:

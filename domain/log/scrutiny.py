@@ -38,12 +38,14 @@ def of_form(state: Encounter, entry: Entry) -> str | None:
         return "its time is not in UTC, or lies before that of the entry before."
     if (body.kind == "open") != (entry.seq == 1):
         return "a log opens with its first entry, and with no other."
-    if (body.seat is None) != (body.kind in ("plan-step", "deadline", "reanchor")):
+    if (body.seat is None) != (body.kind in ("plan-step", "deadline", "reanchor", "stall")):
         return "a seat makes each declaration, and none makes an automatic entry."
     if body.kind in OPENING and [type(action) for action in declared] != [OPENING[body.kind]]:
         return f"an `{body.kind}` entry holds just that one action."
     if body.kind == "reanchor" and (declared or body.facts):
         return "a `reanchor` entry changes nothing but the dice chain."
+    if body.kind == "stall" and (declared or body.facts):
+        return "a `stall` entry only says that automatic play has stopped."
     if (
         body.kind == "declare"
         and body.cause is None

@@ -35,6 +35,7 @@ from domain.referee.memo import per_holder
 from domain.referee.modifiers import bears, in_force, total_of
 from domain.referee.quotes import Quote, Rule
 from domain.referee.referee import Referee, step
+from domain.work import spend
 
 
 def quote_end(field: Field, unit: Unit, action: EndBreath) -> Quote:
@@ -70,6 +71,7 @@ RULES: dict[type, Rule] = {
         finish,
     ),
 }
+PRICING = 25  # the work of one quote, without its tests
 OF_A_PACK = (Order, actions.Flee, EndBreath, Pass)
 OF_A_DUEL = (HalfStep, actions.Feint, actions.Threaten)
 NOT_FOR_THE_CONTROLLED = (
@@ -166,6 +168,7 @@ def with_fallback(field: Field, unit: Unit, action: BreathAction) -> tuple[Breat
     if not isinstance(action, Attack | Order | Use) or not action.fallback:
         return action, quote(field, unit, action)
     for target in (action.target, *action.fallback):
+        spend(PRICING)
         with suppress(Refused):
             aimed = replace(action, target=target, fallback=())
             return aimed, quote(field, unit, aimed)
@@ -260,6 +263,7 @@ def act(ref: Referee, action: BreathAction) -> None:
 
 def check_ever_legal(field: Field, unit: Unit, action: BreathAction) -> None:
     """Raises NeverLegal for an action that no turn of events could allow."""
+    spend(PRICING)
     try:
         action = as_meant(field, unit, action)
         RULES[type(action)].quote(field, field.unit(action.unit), action)
@@ -306,6 +310,7 @@ def overstrained(ref: Referee, step: Step) -> None:
 
 def refusal_of(field: Field, unit: Unit, action: BreathAction) -> Refused | None:
     """Why `unit`, whose breath it is, could not declare that now."""
+    spend(PRICING)
     try:
         check_price(*payer_for(field, unit, RULES[type(action)].quote(field, unit, action)))
     except Refused as refusal:
@@ -320,26 +325,28 @@ def legal_actions(
 
     What goes past the Breath Limit says `overload`, and has that check first.
     """
-    yield from _legal_for(field, unit, but)
-    for each in field.fight.units.values():
-        if each.controller == unit.id:
-            yield from _legal_for(field, each, (*but, *NOT_FOR_THE_CONTROLLED))
+    return filter(None, (priced(field, action) for action in candidates(field, unit, but)))
 
 
-def _legal_for(field: Field, unit: Unit, but: tuple[type, ...]) -> Iterator[tuple[BreathAction, Quote]]:
-    in_turn = field.fight.turn == unit.id and not field.hold
-    for kind, rule in RULES.items():
-        if kind in but or (unit.grade == "pack" and kind not in OF_A_PACK):
-            continue
-        for action in rule.options(field, unit):
-            try:
-                if not in_turn:
-                    check_turn(field, unit, action)
-                payer, quote = payer_for(field, unit, rule.quote(field, unit, action))
-                check_price(payer, quote)
-            except Refused:
-                continue
-            if overload := overload_check(field, payer, action, quote):
-                yield replace(action, overload=True), replace(quote, checks=(overload, *quote.checks))
-            else:
-                yield action, quote
+def candidates(field: Field, unit: Unit, but: tuple[type, ...] = ()) -> Iterator[BreathAction]:
+    for actor in (unit, *(each for each in field.fight.units.values() if each.controller == unit.id)):
+        barred = but if actor is unit else (*but, *NOT_FOR_THE_CONTROLLED)
+        for kind, rule in RULES.items():
+            if kind not in barred and (actor.grade != "pack" or kind in OF_A_PACK):
+                yield from rule.options(field, actor)
+
+
+def priced(field: Field, action: BreathAction) -> tuple[BreathAction, Quote] | None:
+    """None if it cannot be declared now."""
+    unit = field.unit(action.unit)
+    spend(PRICING + len(unit.marks))
+    try:
+        if field.fight.turn != unit.id or field.hold:
+            check_turn(field, unit, action)
+        payer, quote = payer_for(field, unit, RULES[type(action)].quote(field, unit, action))
+        check_price(payer, quote)
+    except Refused:
+        return None
+    if overload := overload_check(field, payer, action, quote):
+        return replace(action, overload=True), replace(quote, checks=(overload, *quote.checks))
+    return action, quote

@@ -18,6 +18,7 @@ from domain.referee.marking import leave_defenseless, lift
 from domain.referee.modifiers import bears, in_force, stats_on
 from domain.referee.referee import Referee, step
 from domain.words import Attribute, Proficiency, titled
+from domain.work import spend
 
 COMBAT: tuple[Purpose, ...] = (
     "attack", "defence", "breakthrough", "core_entry", "core_exit", "forced_charge", "overload", "feint",
@@ -50,6 +51,7 @@ def check_for(
 ) -> Check:
     """2d10 + attribute + proficiency + modifiers, against the sum of `basis`. `also` are further stats that count."""
     rules = field.rules.checks
+    spend(10)
     modifiers = []
     if attribute and who.attributes is not None:
         modifiers.append(Modifier(attribute.title(), getattr(who.attributes, attribute)))

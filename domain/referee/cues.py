@@ -24,6 +24,7 @@ from domain.referee.triggers import MOST_IN_A_ROW
 from domain.referee.when import cast, holds
 from domain.rules.cues import OF_NOBODY, Cue, Found, Prepared
 from domain.rules.effects import ROLES, Aimed, Fire
+from domain.work import spend
 
 AMENDING = 100  # what a change of the rules counts for in an entry's budget, since it stores them whole
 
@@ -39,6 +40,7 @@ def has_a_use(field: Field, prepared: Prepared) -> bool:
 
 def armed(ref: Referee) -> Iterator[Prepared]:
     every = (*ref.table.cues, *(secret.prepared for secret in ref.secrets))
+    spend(len(every))
     ordered = sorted(every, key=lambda each: each.cue.id if each.cue.secret else "")
     return (each for each in ordered if has_a_use(ref.field, each))
 

@@ -12,6 +12,7 @@ from domain.referee import modifiers
 from domain.referee.memo import per_field, per_holder
 from domain.rules.rulebook import ratio
 from domain.words import Side, opposing
+from domain.work import spend
 
 SQUADS = {
     "minion_squad": message("Minion squad"),
@@ -92,6 +93,7 @@ def _strength(field: Field, zone: Zone, side: Side) -> int:
 
 
 def _contributions_of(field: Field, who: Combatant, zone: Zone) -> list[Contribution]:
+    spend(4)
     kind = f"{who.grade}_squad" if isinstance(who, Squad) else who.grade
     value = ratio(getattr(field.rules.domination, kind))
     if isinstance(who, Squad):

@@ -22,6 +22,7 @@ from domain.rules import effects as fx
 from domain.rules.effects import STEPWISE, Each, Effect
 from domain.rules.terms import OF_A_ZONE as OF_A_ZONE
 from domain.words import Side
+from domain.work import spend
 
 # The steps of an attack that is still to be rolled, or to land.
 ATTACKING = ("aim", "land", "volley-aim", "volley-land")
@@ -39,7 +40,7 @@ def apply_all(ref: Referee, effects: Iterable[Effect], cause: Cause) -> None:
         if isinstance(effect, STEPWISE):
             ref.queue.append(Step("effects", effects=effects[n:], cause=cause))
             return
-        if not ref.may_work():
+        if not ref.may_work(effect.when, effect.each):
             return
         if holds(ref.field, effect.when, cause) and (centre := centre_of(ref.field, effect, cause)):
             side = side_of(ref.field, cause)
@@ -53,7 +54,7 @@ def next_effect(ref: Referee, step: Step) -> None:
     if not isinstance(effect := effects[0], STEPWISE):
         apply_all(ref, effects, cause)
         return
-    if not ref.may_work():
+    if not ref.may_work(effect.when, effect.each):
         return
     if effects[1:]:
         ref.then(replace(step, effects=effects[1:]))
@@ -152,6 +153,7 @@ def _is_immune(ref: Referee, holder: Holder, side: Side | None, cause: Cause) ->
 
 def _apply_to(ref: Referee, effect: Effect, holder: Holder, side: Side | None, cause: Cause) -> None:
     field = ref.field
+    spend(5 + len(holder.marks))
     match effect:
         case _ if holder is WHOLE_FIELD and not isinstance(effect, fx.Refer | fx.Tally):
             raise Refused("no-target", message("Nobody has set this off; name a target, or add `each`."))

@@ -1,4 +1,4 @@
-"""How much the marks on a field may ask to be judged. Every view of the field judges them, outside any budget."""
+"""How much the marks on a field may ask to be judged. Every view of the field judges them."""
 
 from functools import lru_cache
 
@@ -7,7 +7,8 @@ from domain.aggregates.marks import Mark
 from domain.errors import Refused
 from domain.messages import message
 from domain.rules.checking import nodes
-from domain.rules.when import Each
+from domain.rules.when import Each, When
+from domain.work import spend
 
 MAX_LOAD = 300_000  # enough for an aura with a test on each of 300 units
 
@@ -18,7 +19,8 @@ def check_load(field: Field) -> None:
     everyone = field.units | field.squads
     holders = (*everyone.values(), *field.zones.values())
     marks = [mark for holder in holders for mark in holder.marks if mark.each or mark.when]
-    if sum(_load_of(mark, len(everyone)) for mark in marks) > MAX_LOAD:
+    spend(len(holders) + 3 * len(marks))
+    if sum(_load_of(field, mark, len(everyone)) for mark in marks) > MAX_LOAD:
         raise Refused(
             "over-limit",
             message(
@@ -28,12 +30,20 @@ def check_load(field: Field) -> None:
         )
 
 
-def _load_of(mark: Mark, crowd: int) -> int:
-    parts, looks_around = _size_of(mark)
+def _load_of(field: Field, mark: Mark, crowd: int) -> int:
+    if mark.each and field.edition.tests_count_as_work:  # an aura's test is judged for each that it reaches
+        return load_of(mark.each, crowd) + load_of(mark.when, crowd) * crowd
+    (parts, looks_around), (more, looks_too) = _size_of(mark.each), _size_of(mark.when)
+    return (parts + more) * (crowd if looks_around or looks_too else 1)
+
+
+def load_of(test: When | Each | None, crowd: int) -> int:
+    """How many parts may have to be judged for it."""
+    parts, looks_around = _size_of(test)
     return parts * crowd if looks_around else parts
 
 
 @lru_cache(maxsize=1024)
-def _size_of(mark: Mark) -> tuple[int, bool]:
-    parts = [node for node, _ in nodes((mark.each, mark.when), "")]
+def _size_of(test: When | Each | None) -> tuple[int, bool]:
+    parts = [node for node, _ in nodes(test, "")]
     return len(parts), any(isinstance(part, Each) for part in parts)

@@ -18,6 +18,7 @@ from domain.referee.modifiers import bears, total_of
 from domain.referee.quotes import Quote, Rule, names, standing
 from domain.referee.referee import Referee
 from domain.referee.traits import tags_of, traits_of
+from domain.referee.when import links_from
 from domain.rules.content import Maneuver, Usable
 from domain.rules.effects import STEPWISE, Effect, Grant, Lasting, MakeRoll, Pick, Summon, branches_of
 from domain.rules.rulebook import name_of
@@ -95,7 +96,7 @@ def check_aim(field: Field, user: Combatant, usable: Usable, name: str, target: 
         reach.must_reach(field, user, target, usable.reach, links)
     if field.battle and user.zone and usable.within is not None:
         within = max(0, usable.within + total_of(field, user, "range", using=usable.tags))
-        if target.zone not in field.battle.links_from(user.zone, within):
+        if links_from(field, user.zone).get(target.zone, within + 1) > within:
             raise Refused(
                 "out-of-reach",
                 message(

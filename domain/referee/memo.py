@@ -5,20 +5,21 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 from domain.aggregates.field import Field
+from domain.work import current
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 
 def per_field(work: Callable[[Field], T]) -> Callable[[Field], T]:
-    """A field is frozen, so it is known by its identity. Only the latest is kept."""
-    latest: tuple[Field, T] | None = None
+    """A field is frozen, so it is known by its identity. A request keeps the answer for its latest."""
 
     @wraps(work)
     def remembered(field: Field) -> T:
-        nonlocal latest
-        if (known := latest) is None or known[0] is not field:  # read once: another thread may replace it
-            known = latest = field, work(field)
+        memos = current().memos
+        known: tuple[Field, T] | None = memos.get(work)
+        if known is None or known[0] is not field:
+            known = memos[work] = field, work(field)
         return known[1]
 
     return remembered
@@ -26,13 +27,13 @@ def per_field(work: Callable[[Field], T]) -> Callable[[Field], T]:
 
 def per_holder(work: F) -> F:
     """The same for `work(field, holder, *words)`. Nobody may change an answer, since it is shared."""
-    latest: tuple[Field | None, dict[object, tuple[object, object]]] = None, {}
 
     @wraps(work)
     def remembered(field: Field, holder: object, *words: object) -> object:
-        nonlocal latest
-        if (known := latest)[0] is not field:
-            known = latest = field, {}
+        memos = current().memos
+        known: tuple[Field, dict[object, tuple[object, object]]] | None = memos.get(work)
+        if known is None or known[0] is not field:
+            known = memos[work] = field, {}
         if (found := known[1].get(key := (id(holder), words))) is None:
             found = known[1][key] = (
                 work(field, holder, *words),

@@ -14,6 +14,7 @@ from domain.referee.memo import per_field, per_holder
 from domain.referee.traits import Holder
 from domain.rules.terms import OF_A_ZONE, Condition
 from domain.rules.when import Each
+from domain.work import spend
 
 ABOUT_THE_ZONE = frozenset((*OF_A_ZONE, "move_cost", "trait"))  # any other mark on a zone is for those in it
 # Edition 1 passed over `where` on the first of these, and `against` on the second.
@@ -44,11 +45,13 @@ class Auras:
                 if mark.each or (type(source) is Zone and mark.stat not in ABOUT_THE_ZONE):
                     if not mark.dormant and _gives_support(field, source):
                         self.by_stat.setdefault(mark.stat, []).append((source, mark))
+        spend(sum([len(source.marks) + 1 for source in sources]) // 3)
 
     def reaching(self, who: Combatant, stat: str) -> list[Mark]:
         """One rule counts once, at its strongest, however many bear it. Rulings pile up."""
         if (key := (who.id, who.zone, stat)) not in self._reaching:
             best: dict[object, Mark] = {}
+            spend(2 * len(self.by_stat[stat]))
             for n, (source, mark) in enumerate(self.by_stat[stat]):
                 rule = (mark.rule, mark.key, mark.when, mark.where, mark.against) if mark.rule else n
                 is_better = rule not in best or abs(mark.by) > abs(best[rule].by)
@@ -137,6 +140,7 @@ def passing(
     found = []
     for mark in marks:
         if mark.stat == stat and not mark.dormant and not mark.each:
+            spend(2)
             if mark.when is None:
                 found.append(mark)
             elif when.holds(

@@ -27,7 +27,8 @@ from domain.referee import (
 )
 from domain.referee.modifiers import bears
 from domain.referee.quotes import names
-from domain.referee.referee import STEPS, TOO_MUCH, Referee, step
+from domain.referee.referee import STEPS, Referee, step
+from domain.work import spend
 
 Follow = Callable[[Field, Table], Act | None]
 LONG_ENTRY = 2000  # facts
@@ -41,6 +42,7 @@ def play(
 ) -> None:
     """When the declared actions run out, `follow` may add one more, having seen what came of them."""
     while True:
+        spend(10)
         if ref.queue:
             ref.then(*ref.queue)
             ref.queue.clear()
@@ -71,7 +73,7 @@ def _try(ref: Referee, act: Act, carry_out: Callable[[AnyAction], None], may_ref
     try:
         carry_out(act.action)
     except Rejected as rejection:
-        if (may_refuse and not act.waited and not stands) or rejection.code in ("wrong-die", TOO_MUCH):
+        if (may_refuse and not act.waited and not stands) or rejection.code == "wrong-die":
             raise
         ref.field, ref.table, ref.acts, recorded = before
         del ref.facts[recorded:], ref.steps[:], ref.queue[:]
@@ -82,6 +84,7 @@ def keep_count(ref: Referee) -> bool:
     """Does the next thing that nobody needs to declare, and says whether there was one."""
     field = ref.field
     fight, duel = field.fight, field.duelling
+    spend(len(fight.units))
     if fight.ended or field.hold or field.is_interlude:
         return False
     if duel and duels.judge(ref, duel):

@@ -12,6 +12,7 @@ from domain.referee.reach import in_reach
 from domain.referee.when import links_between
 from domain.sheets import Policy
 from domain.words import MAX_LIST
+from domain.work import spend
 
 RANKINGS = ("nearest", "weakest", "strongest", "weakest-ally")
 
@@ -24,6 +25,7 @@ def ranked(field: Field, unit: Combatant, word: str) -> list[Combatant]:
     """Best first, and among equals in the order of deployment."""
     is_ally = word == "weakest-ally"
     everyone = [*field.fight.units.values()] if field.duelling else field.standing()
+    spend(2 * len(everyone))
     found = [who for who in everyone if who.is_active and (who.side == unit.side) == is_ally]
     if word == "nearest":
         return sorted(

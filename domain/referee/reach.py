@@ -10,6 +10,7 @@ from domain.referee import harm
 from domain.referee.checks import modifiers_from, roll_die
 from domain.referee.modifiers import marks_for, passing, total_of
 from domain.referee.referee import Referee
+from domain.referee.when import links_from
 from domain.words import Reach
 
 
@@ -23,9 +24,8 @@ def in_reach(
 def carries(field: Field, here: Zone, there: Zone, reach: Reach, links: int | None = None) -> bool:
     assert field.battle is not None
     if reach == "ranged" or links is not None:
-        return there.id in field.battle.links_from(
-            here.id, field.rules.attack.ranged_links if links is None else links
-        )
+        most = field.rules.attack.ranged_links if links is None else links
+        return links_from(field, here.id).get(there.id, most + 1) <= most
     facing = here.kind == there.kind == "front" and here.side != there.side and there.id in here.links
     return here is there or facing
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol
 
+from msgspec import json
 from msgspec.structs import replace
 
 from domain.actions import Assign, CloseDispute, Dispute, HandOver, Hide, ResumePlan, SetClock, SetPolicy
@@ -18,21 +19,23 @@ from domain.aggregates.prompts import Act, Cause, Prompt, PromptKind, Step
 from domain.aggregates.rolls import Check, DiceSource
 from domain.aggregates.squad import Squad, SquadFact
 from domain.aggregates.table import Table, TableFact
-from domain.errors import Refused, Rejected
-from domain.messages import message
+from domain.errors import Rejected
+from domain.referee.load import load_of
 from domain.rules.content import Trait, Usable
 from domain.rules.cues import Secret
 from domain.rules.ruleset import Ruleset
 from domain.rules.terms import Event
+from domain.rules.when import Each, When
 from domain.sheets import SquadSheet, UnitSheet
 from domain.words import FatePolicy
+from domain.work import spend
 
 Roster = Mapping[str, UnitSheet | SquadSheet]
 # The table's business does not wait behind a prompt, where a rollback could undo or repeat it.
 AT_ONCE = (Dispute, CloseDispute, Assign, Hide, SetClock, SetPolicy, ResumePlan, HandOver)
 BUDGET = 3_000
 CROWD = 100  # an effect counts once more for each so many on the field, since it has them all to look through
-OLD_LIMIT, TOO_MUCH = 20_000, "too-many-effects"
+JUDGED = 30  # and for each so many parts of tests that it may have to judge
 
 
 class Throw(NamedTuple):
@@ -70,7 +73,6 @@ class Referee:
         self.work = 0  # effects and triggers so far
         self.secrets: tuple[Secret, ...] = ()  # the cues that have not sprung, as far as they are known here
         self.has_sprung = False
-        self.is_bounded = True  # only an audit lets a stored entry of edition 1 take any amount of work
         self._events: tuple[Ruleset | None, set[Event]] = (None, set())
 
     @property
@@ -88,9 +90,12 @@ class Referee:
                 fact = replace(fact, aggregate=aggregate, id=id)
             self.field = field.evolve(self.field, fact)
         self.facts.append(fact)
+        fight = self.field.host.fight if self.field.battle or self.field.duel else None
+        spend(20 + (len(fight.units) + len(fight.tallies)) // 64 if fight else 20)  # each fact copies them
 
     def then(self, *steps: Step) -> None:
         """These come next, before whatever was already to do."""
+        spend(2 * len(steps))
         self.steps[:0] = steps
 
     def listens(self, *events: Event) -> bool:
@@ -114,21 +119,16 @@ class Referee:
         if self.field.edition.keeps_secrets:
             self.queue.append(Step("cues", option=event, cause=cause, target=zone))
 
-    def may_work(self) -> bool:
+    def may_work(self, *tests: When | Each | None) -> bool:
         """Counts one effect or trigger. An entry must stand once a die is drawn, so past the budget they lapse."""
-        if not self.field.edition.effects_have_a_budget:
-            self.work += 1
-            if self.is_bounded and self.work > OLD_LIMIT:
-                raise Refused(
-                    TOO_MUCH,
-                    message(
-                        "That sets off over %(most)s effects. The GM must amend the content.",
-                        most=format(OLD_LIMIT, ","),
-                    ),
-                )
+        spend(10)
+        if not (edition := self.field.edition).effects_have_a_budget:
             return True
         if self.work <= BUDGET:
-            self.work += 1 + (len(self.field.host.fight.units) + len(self.field.squads)) // CROWD
+            crowd = len(self.field.host.fight.units) + len(self.field.squads)
+            self.work += 1 + crowd // CROWD
+            if any(tests) and edition.tests_count_as_work:
+                self.work += sum(load_of(test, crowd) for test in tests) // JUDGED
             if self.work > BUDGET:
                 self.steps.append(Step("over-budget"))  # last, so that all before it lapses
         return self.work <= BUDGET
@@ -162,6 +162,8 @@ class Referee:
         labels: tuple[str, ...] = (),
     ) -> None:
         """Puts all that is left to do behind a prompt. The answer goes to the first step."""
+        for each in self.steps:  # the prompt stores them, and each may hold a whole ability
+            spend(len(json.encode(each)) // 2)
         waiting = tuple(replace(act, waited=True) for act in self.acts if not isinstance(act.action, AT_ONCE))
         prompt = Prompt(
             self.next_prompt_id(), kind, unit, options, holds, text, tuple(self.steps), waiting, labels=labels

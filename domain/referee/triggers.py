@@ -26,6 +26,7 @@ from domain.referee.when import fits, holds, links_between
 from domain.rules.content import Trait, Usable
 from domain.rules.effects import Trigger
 from domain.rules.rulebook import name_of
+from domain.work import spend
 
 MOST_IN_A_ROW = 10  # times that one trigger answers the same unit within one action
 WHILE_OUT = ("down", "routed", "stance-dropped")  # what one who has left the fight still answers
@@ -48,8 +49,10 @@ def listeners(field: Field, holder: Holder, event: str, dropped: str | None = No
         ]
     elif stance:
         held.append(("maneuvers", stance))
+    spend(2)
     for shelf, id in held:
         items: dict[str, Trait | Usable] = getattr(rules, shelf)
+        spend(1 + len(items[id].triggers) // 2)
         for n, trigger in enumerate(items[id].triggers):
             if trigger.event == event:
                 yield Listener(
@@ -115,6 +118,7 @@ def _of_onlookers(ref: Referee, event: Step) -> Iterator[Step]:
 def _watched(field: Field) -> set[str]:
     rules = field.rules
     items: list[Trait | Usable] = [*rules.traits.values(), *rules.maneuvers.values(), *rules.tactics.values()]
+    spend(len(items) // 2)
     return {trigger.event for item in items for trigger in item.triggers if trigger.of}
 
 
@@ -135,7 +139,7 @@ def _fire(listener: Listener, holder: Holder, cause: Cause) -> Step:
 def fire(ref: Referee, step: Step) -> None:
     field, trigger, cause = ref.field, step.trigger, step.why
     holder, rule = field.holder(step.unit), cause.rule or ""
-    if trigger is None or holder is None or step.option == "decline" or not ref.may_work():
+    if trigger is None or holder is None or step.option == "decline" or not ref.may_work(trigger.when):
         return
     if not (isinstance(holder, Zone) or holder.is_active or (trigger.event in WHILE_OUT and not trigger.of)):
         return

@@ -17,6 +17,7 @@ from domain.referee.traits import Holder, has_tag, leader_of, side_meant, tally_
 from domain.rules.terms import ROLES
 from domain.rules.when import Each, When
 from domain.words import Side, opposing
+from domain.work import spend
 
 FAR = 9_999
 
@@ -52,6 +53,7 @@ def _distances(field: Field) -> dict[str, dict[str, int]]:
 def links_from(field: Field, start: str) -> dict[str, int]:
     """To each zone that can be reached. Duelists have no zone, and are 0 apart."""
     if start not in (known := _distances(field)):
+        spend(sum([len(zone.links) for zone in field.zones.values()]) // 16)
         if start == WHOLE_FIELD.id:
             known[start] = dict.fromkeys(("", *field.zones), 0)
         else:
@@ -85,7 +87,9 @@ def _fitting(
 ) -> Iterator[Combatant]:
     (nearest, farthest), start = each.links, zone_id(centre)
     links = links_from(field, start)
-    for who in field.standing() if start and field.battle else field.fight.units.values():
+    everyone = field.standing() if start and field.battle else field.fight.units.values()
+    spend(3 + len(everyone) // 2)
+    for who in everyone:
         if who.is_active and nearest <= links.get(who.zone, FAR + 1) <= farthest:
             if fits(field, who, centre, each, side, cause):
                 yield who
@@ -93,6 +97,7 @@ def _fitting(
 
 def fits(field: Field, who: Combatant, centre: Holder, each: Each, side: Side | None, cause: Cause) -> bool:
     """All that `each` asks but the distance."""
+    spend(1)
     return (
         side_meant(each.side, side) in (None, who.side)
         and is_of_kind(who, each.kind)
@@ -112,6 +117,7 @@ def is_of_kind(who: Combatant, kind: str) -> bool:
 def holds(field: Field, when: When | None, cause: Cause, subject: Holder | None = None) -> bool:
     if when is None:
         return True
+    spend(3)
     who = cast(field, when.of, cause) if when.of else subject or field.holder(cause.user)
     if when.of == "target" and not cause.target:
         return False

@@ -26,6 +26,7 @@ from domain.rules.content import (
 from domain.rules.ruleset import Ruleset
 from domain.rules.terms import ROLES
 from domain.rules.when import Each, When
+from domain.work import spend
 
 T = TypeVar("T")
 Fault = tuple[str, str]  # a field, and what is wrong with it
@@ -68,6 +69,7 @@ MAX_PARTS = 30  # of one test
 def nodes(value: Any, where: str) -> Iterator[tuple[Any, str]]:
     """Every struct in `value`, with its place."""
     if isinstance(value, Struct):
+        spend(8)
         yield value, where
         for name, stored in zip(value.__struct_fields__, value.__struct_encode_fields__, strict=True):
             if isinstance(part := getattr(value, name), Struct | tuple | dict) and part:

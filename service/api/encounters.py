@@ -30,6 +30,9 @@ from service.http.bodies import JSON_LINES, download
 from service.http.streams import Streams
 
 router = APIRouter(prefix="/encounters/{id}", tags=["encounters"])
+About = Annotated[
+    str | None, Query(description="The unit, squad or zone that must not be among what is left out")
+]
 
 
 class History(View):
@@ -67,19 +70,19 @@ async def add_entry(request: Request, id: str) -> Response:
 
 
 @router.post("/preview", **described(Preview, Declaration))
-async def preview(request: Request, id: str) -> Response:
+async def preview(request: Request, id: str, about: About = None) -> Response:
     """Costs, targets and exact odds. It draws nothing and stores nothing."""
     return await answer(
         request,
-        lambda call: call.app.declarations.preview(call.caller(), id, call.body(Declaration)),
+        lambda call: call.app.declarations.preview(call.caller(), id, call.body(Declaration), about),
         sender=_a_writer(id),
     )
 
 
 @router.get("/state", **described(StateView))
-async def state(request: Request, id: str, at: At = None) -> Response:
+async def state(request: Request, id: str, at: At = None, about: About = None) -> Response:
     """The state, with this seat's legal actions."""
-    return await answer(request, lambda call: call.reader(id).state(at))
+    return await answer(request, lambda call: call.reader(id).state(at, about))
 
 
 @router.get("/zones", **described(ZonesView))

@@ -10,6 +10,7 @@ from domain.errors import Forbidden, Malformed, Rejected
 from domain.log.encounter import Encounter
 from domain.log.entry import parted
 from domain.log.past import entry_at
+from domain.log.scribe import within_budget
 from domain.messages import message
 from domain.words import MAX_LINE
 from projections import notation
@@ -50,7 +51,8 @@ class Declarations:
         def attempt() -> Outcome:
             nonlocal counted
             draft = self._writer.draft(head_of(store, caller, log))
-            admitted = self._admit(caller, draft.scribe.state, declaration)
+            with within_budget():
+                admitted = self._admit(caller, draft.scribe.state, declaration)
             if not counted:  # a try again after another worker's write is not the seat's doing
                 self._limit.count(seat.id)
                 counted = True
@@ -70,11 +72,16 @@ class Declarations:
         found = self._store.idempotency.find(in_log(caller.seat.id, log), key.text or "")
         return int(found[1]) if found else None
 
-    def preview(self, caller: Caller, log: str, declaration: Declaration) -> Preview:
+    def preview(
+        self, caller: Caller, log: str, declaration: Declaration, about: str | None = None
+    ) -> Preview:
         reader = Reader(self._store, caller, log)
-        admitted = self._admit(caller, reader.head, declaration)
+        with within_budget():
+            admitted = self._admit(caller, reader.head, declaration)
         with self._suggesting(caller):
-            return preview(reader.head, caller.seat, admitted, reader.past, LazyRoster(self._store, log))
+            return preview(
+                reader.head, caller.seat, admitted, reader.past, LazyRoster(self._store, log), about
+            )
 
     def how_read(self, caller: Caller, log: str, line: str) -> LineView:
         """What a line means from this seat, or Malformed. Whether the rules allow it is the preview's to say."""

@@ -6,8 +6,10 @@ from functools import cached_property
 from itertools import islice
 
 import msgspec
+from msgspec.structs import replace
 
 from domain.actions import Action, BreathAction, Declaration
+from domain.aggregates.fight import Rolled
 from domain.aggregates.rolls import position
 from domain.aggregates.table import Span
 from domain.errors import Forbidden, NotFound
@@ -53,6 +55,7 @@ from service.store.store import Store
 
 CHUNK_BYTES = 256 * 1024
 TRANSCRIPT_BYTES = 2 * 1024 * 1024
+STORY_FACTS, BRIEF_FACTS = 1_500, 30
 ANY_ROLL = RollFilter()
 LAST_NUMBER = 2**31 - 1
 
@@ -137,9 +140,9 @@ class Reader:
     def at(self, seq: int | None) -> Encounter:
         return self.head if seq is None else self.past.state_at(self.existing(seq))
 
-    def state(self, at: int | None = None) -> StateView:
+    def state(self, at: int | None = None, about: str | None = None) -> StateView:
         sight = Sight(self.caller.seat, self.past.last.table.sealed)
-        return with_excerpts(state_view(self.at(at), sight, self.name))
+        return with_excerpts(state_view(self.at(at), sight, self.name, about))
 
     def zones(self, at: int | None = None) -> ZonesView:
         return zones_view(self.at(at))
@@ -178,6 +181,27 @@ class Reader:
             told(entry, self.view(entry), self.name) for entry in self.past.around_damage(max(1, first), last)
         ]
 
+    def latest(self, most: int) -> list[Told]:
+        """Fewer if they are long."""
+        found: list[Told] = []
+        facts, last = 0, self.head.seq
+        for entry in reversed(list(self.past.around_damage(max(1, last - most + 1), last))):
+            if facts < STORY_FACTS:
+                found.append(told(entry, self.view(entry), self.name))
+                facts += len(entry.body.facts) * (entry.seq > 1)
+        return found[::-1]
+
+    def briefs(self, first: int, last: int) -> list[EntryView]:
+        return [self._brief(entry) for entry in self.past.around_damage(max(1, first), last)]
+
+    def _brief(self, entry: Entry) -> EntryView:
+        """For a list that shows how each entry begins, and whether it has dice."""
+        facts = (
+            *entry.body.facts[:BRIEF_FACTS],
+            *[each for each in entry.body.facts[BRIEF_FACTS:] if isinstance(each, Rolled)][:1],
+        )
+        return self.view(replace(entry, body=replace(entry.body, facts=facts)))
+
     def next_live(self, seqs: range) -> int | None:
         timeline = self.past.timeline()
         return next(
@@ -195,10 +219,10 @@ class Reader:
         return bool(aside and aside.say) and not is_played_again(self.past, voided.seq)
 
     def voidable(self, spans: tuple[Span, ...], limit: int) -> list[EntryView]:
-        return [self.view(entry) for entry in islice(voidable(self.past, spans), limit)]
+        return [self._brief(entry) for entry in islice(voidable(self.past, spans), limit)]
 
     def to_play_again(self, limit: int = MAX_REPLAYED) -> list[EntryView]:
-        return [self.view(entry) for entry in islice(correction.candidates(self.head, self.past), limit)]
+        return [self._brief(entry) for entry in islice(correction.candidates(self.head, self.past), limit)]
 
     def turn(self) -> TurnView:
         return turn_view(self.head, self.sight)
@@ -217,8 +241,8 @@ class Reader:
     def seen_by_all(self, at: int) -> StateView:
         return state_view(self.at(at), Sight(), self.name)
 
-    def plannable(self, unit: str) -> list[BreathAction]:
-        return plannable(self.head.field, self.head.field.unit(unit))
+    def plannable(self, unit: str, about: str | None = None) -> list[BreathAction]:
+        return plannable(self.head.field, self.head.field.unit(unit), about)
 
     def replay(self, after: int = 0, limit: int = 100, voided: bool = False) -> list[Frame]:
         return page_of(self._frames(after, voided), limit)

@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from domain.log.encounter import Encounter
+from domain.log.scribe import is_playing_on
 from projections.i18n import ENGLISH, language, reading_in
 from projections.names import Names
 from projections.overview import Card, card_of
@@ -28,7 +29,9 @@ log = logging.getLogger("battlelog.board")
 class Due(NamedTuple):
     log: str
     at: datetime
-    clock: timedelta  # the whole time that a wait is given
+    clock: (
+        timedelta  # the whole time that a wait is given. None at all, where automatic entries are under way
+    )
 
 
 class SummaryStore:
@@ -77,12 +80,13 @@ def summary_rows(state: Encounter) -> list[Statement]:
     with reading_in(ENGLISH):
         card = card_of(state)
     due = next((wait.deadline for wait in card.waiting if wait.deadline), None)
+    due, seconds = (state.at, 0) if is_playing_on(state) else (due, state.table.clock.seconds)
     sql = (
         "INSERT INTO board SELECT id, campaign, ?, ?, ?, ? FROM encounters WHERE id = ?"
         " ON CONFLICT (log) DO UPDATE SET seq = excluded.seq, due = excluded.due, seconds = excluded.seconds,"
         " card = excluded.card WHERE board.seq < excluded.seq"
     )
-    return [(sql, (state.seq, due, state.table.clock.seconds, msgspec.json.encode(card).decode(), state.log))]
+    return [(sql, (state.seq, due, seconds, msgspec.json.encode(card).decode(), state.log))]
 
 
 def restart_clock(log: str, at: str) -> Statement:

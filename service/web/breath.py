@@ -44,6 +44,7 @@ class Breath(NamedTuple):
     about: dict[str, Offers] = {}  # by the unit, squad or zone that is tapped for them
     direct: dict[str, Legal] = {}  # what a tap on a zone or a rung drafts by itself
     barred: list[Barred] = []
+    is_partial: bool = False  # there are more actions than these
 
 
 def steps_in(form: Form) -> list[Data]:
@@ -75,14 +76,16 @@ def declared_in(form: Form) -> tuple[Data, Data]:
 def breath_so_far(visit: Visit, state: StateView) -> Breath:
     reader, form = visit.reader, visit.posted
     if form.id != "turn-form" or not form.rows("steps"):
-        return _offering(state, state.legal, reader.name)._replace(barred=reader.barred(state.legal))
+        return _offering(state, state.legal, reader.name)._replace(
+            barred=reader.barred(state.legal), is_partial="legal" in state.left_out
+        )
     try:
         declaration = read({"actions": steps_in(form)}, Declaration)
-        preview = visit.app.declarations.preview(reader.caller, visit.id, declaration)
+        preview = visit.app.declarations.preview(reader.caller, visit.id, declaration, visit.query("about"))
     except Rejected as error:
         return Breath(trouble=form.worded(error, reader.name))
     offered = _offering(state, reader.following(declaration, preview, state.legal), reader.name)
-    return offered._replace(steps=preview, barred=preview.barred)
+    return offered._replace(steps=preview, barred=preview.barred, is_partial=bool(preview.left_out))
 
 
 def _offering(state: StateView, legal: list[Legal], name: Names) -> Breath:

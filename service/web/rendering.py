@@ -18,6 +18,7 @@ from projections import glossary, i18n, vocabulary, wording
 from projections.i18n import N_
 from projections.transcript import author_of
 from service.web import pieces
+from service.web.crowds import spelled_out
 from service.web.forms import has_room, packed
 from service.web.inputs import rule_name, worded
 from service.web.markdown import markdown
@@ -105,6 +106,7 @@ templates.globals.update(
     field_of=field_of,
     sheet_part=sheet_part,
     has_room=has_room,
+    spelled_out=spelled_out,
     terms=glossary.terms,
     author_of=author_of,
     unnamed=lambda: f"_{secrets.token_hex(3)}",

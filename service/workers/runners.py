@@ -1,4 +1,4 @@
-"""A forecast's runs, shared out among processes that give way to all others."""
+"""A forecast's runs, shared out among processes that give way to the server."""
 
 import os
 import subprocess
@@ -13,6 +13,7 @@ from service.workers import runner
 from service.workers.runner import Order
 
 RUNS_EACH = 20  # fewer are not worth starting a process for
+NICENESS = 4  # on a busy core it still gets two fifths of what another process does
 _decode = json.Decoder(Outcome).decode
 
 
@@ -64,9 +65,8 @@ def _started() -> "subprocess.Popen[bytes]":
         stdout=subprocess.PIPE,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
     )
-    with suppress(AttributeError, OSError):  # not every system has these, or allows them
-        os.setpriority(os.PRIO_PROCESS, process.pid, 19)
-        os.sched_setscheduler(process.pid, os.SCHED_IDLE, os.sched_param(0))
+    with suppress(AttributeError, OSError):  # not every system has this, or allows it
+        os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS)
     return process
 
 

@@ -11,7 +11,7 @@ from domain.log import chain
 from domain.log.encounter import blank
 from domain.log.entry import decode_entry
 from domain.log.past import MemoryLog
-from domain.log.scribe import Scribe
+from domain.log.scribe import Scribe, is_playing_on
 from domain.reading import read
 from domain.rules.rulebook import standard
 from domain.sheets import Setup
@@ -61,15 +61,21 @@ class Table:
         self.write(lambda scribe: scribe.open(GM, setup))
 
     def write(self, work):
+        """As a server does, it takes up the automatic entries that did not fit in the request."""
+        self.written = self.request(work)
+        while is_playing_on(self.state):
+            self.written += self.request(Scribe.play_on)
+        self.now += timedelta(minutes=1)
+        return self.view(self.written[0]) if self.written else None
+
+    def request(self, work):
         scribe = Scribe(self.state, self.log, self.secrets, self.now, self.roster)
         work(scribe)
         for entry, line, state in scribe.written:
             assert self.log.append(decode_entry(line)) == state, "a fold of the stored line differs"
             self.lines.append(line)
             self.state, self.entry = state, entry
-        self.written = [each.entry for each in scribe.written]
-        self.now += timedelta(minutes=1)
-        return self.view(self.written[0]) if self.written else None
+        return [each.entry for each in scribe.written]
 
     def declare(self, *actions, seat=GM, **more):
         """Answers with the declaration's own entry; `written` also has those that plans added."""

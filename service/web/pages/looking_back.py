@@ -37,8 +37,12 @@ def replay(visit: Visit) -> Response:
     def step(seqs: range) -> int | None:
         return next(iter(seqs), None) if voided else reader.next_live(seqs)
 
-    around = reader.told(at - AROUND, min(last, at + AROUND))
-    before, after, field = step(range(at - 1, 0, -1)), step(range(at + 1, last + 1)), field_at(reader, at)
+    around = reader.briefs(at - AROUND, min(last, at + AROUND))
+    before, after, field = (
+        step(range(at - 1, 0, -1)),
+        step(range(at + 1, last + 1)),
+        field_at(reader, at, visit.query("about")),
+    )
     response = encounter_page(
         visit,
         "replay",
@@ -48,12 +52,8 @@ def replay(visit: Visit) -> Response:
         voided=voided,
         before=before,
         after=after,
-        current=next(each for each in around if each.entry.seq == at),
-        around=[
-            each.entry
-            for each in around
-            if each.entry.seq == at or step(range(each.entry.seq, each.entry.seq + 1))
-        ],
+        current=reader.told(at, at)[0],
+        around=[each for each in around if each.seq == at or step(range(each.seq, each.seq + 1))],
     )
     return playing_on(visit, response, after)
 

@@ -40,9 +40,9 @@ def encounter_page(visit: Visit, template: str, **context: Any) -> Response:
     return visit.page(template, **shared, **context)
 
 
-def field_at(reader: Reader, seq: int | None = None) -> Data:
+def field_at(reader: Reader, seq: int | None = None, about: str | None = None) -> Data:
     zones = reader.zones(seq).zones
-    state = reader.state(seq)
+    state = reader.state(seq, about)
     return {"state": state, "zones": zones, "drawn": drawing.map_for(zones, state)}
 
 
@@ -115,11 +115,11 @@ def _policy(visit: Visit) -> list[Data]:
 @page("/encounters/{id}", play)
 def encounter(visit: Visit) -> Response:
     reader = visit.reader
-    head, seat, field = reader.heading, reader.caller.seat, field_at(reader)
+    head, seat, field = reader.heading, reader.caller.seat, field_at(reader, about=visit.query("about"))
     state, turn = field["state"], reader.turn()
     looked = visit.request.headers.get("x-seen") or visit.request.cookies.get(SEEN, "")
     seen = min(head.seq, whole(looked, head.acted))
-    recent = reader.told(head.seq - STORY + 1, head.seq)
+    recent = reader.latest(STORY)
     waits = reader.waiting()
     response = encounter_page(
         visit,
@@ -187,7 +187,7 @@ def _standing_orders(visit: Visit, state: StateView, turn: TurnView) -> Data:
         "order_menus": planning.menus_for(options, foes) if reader.rules().edition > 1 else {},
         "plan_version": planning.standing_version(plan),
         "steps": planning.step_options(
-            unit, reader.plannable(unit), plan, reader.rules().values, reader.name
+            unit, reader.plannable(unit, visit.query("about")), plan, reader.rules().values, reader.name
         ),
         "blank_step": planning.BLANK_STEP,
         "blank_breath": planning.BLANK_BREATH,
