@@ -6,8 +6,11 @@ from pathlib import Path
 import pytest
 
 from service.errors import CannotStart
+from service.maintenance.rebuild import rebuild
 from service.store import migrations, schema
+from service.store.commit import WHISPER
 from service.store.opening import open_database
+from service.store.seats import token_rows
 from service.store.store import Store
 from tests.faults.aftermath import contents, sql
 from tests.recorded.editions import EDITIONS
@@ -65,3 +68,18 @@ def test_a_store_of_a_newer_release_is_refused_untouched(new_db):
     with pytest.raises(CannotStart, match=r"schema version 99.*Upgrade"):
         Store(db)
     assert everything() == before
+
+
+def test_schema_6_finds_old_whispers_wakes_old_threads_and_ends_old_channels_with_a_token(new_db):
+    load_store(EDITIONS["edition-2"], db := new_db())
+    sql(db, "UPDATE outbox SET due = NULL")
+    with closing(Store(db)) as store:
+        migrated = contents(db, ["tags"])
+        rebuild(store)
+        assert contents(db, ["tags"]) == migrated and WHISPER in {tag for _, tag, _ in migrated["tags"]}
+        assert sql(db, "SELECT kind FROM outbox WHERE due IS NOT NULL") == [("thread",)]
+
+        seats = sql(db, "SELECT id FROM seats")
+        for (seat,) in seats:
+            store.db.write(token_rows(seat, None))
+        assert contents(db, ["channels", "outbox"]) == {"channels": [], "outbox": []}
