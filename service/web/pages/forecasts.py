@@ -82,6 +82,7 @@ def forecast(visit: Visit) -> Response:
         own=own,
         shown=shown,
         others=others,
+        drafts=[each.id for each in visit.app.drafts.of(gm)],
         sections=sections(figures) if len(figures) == len(shown) else [],
         verdict=verdict(*figures) if len(figures) == 2 else None,
         caveat=CAVEAT,
