@@ -204,12 +204,14 @@ def test_an_answer_sends_no_post_and_a_post_no_conduct(phone, gm, ford, script):
     send(hana, "Post only")
     after = gm.state(ford.log)
     assert (said(gm, ford), after["seq"], after["conducts"]) == (["Half a post."], before["seq"] + 1, {})
-    assert post(hana).input_value() == "" and hana.get_by_role("button", name="Hand over the round").is_visible()
+    assert (
+        post(hana).input_value() == "" and hana.get_by_role("button", name="Hand over the round").is_visible()
+    )
 
 
 def test_a_half_filled_form_comes_back_with_its_rows_on_any_page_until_it_is_discarded(phone, gm, draft):
     page = phone(f"/join/{gm.token}", f"{draft}/cues?start=ambush")
-    press(page, "Newcomer")
+    press(page, "+ Newcomer")
     fill(page.get_by_role("group", name="Newcomer 2"), Who="Zombie", Called="Old Jiro")
     page.goto(f"{draft}/cues?start=reinforcements")
     expect(page.get_by_role("group", name="Newcomer")).to_have_count(1)

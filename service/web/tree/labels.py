@@ -83,7 +83,7 @@ FIELDS = {
     "content": N_("Content of its own: YAML, as in house rules"), "Win.side": N_("Who wins"),
     "Fire.cue": N_("Which cue"), "ending": N_("When a side has nobody left"), "house_rules": N_("House rules: in YAML"),
     "SetLink.open": N_("It is open"), "ChangeGold.by": N_("Change by"), "FreeCheck.label": N_("What for"),
-    "Sheet.policy": N_("Policies"), "Policy.conduct": N_("Conduct: if it plays itself"),
+    "Sheet.policy": N_("Policies"), "Policy.conduct": N_("Conduct: with one, it plays itself"),
     "Policy.fate": N_("When Fate would help"), "fate_keep": N_("Fate uses to keep back"),
     "fate_for": N_("Fate is spent for me"), "defend": N_("Defend when hit"), "resist": N_("Resist a half-step"),
     "pay": N_("Pay my squads' wages"), "idle": N_("When I can only reserve"),
@@ -98,8 +98,8 @@ COMMON = {
     "Weapon": "name reach length techniques", "Armor": "name defense energy_penalty", "Skill": "name weapons grants",
     "SquadType": "name grade members defense reach gold tactics", "UnitType": "name sheet",
     "Row": "name up_to effects", "HitLocation": "name to_hit injury", "SquadAttack": "bonus",
-    "UnitSheet": "type name side seat zone count grade weapon armor wounds defense"
-    " policy attributes techniques maneuvers traits skills",
+    "UnitSheet": "type name side seat zone count policy grade weapon armor wounds defense"
+    " attributes techniques maneuvers traits skills",
     "SquadSheet": "type name side zone count commander", "Policy": "conduct",
     "Cue": "name secret event who when say effects", "Found": "attribute against say", "Win": "side", "Fire": "cue",
     "Aimed": "target", "Adjust": "target stat by", "Modify": "target stat by until label",
@@ -114,7 +114,7 @@ COMMON = {
 OF_AN_ENTRY = ("zone", "seat", "count", "policy")  # the common fields of a sheet that names a roster entry
 BLANKS = {
     "seat": N_("The GM"), "commander": N_("Nobody"), "lieutenant": N_("Nobody"),
-    "Newcomer.conduct": N_("Its own, or else fierce"), "Policy.conduct": N_("None: it waits for its player"),
+    "Newcomer.conduct": N_("Fierce, or its own"), "Policy.conduct": N_("None"),
 }  # fmt: skip
 TITLES = {
     "Adjust": N_("Wounds, Energy, Cohesion, Regard…"), "Modify": N_("A modifier"), "Impose": N_("A condition"),

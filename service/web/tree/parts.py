@@ -62,6 +62,10 @@ class Part:
         return self.kind == "group" and not self.required and self.default is None and not self.is_inline
 
     @property
+    def is_one_control(self) -> bool:
+        return self.kind not in ("rows", "group")
+
+    @property
     def is_inline(self) -> bool:
         """A group that is always drawn, and is absent while it is blank."""
         return self.struct("") in (Scores, Policy)
@@ -131,11 +135,7 @@ class Part:
         names = {**(menu.others if isinstance(menu, Menu) else {}), **dict(options)}
         inherited = _in_words(self.inherited, names)
         is_chosen = kind in ("select", "check", "picks", "boxes")
-        blank = (
-            _("%(value)s, unless changed", value=inherited)
-            if inherited
-            else labels.blank_of(self.owner, self.name)
-        )
+        blank = f"({inherited})" if inherited else labels.blank_of(self.owner, self.name)
         return {
             "label": self.label,
             "kind": kind,

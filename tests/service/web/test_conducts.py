@@ -1,5 +1,7 @@
 """Conducts and what plans gained with them, by form."""
 
+import pytest
+
 from tests.service.web.test_playing import at_the_table
 from tests.support.table import act, attack
 
@@ -53,3 +55,31 @@ def test_the_gm_gives_a_foe_a_conduct_and_takes_it_back(host, gm, ford):
     host.do("policy", {"actions.0.policy.conduct": "As usual"})
 
     assert gm.state(ford.log)["conducts"] == {}
+
+
+@pytest.mark.parametrize("way", ["button", "form", "api"])
+def test_a_hero_who_was_handed_over_is_shown_so_and_is_taken_back(server, ford, way):
+    ford.goro.declare(ford.log, act("conduct", "goro", conduct="fierce"))
+    goro = at_the_table(server, ford, ford.goro)
+    assert "Fierce plays Goro for the rest of this round" in goro.page.text
+    if way == "api":
+        ford.goro.declare(ford.log, act("policy", "goro", policy={"conduct": "none"}))
+    elif way == "form":
+        goro.do("policy", {"actions.0.policy.conduct": "none"})
+    else:
+        goro.do("turn-form", press="Take over")
+    assert ford.goro.state(ford.log)["conducts"] == {}
+
+
+@pytest.mark.parametrize(
+    ("action", "button"),
+    [
+        (act("policy", "goro", policy={"conduct": "wary"}), "Take over"),
+        (act("plan", "goro", breaths=[], then="wary"), "Withdraw the plan"),
+    ],
+)
+def test_any_other_conduct_is_shown_and_ended_in_one_tap(server, ford, action, button):
+    ford.goro.declare(ford.log, action)
+    goro = at_the_table(server, ford, ford.goro)
+    assert "Wary plays Goro" in goro.page.text
+    assert "Wary plays Goro" not in goro.do("turn-form", press=button).text

@@ -1,12 +1,16 @@
 """Drafts, cues and secrets on the pages, without a script."""
 
+import re
+
+import httpx
 import pytest
 
+from domain.log.audit import Auditor
 from service.app.samples import SAMPLES
 from service.web.starting_points import CUES, OBJECTIVES
 from tests.service.web.browsing import Browser
 from tests.support.cues import AMBUSH, HOLD, HORNS
-from tests.support.serving import ADMIN, Client
+from tests.support.serving import ADMIN, Client, new_campaign
 from tests.support.table import elite, lord
 
 GATE = {"id": "gate", "name": "Gate", "grade": "object", "side": "enemy", "zone": "core"}
@@ -164,3 +168,113 @@ def test_the_sample_campaign_is_founded_in_one_step_and_a_hero_of_it_is_handed_t
     host.open(f"{here}/roster/sayo")
     host.do("sheet", {"part.seat": "Aiko", "actions.0.reason": "Hers"})
     assert gm.get(here)["characters"]["sayo"]["sheet"] == before | {"seat": aiko.id}
+
+
+def names_in(gm, here, kind="units"):
+    return [each.get("name") or each["id"] for each in gm.get(here)["setup"][kind]]
+
+
+def move(host, label):
+    button = next(given for given, _ in host.page.buttons["draft"] if given.get("aria-label") == label)
+    return host.do("draft", {"move": button["value"]})
+
+
+@pytest.mark.parametrize("count", [None, 2])
+def test_two_tabs_that_remove_the_first_of_two_alike_remove_one(server, gm, host, count):
+    oni = {"type": "oni", "side": "enemy", "zone": "core", "count": count}
+    page = host.open(here := new_draft(gm, {"units": [lord("hana"), oni, oni]}))
+    assert "Oni 4" in page.text if count else "Oni (2)" in page.text
+    tabs = [Browser(server, gm), Browser(server, gm)]
+    for tab in tabs:
+        tab.open(next(link for link in page.links if "id=oni" in link))
+    assert [tab.send("remove").status for tab in tabs] == [200, 404]
+    assert len(gm.get(here)["setup"]["units"]) == 2
+
+
+def test_units_and_zones_are_reordered_and_keep_their_links(gm, host):
+    host.open(here := new_draft(gm))
+    move(host, "Move up Gate")
+    assert names_in(gm, here) == ["Hana", "Gate", "鬼"]
+    usual = gm.get(f"/encounters/{gm.open(SETUP)}/zones")["zones"]
+    host.open(f"{here}/map")
+    host.do("map", {"edit": '{"move": "map.zones.1", "by": -1}'})
+    host.do("map")
+    log = host.do("draft", press="Begin it").url.partition("#")[0].rpartition("/")[2]
+    zones = gm.get(f"/encounters/{log}/zones")["zones"]
+    assert list(zones)[:2] == list(usual)[1::-1]
+    assert {id: {*each["links"]} for id, each in zones.items()} == {
+        id: {*each["links"]} for id, each in usual.items()
+    }
+
+
+@pytest.mark.parametrize("secret", [False, True])
+def test_cues_fire_in_the_order_that_the_draft_shows(gm, host, secret):
+    cues = [{"id": id, "secret": secret, "event": "round", "say": f"{id}!"} for id in "abcde"]
+    host.open(new_draft(gm, SETUP | {"cues": cues}))
+    move(host, "Move up C")
+    move(host, "Move down D")
+    log = host.do("draft", press="Begin it").url.partition("#")[0].rpartition("/")[2]
+    told = " ".join(line for entry in gm.history(log) for line in entry["lines"])
+    assert re.findall(r"(\w)!", told) == list("acbed")
+    assert Auditor().audit([gm.export(log)]).verdict == "sound"
+
+
+def test_a_draft_is_previewed_and_forecast_while_its_heroes_are_away(gm, host):
+    gm.change_roster({"type": "enrol", "unit": {"id": "sayo", "name": "Sayo", "grade": "lord"}})
+    setup = {"units": [{"roster": "sayo", "zone": "ally-front"}, elite("oni")]}
+    gm.open(setup)
+    page = host.open(here := new_draft(gm, setup))
+    assert "Sayo is in another encounter" in page.text and "Begin it" not in page.text
+    assert "Sayo" in host.open(f"{here}/preview").text and not gm.get(here)["ready"]
+    host.open(next(link for link in page.links if "forecasts?draft" in link))
+    waiting = host.do("forecast")
+    assert waiting.response.headers["refresh"].endswith(httpx.URL(waiting.url).path)
+
+
+def test_a_drafts_file_opens_in_another_campaign_and_again_in_its_own(server, gm, host):
+    gm.change_roster({"type": "load", "house_rules": {"traits": {"mossy": {"name": "Mossy"}}}})
+    hero = lord("hana", seat=gm.seat("Aiko").id, traits=["mossy"])
+    file = host.open(f"{new_draft(gm, {'units': [hero, elite('oni')]})}/setup.yaml").response.content
+    for each, brought in ((new_campaign(server), True), (gm, False)):
+        browser = Browser(server, each)
+        browser.open(f"/campaigns/{each.campaign}/setup")
+        page = browser.do("file", press="Go on in a draft", file=("setup.yaml", file))
+        assert "Begin it" in page.text
+        assert ("house_rules" in each.get(httpx.URL(page.url).path)["setup"]) == brought
+
+
+def test_what_a_draft_names_is_not_deleted_from_under_it(gm, host):
+    campaign = f"/campaigns/{gm.campaign}"
+    gm.change_roster(
+        {"type": "load", "house_rules": {"traits": {"mossy": {"name": "Mossy"}}}},
+        {"type": "enrol", "unit": {"id": "sayo", "name": "Sayo", "grade": "lord"}},
+    )
+    fell = {"id": "fell", "name": "Fell it", "event": "down", "who": "oni", "say": "Done."}
+    units = [{"roster": "sayo", "zone": "flank"}, elite("oni", traits=["mossy"])]
+    here = new_draft(gm, {"name": "The ford", "units": units, "cues": [fell]})
+    host.open(f"{campaign}/content/traits/mossy")
+    assert "Mossy is still named by The ford" in host.send("delete").text
+    for action in (
+        {"type": "house_rules", "house_rules": {}},
+        {"type": "dismiss", "id": "sayo", "reason": "Go"},
+    ):
+        refused = gm.send("POST", f"{campaign}/entries", {"actions": [action]})
+        assert refused.status_code == 409 and "the drafts The ford" in refused.text
+    host.open(f"{here}/units?id=oni")
+    assert "is still named by Fell it" in host.send("remove").text and gm.get(here)["ready"]
+
+
+def test_an_ambush_plays_itself_unless_the_gm_says_otherwise(gm, host):
+    here = new_draft(gm)
+    for typed in ({}, {"part.newcomers.0.conduct": "none"}):
+        host.open(f"{here}/cues?start=ambush")
+        host.do("part", ANSWERS["ambush"][0] | typed)
+    sheets = [cue["effects"][0]["units"][0] for cue in gm.get(here)["setup"]["cues"]]
+    assert [each["policy"]["conduct"] for each in sheets] == ["fierce", "none"]
+
+
+def test_menus_offer_only_what_fits_and_say_when_nothing_does(gm, host):
+    here = new_draft(gm, {"units": SETUP["units"][:2]})
+    ground = dict(host.open(f"{here}/map").options["map", "map.traits[]"])
+    assert "swamp" in ground and "yoma" not in ground
+    assert "nothing to choose yet" in host.open(f"{here}/cues?start=destroy").text
