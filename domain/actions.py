@@ -44,6 +44,7 @@ from domain.words import (
 from domain.words import Tagged as Tagged
 
 RollId = Annotated[str, Meta(pattern=r"^[0-9]{1,9}\.[0-9]{1,5}$", extra={"read": "trimmed"})]
+Resolution = Literal["upheld", "corrected", "rolled-back"]
 Alarm = Literal["wounded", "squad-routed", "ally-down"]
 Alarms = Annotated[tuple[Alarm | Annotated[When, SINCE_2], ...], Meta(max_length=10)]
 
@@ -250,7 +251,7 @@ class Dispute(Tagged, tag="dispute"):
 
 class CloseDispute(Tagged, tag="close_dispute"):
     roll: RollId
-    resolution: Literal["upheld", "corrected", "rolled-back"]
+    resolution: Resolution
     reason: Reason
 
 

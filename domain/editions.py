@@ -71,3 +71,9 @@ class Edition(int):
     tests_count_as_work = since(3)
     # A replay of heavy entries stops early, and another goes on from there.
     replays_go_in_parts = since(3)
+    # A dispute is closed only with an outcome that is true, and opens again if a rollback makes it untrue.
+    outcomes_of_disputes_are_true = since(3)
+    # Whoever may see a secret check may dispute it.
+    secret_checks_are_disputed = since(3)
+    # A body says that its post is a whisper, so no other post can be left out unnoticed.
+    whispers_are_marked = since(3)

@@ -168,7 +168,7 @@ class Told(NamedTuple):
     entry: EntryView
     rolls: dict[str, RollView]  # by their lines, so that no name can make another line pass for a roll
     voidable: bool
-    secret_rolls: dict[str, RollView] = {}  # these have no record of their own
+    secret_rolls: dict[str, RollView] = {}
     read_out: dict[str, tuple[str, str]] = {}  # a cue's line, as its first words and its prepared text
     set_in: dict[str, int] = {}  # for the line of a sprung secret, the entry that wrote it
 

@@ -6,12 +6,13 @@ from typing import get_args
 
 from msgspec.structs import asdict, replace
 
+from domain.actions import Resolution
 from domain.aggregates import field as fields
 from domain.aggregates.fact import Fact
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Acted, BreathBegan, BreathEnded, LullBegan, Rolled, Settled
 from domain.aggregates.rolls import CONTESTS, Modifier, Roll, position
-from domain.aggregates.table import DisputeClosed, Disputed, RolledBack
+from domain.aggregates.table import CheckedSecretly, RolledBack
 from domain.errors import NotFound
 from domain.log import chain
 from domain.log.encounter import Encounter
@@ -22,16 +23,19 @@ from domain.referee.domination import contributions, fronts_before
 from domain.rules.rulebook import name_of
 from domain.words import SIDES, Attribute, Seat, Source, opposing
 from projections import story
+from projections.disputes import DisputeView, disputes_of
 from projections.i18n import N_, _, named, translated
 from projections.legal import Odds, odds_in_contest, odds_of
 from projections.names import names_in
 from projections.roll_list import ListedRoll as ListedRoll
 from projections.roll_list import all_rolls as all_rolls
 from projections.roll_list import commanders_in, listed, player_of
+from projections.sight import Sight
 from projections.view import View
-from projections.wording import RESOLUTIONS, Names
+from projections.wording import Names
 from projections.zones import ZoneView, zone_view
 
+ANYBODY = Sight()
 SOURCES = {"book": N_("the book"), "house": N_("a house default"), "override": N_("this table's house rule")}
 TARGETS = {
     "defence": N_("the attack's total"),
@@ -80,16 +84,6 @@ class Voiding(View):
     byline: str | None = None
 
 
-class DisputeView(View):
-    entry: int
-    seat: Seat
-    reason: str
-    resolution: str | None = None
-    answer: str | None = None
-    byline: str = ""
-    resolution_text: str | None = None
-
-
 class RollRecord(ListedRoll):
     modifier_origins: list[Origin]
     target_origins: list[Origin]
@@ -101,17 +95,23 @@ class RollRecord(ListedRoll):
     voided: Voiding | None
     disputes: list[DisputeView]
     foresight: str = ""  # who could have known the dice beforehand, in a sentence
+    secret: bool = False
+    may_be_disputed: bool = True
+    resolutions: list[Resolution] = []  # those that are true now, and so can close a dispute
 
 
-def roll_record(id: str, head: Encounter, past: Past, name: Names | None = None) -> RollRecord:
-    entry, drawn = _find(id, head, past)
+def roll_record(
+    id: str, head: Encounter, past: Past, name: Names | None = None, sight: Sight = ANYBODY
+) -> RollRecord:
+    entry, drawn = _find(id, head, past, sight)
+    is_secret = bool(facts_in(entry, CheckedSecretly))
     before, name, timeline = past.state_at(entry.seq - 1), name or names_in(head), past.timeline()
     later = list(past.pick(past.tagged(roll_tag(id))))
     # Of several answers to one Fate prompt, the live one counts.
     settling = [each for each in later if _settles(each, id)]
     standing = [each for each in settling if not timeline.voided_by(each.seq)]
     last = (standing or (settling if timeline.voided_by(entry.seq) else []) or [entry])[-1]
-    roll = next(each for each in story.rolls_in(last) if each.id == id)
+    roll = drawn if is_secret else next(each for each in story.rolls_in(last) if each.id == id)
     field = _field_at_the_roll(before.field, entry, id)
     origins = [[_origin(field, roll, part) for part in parts] for parts in (roll.modifiers, roll.basis)]
     zones = _zones_behind(field, roll, name)
@@ -119,36 +119,45 @@ def roll_record(id: str, head: Encounter, past: Past, name: Names | None = None)
         each.rule: each.source for each in (*origins[0], *origins[1]) if each.rule and each.source
     }
     played_a_part |= _domination_rules(field, zones)
-    voided_by = timeline.voided_by(entry.seq)
-    proof = _proof(*_find(drawn.kept_from or id, head, past), past)
+    voided_by = None if is_secret else timeline.voided_by(entry.seq)
+    proof = _proof(*_find(drawn.kept_from or id, head, past, sight), past, head.table.sealed)
+    seat, disputed = (
+        player_of(roll.unit, before.table.players, commanders_in(field)),
+        disputes_of(id, past, sight, name),
+    )
     return RollRecord(
-        **asdict(
-            listed(roll, player_of(roll.unit, before.table.players, commanders_in(field)), timeline, name)
-        ),
+        **asdict(replace(listed(roll, seat, timeline, name), voided_by=voided_by)),
         modifier_origins=origins[0],
         target_origins=origins[1],
         domination=zones,
         house_rules={rule: source for rule, source in played_a_part.items() if source != "book"},
         odds=_odds(field, entry, roll),
-        consequences=_consequences(last, id, name),
+        consequences=[] if is_secret else _consequences(last, id, name),
         proof=proof,
         voided=_voiding(entry_at(past, voided_by), timeline.keeps_dice(entry.seq), name)
         if voided_by
         else None,
-        disputes=_disputes(later, id, name),
+        disputes=disputed.disputes,
         foresight=_foresight(drawn, proof),
+        secret=is_secret,
+        may_be_disputed=not is_secret or field.edition.secret_checks_are_disputed,
+        resolutions=disputed.resolutions,
     )
 
 
-def _find(id: str, head: Encounter, past: Past) -> tuple[Entry, Roll]:
+def _find(id: str, head: Encounter, past: Past, sight: Sight) -> tuple[Entry, Roll]:
     seq = position(id)[0] if re.fullmatch(r"[0-9]{1,9}\.[0-9]{1,5}", id) else 0
     for entry in past.entries(seq, seq) if 0 < seq <= head.seq else ():
-        for fact in facts_in(entry, Rolled):
-            if fact.roll.id == id:
-                return entry, fact.roll
+        for roll in _thrown(replace(entry, aside=sight.aside(entry))):
+            if roll.id == id:
+                return entry, roll
     raise NotFound(
         message("This log has no such roll. A roll's id is its entry and its number there, such as 12.1.")
     )
+
+
+def _thrown(entry: Entry) -> list[Roll]:
+    return [*(fact.roll for fact in facts_in(entry, Rolled)), *(entry.aside.rolls if entry.aside else ())]
 
 
 def _settles(entry: Entry, id: str) -> bool:
@@ -191,7 +200,7 @@ def _without_a_rule(field: Field, roll: Roll, part: Modifier) -> str:
 def _odds(field: Field, entry: Entry, roll: Roll) -> Odds:
     if roll.purpose not in CONTESTS:
         return odds_of(roll)
-    contests = [fact.roll for fact in facts_in(entry, Rolled) if fact.roll.purpose == roll.purpose]
+    contests = [each for each in _thrown(entry) if each.purpose == roll.purpose]
     place = [each.id for each in contests].index(roll.id)  # they come in pairs, the one who steps first
     if roll.purpose == "opposed":
         wins_ties = field.rules.checks.ties_go_to_the_roller == (place % 2 == 0)
@@ -205,6 +214,10 @@ def _foresight(roll: Roll, proof: Proof | None) -> str:
         return _(
             "These dice were kept from roll %(id)s, so everybody could know them beforehand.",
             id=roll.kept_from,
+        )
+    if proof is None and roll.drawn:
+        return _(
+            "It was rolled in secret. The server is bound to these dice, and the seal opens their proof."
         )
     if proof is None:
         return _("They were rolled by hand, so the server cannot vouch for them.")
@@ -247,13 +260,17 @@ def _consequences(entry: Entry, id: str, name: Names) -> list[str]:
     return [line for fact in following if (line := story.line_for(fact, name, _("The log")))]
 
 
-def _proof(entry: Entry, roll: Roll, past: Past) -> Proof | None:
+def _proof(entry: Entry, roll: Roll, past: Past, sealed: bool) -> Proof | None:
     body = entry.body
     if body.dice is None or not roll.drawn:
         return None
-    earlier = takewhile(lambda fact: fact.roll.id != roll.id, facts_in(entry, Rolled))
-    first = sum(fact.roll.drawn for fact in earlier)
-    ks, links = list(range(first, first + roll.drawn)), past.state_at(entry.seq - 1).chain
+    before, salt = past.state_at(entry.seq - 1), body.dice.salt
+    if facts_in(entry, CheckedSecretly):
+        if not (sealed and before.secrets.salt):  # that salt would give away every secret check
+            return None
+        salt = f"{salt}:{before.secrets.salt}"
+    first = sum(each.drawn for each in takewhile(lambda each: each.id != roll.id, _thrown(entry)))
+    ks, links = list(range(first, first + roll.drawn)), before.chain
     nonce = body.declaration.nonce if body.seat and body.seat.role == "player" else None
     fresh = bool(nonce and past.tagged(nonce_tag(nonce))[0] == entry.seq)
     receipt = chain.receipt(entry.seq, entry.hash)
@@ -263,31 +280,13 @@ def _proof(entry: Entry, roll: Roll, past: Past) -> Proof | None:
         body.dice.link,
         links.link,
         links.anchor,
-        body.dice.salt,
+        salt,
         fresh,
         ks,
-        [body.dice.faces[k] for k in ks],
+        list(zip(roll.sides, roll.dice, strict=True))[-roll.drawn :],
     )
 
 
 def _voiding(entry: Entry, kept: bool, name: Names) -> Voiding:
     rollback, seat = facts_in(entry, RolledBack)[0], entry.body.seat
     return Voiding(entry.seq, seat, rollback.reason, rollback.dice, kept, name.seat(seat) if seat else None)
-
-
-def _disputes(entries: list[Entry], id: str, name: Names) -> list[DisputeView]:
-    disputes: list[DisputeView] = []
-    for fact in (fact for entry in entries for fact in entry.body.facts):
-        if isinstance(fact, Disputed) and fact.dispute.roll == id:
-            opened = fact.dispute
-            disputes.append(
-                DisputeView(opened.seq, opened.seat, opened.reason, byline=name.seat(opened.seat))
-            )
-        elif isinstance(fact, DisputeClosed) and fact.roll == id:
-            closed = {
-                "resolution": fact.resolution,
-                "answer": fact.reason,
-                "resolution_text": _(RESOLUTIONS[fact.resolution]),
-            }
-            disputes = [each if each.resolution else replace(each, **closed) for each in disputes]
-    return disputes

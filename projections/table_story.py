@@ -53,6 +53,11 @@ def of_the_table(fact: TableFact, name: Names, who: str) -> str | None:
             return _("The deadline has passed: %(unit)s takes the default.", unit=name(fact.unit))
         case table.CameBack():
             return _("%(who)s is back.", who=who)
+        case table.Disputed(again=True):
+            return _(
+                "The dispute of roll %(roll)s is open again: its outcome no longer holds.",
+                roll=fact.dispute.roll,
+            )
         case table.Disputed(dispute=dispute):
             values = {"who": who, "roll": dispute.roll, "reason": quoted(named(dispute.reason))}
             return _("%(who)s disputes roll %(roll)s: %(reason)s", **values)

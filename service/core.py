@@ -13,6 +13,7 @@ from service.app.discord import Discord
 from service.app.drafts import Drafts
 from service.app.encounters import Encounters
 from service.app.forecasts import Forecasts
+from service.app.imports import Imports
 from service.app.languages import Languages
 from service.app.notes import Notebook
 from service.app.overview import Overview
@@ -66,6 +67,7 @@ class Core:
             Notebook(store, limit),
             Forecasts(store, drafts, now, limit),
             Languages(store, seats, limit),
+            Imports(store, writer, limit),
         )
         # The names by which programs written for the first release know these parts.
         self.db, self.logs, self.shelf, self.vault = store.db, store.logs, store.states, store.secrets

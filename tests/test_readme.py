@@ -22,7 +22,7 @@ def test_the_readmes_battle_runs_as_it_is_written(tmp_path, needs):
         server.stop()
     assert "Roll 2.1, hana, Breakthrough into Enemy Front" in told
     assert "a rollback to entry 1, which voids 2" in told
-    assert "Sound." in told
+    assert "Sound." in told and "a key that you gave" in told
 
 
 def test_every_link_in_the_manual_leads_somewhere():

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import field
 from msgspec.structs import replace
 
-from domain.actions import Plan, Rollback
+from domain.actions import Plan, Resolution, Rollback
 from domain.aggregates.fact import Fact
 from domain.editions import SINCE_2
 from domain.rules.cast import DEFAULT_POLICY as DEFAULT_POLICY
@@ -222,11 +222,12 @@ class PlayedAgain(TableFact, tag="played-again"):
 
 class Disputed(TableFact, tag="disputed"):
     dispute: OpenDispute
+    again: bool = False  # a rollback has made its outcome untrue
 
 
 class DisputeClosed(TableFact, tag="dispute-closed"):
     roll: str
-    resolution: str
+    resolution: Resolution
     reason: str
 
 

@@ -3,50 +3,30 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from itertools import zip_longest
-from typing import Literal
 
 import msgspec
 
 from domain.actions import Checkpoint, Import
-from domain.aggregates.fact import Fact
 from domain.aggregates.fight import Answered, Lapsed, Rolled, Ruled, RulesSet
-from domain.aggregates.table import CheckedSecretly, ReplayBegan, RolledBack, SecretsSet, Sprung
+from domain.aggregates.table import ConductPlayed, ReplayBegan, RolledBack, SecretsSet, Sprung
 from domain.errors import Forbidden, Rejected
 from domain.log import chain, correction, scrutiny, secret_checks
 from domain.log.decide import Said, decide
 from domain.log.dice import EntryDice, KeptDice
-from domain.log.encounter import Encounter, advance, blank, rulebook_in
+from domain.log.encounter import Encounter, advance, blank
 from domain.log.entry import Entry, decode_entry, facts_in
 from domain.log.export import Chained, NotALog, Unsound, check_checkpoint, read_export
 from domain.log.newer import DiceOnly
 from domain.log.past import MemoryLog, entry_at
+from domain.log.report import Report, Topic, Verdict, concluded
 from domain.log.scribe import Written, salt_for
 from domain.log.secrets import Known, with_aside
 from domain.log.substance import substance
-from domain.words import Seat, Value
+from domain.log.withheld import withheld_from
+from domain.rules.released import standard_of
+from domain.words import Seat
 
-Verdict = Literal["sound", "unsound", "not-a-log", "other-referee"]
-Topic = Literal[
-    "manual-dice", "rulings", "overrides", "fresh-dice", "new-anchors", "imports", "gm-for-player", "played-again",
-    "withheld", "other-words", "sprung",
-]  # fmt: skip
-
-NOTABLE = {Rolled, Ruled, RulesSet, RolledBack, Sprung}
-
-
-class Report(Value, omit_defaults=False):
-    verdict: Verdict
-    detail: str
-    entry: int | None  # where it fails
-    log: str | None
-    entries: int
-    receipt: str | None
-    key: str | None
-    signer_checked: bool
-    notes: dict[Topic, list[int]]  # what a table should know even of a sound log, with the entries
-    earlier_keys: dict[str, int]  # each alone vouches for the entries up to that one
-    still_secret: list[int] = []  # the entries whose secrets, if they hold any, this export does not show
-    is_sealed: bool = False
+NOTABLE = {Rolled, Ruled, RulesSet, RolledBack, Sprung, ConductPlayed}
 
 
 class Auditor:
@@ -61,11 +41,12 @@ class Auditor:
         self._edition: int | None = None
         self._dice_only = DiceOnly()
         self._size = 0
-        self._still_secret: list[int] = []
         self.is_from_ahead = False  # whether the log is of an edition that this release does not know
 
-    def audit(self, lines: Iterable[bytes], head: str | None = None, keys: Collection[str] = ()) -> Report:
-        """`head` is a receipt that someone kept, and `keys` are the signers to trust."""
+    def audit(
+        self, lines: Iterable[bytes], head: str | None = None, keys: Collection[str] | None = None
+    ) -> Report:
+        """`head` is a receipt that someone kept, and `keys` are the signers to trust: None does not ask who signed."""
         at, _, digits = (head or "0:").partition(":")
         try:
             for item in read_export(lines):
@@ -96,8 +77,13 @@ class Auditor:
                 f" {chain.REFEREE}. Its hashes, signature and dice chain hold, but nothing that it says happened"
                 " has been checked. Verify it with a newer battlelog."
             )
-            return self._report("other-referee", detail, 1, bool(keys))
-        return self._report("sound", "Hashes, signature, dice and rules all hold.", None, bool(keys))
+            return self._report("other-referee", detail, 1, bool(keys), head)
+        assert self.log.head
+        report, withheld = (
+            self._report("sound", "", None, bool(keys), head),
+            withheld_from(self.log.head, self.log),
+        )
+        return concluded(report, withheld, self._size if keys or keys is None else int(at))
 
     def _take(self, item: Chained) -> None:
         if item.seq == 1 and type(item.referee) is int and item.referee > 0:
@@ -124,9 +110,10 @@ class Auditor:
         self._on_entry(Written(entry, item.line, state))
 
     def _judge(self, entry: Entry) -> Encounter:
-        state = self.log.head or blank(entry.body.log, rulebook_in(entry))
+        state = self.log.head or blank(entry.body.log, standard_of(entry.body.referee))
         fault = (
             scrutiny.of_form(state, entry)
+            or (entry.seq == 1 and scrutiny.of_the_ruleset(state.field.rulebook, entry))
             or self._of_seat_and_cause(state, entry)
             or scrutiny.of_author(state, entry)
             or scrutiny.of_the_chain(state, entry)
@@ -190,7 +177,7 @@ class Auditor:
                     )
                 raise Unsound(
                     entry.seq,
-                    f"its facts do not follow from the rules. Fact {n} {_difference(right, found)}.",
+                    f"its facts do not follow from the rules. Fact {n} {scrutiny.difference(right, found)}.",
                 )
         if not all(
             isinstance(ours, Lapsed) for _, ours, _ in differing
@@ -209,6 +196,8 @@ class Auditor:
                     topics.add("manual-dice")
                 case Sprung():
                     topics.add("sprung")
+                case ConductPlayed():
+                    topics.add("conducts")
                 case Ruled():
                     topics.add("rulings")
                 case RulesSet() if "override" in fact.rules.sources.values():
@@ -220,29 +209,28 @@ class Auditor:
             units += [fact.unit for fact in facts_in(entry, Answered)]
             if any(state.table.players.get(unit or "", body.seat.id) != body.seat.id for unit in units):
                 topics.add("gm-for-player")
-        is_secret = body.aside is not None and bool(
-            facts_in(entry, SecretsSet) or facts_in(entry, CheckedSecretly)
-        )
-        if is_secret and not (entry.aside and (state.secrets.salt or not entry.aside.checks)):
-            self._still_secret.append(entry.seq)
         flags: dict[Topic, bool] = {
             "new-anchors": body.kind in ("reanchor", "import"),
             "imports": body.kind == "import",
             "played-again": body.kind == "declare" and body.cause is not None,
-            "withheld": body.aside is not None and entry.aside is None and not is_secret,
         }
         for topic in topics.union(topic for topic, applies in flags.items() if applies):
             self._notes[topic].append(entry.seq)
 
     def _report(
-        self, verdict: Verdict, detail: str, entry: int | None = None, checked: bool = False
+        self,
+        verdict: Verdict,
+        detail: str,
+        entry: int | None = None,
+        checked: bool = False,
+        kept: str | None = None,
     ) -> Report:
         head, checkpoint = self.log.head or self.checkpoint, self.checkpoint
         receipt = chain.receipt(checkpoint.size, checkpoint.hash) if checkpoint else None
         return Report(
             verdict, detail, entry, head.log if head else None, self._size, receipt,
             checkpoint.key if checkpoint else None, checked, dict(sorted(self._notes.items())), self._earlier_keys,
-            self._still_secret, bool(self.log.head and self.log.head.table.sealed),
+            is_sealed=bool(self.log.head and self.log.head.table.sealed), head=kept,
         )  # fmt: skip
 
 
@@ -256,12 +244,3 @@ def _known_for(state: Encounter, entry: Entry) -> Known:
         digest = digest or fact.digest
     shown = (fact.secret for fact in facts_in(entry, Sprung) if fact.secret.prepared.seq <= secrets.withheld)
     return Known((*secrets.cues, *shown), digest)
-
-
-def _difference(ours: Fact | None, theirs: Fact | None) -> str:
-    due, found, path = msgspec.to_builtins(ours), msgspec.to_builtins(theirs), ""
-    while isinstance(due, dict | tuple) and isinstance(found, dict | tuple) and type(due) is type(found):
-        due, found = (dict(enumerate(each)) if isinstance(each, tuple) else each for each in (due, found))
-        key = next(key for key in (*due, *found) if due.get(key) != found.get(key))
-        due, found, path = due.get(key), found.get(key), f"{path}.{key}"
-    return f"has {found!r:.120}{f' at {path[1:]}' if path else ''}, where the rules give {due!r:.120}"

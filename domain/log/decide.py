@@ -20,7 +20,7 @@ from domain.aggregates.table import (
     TimedOut,
 )
 from domain.errors import Malformed
-from domain.log import business, conducts, correction, cues, plans, rights, rollback
+from domain.log import business, conducts, correction, cues, disputes, plans, rights, rollback
 from domain.log.encounter import Encounter
 from domain.log.past import Past
 from domain.log.secrets import Known, commits
@@ -135,9 +135,9 @@ def _carry_out(ref: Referee, action: AnyAction, state: Encounter, said: Said, pa
         case actions.Again():
             ref.record(PlayedAgain(action.entry))
         case actions.Dispute() if seat:
-            business.dispute(ref, past, seat, said.at, action)
+            disputes.dispute(ref, past, seat, said.at, action)
         case actions.CloseDispute():
-            business.close_dispute(ref, past, action)
+            disputes.close(ref, past, action)
         case actions.Assign():
             deployment.assign(ref, ref.field.find(action.unit, "unit").id, action.seat)
         case actions.Hide():

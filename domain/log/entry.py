@@ -75,6 +75,7 @@ class BodyOf(Value, Generic[D, F]):
     anchor: str | None = None
     dice: Drawn | None = None
     aside: str | None = None
+    whisper: bool = False
 
 
 class EntryOf(Value, Generic[D, F]):

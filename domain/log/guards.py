@@ -1,10 +1,10 @@
 """Refusals that protect a game of any edition. `verify` does not run them, as an old log may have gone past one."""
 
 from domain.actions import Answer, CloseDispute, Declared, Ruling
-from domain.aggregates.rolls import position
 from domain.errors import Refused
+from domain.log import disputes
 from domain.log.encounter import Encounter
-from domain.log.past import RULING, Past
+from domain.log.past import Past
 from domain.messages import message
 
 
@@ -16,17 +16,9 @@ def check_requests_stand(state: Encounter, declared: Declared) -> None:
         )
 
 
-def check_corrections_stand(state: Encounter, declared: Declared, past: Past) -> None:
-    for action in () if state.table.sealed else declared.actions:
-        if isinstance(action, Ruling):
-            return
-        if isinstance(action, CloseDispute) and action.resolution == "corrected":
-            rulings = [seq for seq in past.tagged(RULING) if seq > position(action.roll)[0]]
-            if rulings and all(map(past.timeline().voided_by, rulings)):
-                raise Refused(
-                    "not-corrected",
-                    message(
-                        "The ruling since roll %(roll)s was rolled back. Make the ruling first.",
-                        roll=action.roll,
-                    ),
-                )
+def check_outcomes_are_true(state: Encounter, declared: Declared, past: Past) -> None:
+    ruled_now, disputed = False, {each.roll for each in state.table.disputes}
+    for action in declared.actions:
+        ruled_now = ruled_now or isinstance(action, Ruling)
+        if isinstance(action, CloseDispute) and action.roll in disputed:
+            disputes.check_true(past, action, ruled_now)

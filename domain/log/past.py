@@ -12,7 +12,7 @@ from domain.log.encounter import Encounter, evolve
 from domain.log.entry import Entry, facts_in
 from domain.log.timeline import Timeline
 
-ROLLBACK, RULING, HIDE = "rollback", "ruling", "hide"
+ROLLBACK, RULING, HIDE, CLOSING = "rollback", "ruling", "hide", "closing"
 
 
 class Past(Protocol):
@@ -98,7 +98,7 @@ def tags_of(entry: Entry) -> set[str]:
             case Disputed():
                 tags.add(roll_tag(fact.dispute.roll))
             case DisputeClosed():
-                tags.add(roll_tag(fact.roll))
+                tags |= {CLOSING, roll_tag(fact.roll)}
             case RolledBack():
                 tags.add(ROLLBACK)
             case PlayedAgain():

@@ -16,7 +16,7 @@ from domain.aggregates.table import (
 )
 from domain.editions import Edition
 from domain.errors import Refused
-from domain.log import conducts, plans
+from domain.log import conducts, disputes, plans
 from domain.log.encounter import Encounter
 from domain.log.entry import Entry, can_be_voided, facts_in
 from domain.log.past import Past, entry_at
@@ -112,20 +112,12 @@ def _roll_back(
     recalls = tuple(seat for seat in table.away if seat in awaited)
     goes_on = before.edition.corrections_outlast_undo and not (undo or restores)
     replayed = _correction_at(ref, past, rollback.to) if goes_on else None
-    ref.record(
-        RolledBack(
-            ref.seq,
-            rollback.to,
-            rollback.reason,
-            rollback.dice,
-            voids,
-            restores,
-            round,
-            undo,
-            recalls,
-            replayed,
-        )
+    fact = RolledBack(
+        ref.seq, rollback.to, rollback.reason, rollback.dice, voids, restores, round, undo, recalls, replayed
     )
+    ref.record(fact)
+    if before.edition.outcomes_of_disputes_are_true and not undo:
+        disputes.reopen(ref, past, past.timeline().after([fact]))
     if before.edition.lapsed_requests_are_told:
         for request in ref.table.requests:
             if request not in ref.table.open_requests:

@@ -25,7 +25,18 @@ from domain.additions import check_known, too_old
 from domain.aggregates.table import ReplayBegan, RolledBack, Sprung
 from domain.conduct.playing import Breath
 from domain.errors import Malformed, Refused
-from domain.log import chain, conducts, correction, cues, guards, plans, rights, secret_checks, waits
+from domain.log import (
+    chain,
+    conducts,
+    correction,
+    cues,
+    disputes,
+    guards,
+    plans,
+    rights,
+    secret_checks,
+    waits,
+)
 from domain.log.decide import Said, decide
 from domain.log.dice import NO_DICE, EntryDice, KeptDice
 from domain.log.encounter import Encounter, advance, is_stalled
@@ -101,6 +112,7 @@ class Scribe:
         self._write("open", seat, Declared((Open(setup),)), key=key)
 
     def declare(self, seat: Seat, declaration: Declaration, key: str | None = None) -> None:
+        declaration = disputes.in_confidence(self.state, self._past, seat, declaration)
         with within_budget():
             declared, say, plan = vetted(self.state, seat, declaration, self._past, self._roster)
             entry = self._write(
@@ -204,7 +216,7 @@ class Scribe:
         anchor = secrets.new_anchor() if needs_anchor(state, kind, drawn is not None) else None
         body = BodyOf(
             chain.FORMAT, state.field.rulebook.edition, state.log, ref.seq, self.at, kind, cause, seat, key,
-            declared, tuple(ref.facts), anchor, drawn,
+            declared, tuple(ref.facts), anchor, drawn, whisper=is_marked_as_a_whisper(state, aside),
         )  # fmt: skip
         entry, line = chained_after(state.hash, body, aside, decode_entry)
         work.spend(WRITING + len(line) // 8)
@@ -244,7 +256,7 @@ def vetted(
     if seat.is_gm:
         guards.check_requests_stand(state, declared)
         if past:
-            guards.check_corrections_stand(state, declared, past)
+            guards.check_outcomes_are_true(state, declared, past)
     if plan:
         rights.admit(state, seat, declared)
         check_known(plan, Plan, state.field.edition, "actions[0]")
@@ -302,6 +314,10 @@ def is_playing_on(state: Encounter) -> bool:
 
 def salt_for(state: Encounter, seat: Seat | None, declared: Declared) -> str:
     return declared.nonce if declared.nonce and seat and seat.role == "player" else state.chain.salt
+
+
+def is_marked_as_a_whisper(state: Encounter, aside: Aside | None) -> bool:
+    return state.field.edition.whispers_are_marked and aside is not None and aside.to is not None
 
 
 def needs_anchor(state: Encounter, kind: Kind, draws: bool) -> bool:

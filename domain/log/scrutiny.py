@@ -7,21 +7,20 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from msgspec import convert
+from msgspec import to_builtins
 from msgspec.structs import astuple
 
 from domain import actions
 from domain.actions import BreathAction, ByConduct, OwnAction, PlanAlarm, PlanBreath, SecretCheck
-from domain.additions import without_additions
 from domain.aggregates.fight import Rolled, Settled
 from domain.aggregates.rolls import Roll, position
 from domain.aggregates.table import SecretsSet, Sprung
 from domain.log import chain, conducts, plans, waits
 from domain.log.commitment import digest_shown_by
-from domain.log.encounter import Encounter, is_stalled
-from domain.log.entry import Drawn, Entry, facts_in, stamp
+from domain.log.encounter import Encounter, is_stalled, rulebook_in
+from domain.log.entry import Aside, Drawn, Entry, facts_in, stamp
 from domain.log.past import Past, entry_at
-from domain.log.scribe import needs_anchor, next_automatic, salt_for
+from domain.log.scribe import is_marked_as_a_whisper, needs_anchor, next_automatic, salt_for
 from domain.log.secrets import commits
 from domain.rules.rulebook import Rulebook
 
@@ -32,8 +31,6 @@ def of_form(state: Encounter, entry: Entry) -> str | None:
     body, declared = entry.body, entry.body.declaration.actions
     if (body.log, body.seq) != (state.log, entry.seq):
         return "its body belongs to another log, or another place in this one."
-    if entry.seq == 1 and not _is_of_edition(state.field.rulebook, body.referee):
-        return f"its ruleset is not one of edition {body.referee} of the referee, which it names."
     if stamp(datetime.fromisoformat(body.at)) != body.at or body.at < state.at:
         return "its time is not in UTC, or lies before that of the entry before."
     if (body.kind == "open") != (entry.seq == 1):
@@ -54,12 +51,31 @@ def of_form(state: Encounter, entry: Entry) -> str | None:
         return "it declares what only the log itself may."
     if entry.aside and entry.aside.plan and declared != (actions.Plan(entry.aside.plan.unit),):
         return "its aside holds a plan that it did not declare."
+    if (entry.aside or not body.aside) and body.whisper != is_marked_as_a_whisper(state, entry.aside):
+        return "its body and its aside differ on whether it is a whisper."
     return None
 
 
-def _is_of_edition(rulebook: Rulebook, edition: int) -> bool:
-    as_written = convert(without_additions(rulebook, Rulebook, edition), Rulebook)
-    return rulebook.edition == edition and as_written == rulebook
+def of_the_ruleset(standard: Rulebook, entry: Entry) -> str | None:
+    """For entry 1, whose form holds."""
+    opening = entry.body.declaration.actions[0]
+    assert isinstance(opening, actions.Open)
+    due, found = standard.amended(opening.setup.house_rules), rulebook_in(entry)
+    if due == found:
+        return None
+    return (
+        f"its ruleset is not the standard one of edition {entry.body.referee} with the house rules that its setup"
+        f" declares. It {difference(due, found)}."
+    )
+
+
+def difference(ours: object, theirs: object) -> str:
+    due, found, path = to_builtins(ours), to_builtins(theirs), ""
+    while isinstance(due, dict | tuple) and isinstance(found, dict | tuple) and type(due) is type(found):
+        due, found = (dict(enumerate(each)) if isinstance(each, tuple) else each for each in (due, found))
+        key = next(key for key in (*due, *found) if due.get(key) != found.get(key))
+        due, found, path = due.get(key), found.get(key), f"{path}.{key}"
+    return f"has {found!r:.120}{f' at {path[1:]}' if path else ''}, where the rules give {due!r:.120}"
 
 
 def of_author(state: Encounter, entry: Entry) -> str | None:
@@ -139,7 +155,7 @@ def of_the_secrets(state: Encounter, entry: Entry, past: Past) -> str | None:
     holds_cues = state.field.edition.keeps_secrets and commits(body.declaration)
     if holds_cues and not body.aside:
         return "it lacks the aside that holds its secrets."
-    if aside and (bool(aside.checks) != is_check or ((aside.cues or aside.drop) and not holds_cues)):
+    if aside and not _holds_only(aside, is_check, holds_cues):
         return "its aside holds secrets that it did not declare."
     for secret in (fact.secret for fact in facts_in(entry, Sprung)):
         cue, seq, at, first = astuple(secret.prepared)
@@ -149,6 +165,11 @@ def of_the_secrets(state: Encounter, entry: Entry, past: Past) -> str | None:
         if not (written and is_shown and at == written.body.at):
             return f"entry {seq} did not commit to the secret cue '{cue.id}', so it was made up or changed since."
     return None
+
+
+def _holds_only(aside: Aside, checks: bool, cues: bool) -> bool:
+    has_rolls, has_cues = bool(aside.rolls or aside.dice), bool(aside.cues or aside.drop)
+    return bool(aside.checks) == checks and has_rolls <= checks and has_cues <= cues
 
 
 def of_the_drawn(rolls: Iterable[Any], drawn: Drawn | None) -> str | None:

@@ -16,7 +16,7 @@ from domain.messages import message
 from domain.referee import fate
 from domain.referee.marking import leave_defenseless, lift
 from domain.referee.modifiers import bears, in_force, stats_on
-from domain.referee.referee import Referee, step
+from domain.referee.referee import NoDiceYet, Referee, step
 from domain.words import Attribute, Proficiency, titled
 from domain.work import spend
 
@@ -90,6 +90,8 @@ def better_of(unit: Unit, first: Attribute, second: Attribute) -> Attribute:
 
 
 def draw(ref: Referee, check: Check) -> Roll:
+    if not ref.may_draw:
+        raise NoDiceYet
     faces, source, kept_from, drawn = ref.dice.throw(check, ref.field)
     ref.rolls += 1
     if check.sides == (10, 10) and (who := ref.field.holder(check.unit)) and who.marks:

@@ -1,6 +1,7 @@
 """Play goes on until somebody must be waited for."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -27,12 +28,12 @@ from domain.referee import (
 )
 from domain.referee.modifiers import bears
 from domain.referee.quotes import names
-from domain.referee.referee import STEPS, Referee, step
+from domain.referee.referee import STEPS, NoDiceYet, Referee, step
 from domain.work import spend
 
 Follow = Callable[[Field, Table], Act | None]
 LONG_ENTRY = 2000  # facts
-DRAWING = ("roll", "save", "die", "attack", "fear")  # entry 1 brings the dice chain, and cannot draw from it
+DRAWING = ("roll", "save", "die", "attack", "fear")  # entry 1 stops before these, whether they draw or not
 # These only have steps, which are known by name once they are imported.
 STEP_MODULES = (choosing, rolling, summoning, triggers)
 
@@ -46,20 +47,33 @@ def play(
         if ref.queue:
             ref.then(*ref.queue)
             ref.queue.clear()
-        if ref.steps and ref.seq == 1 and ref.steps[0].do in DRAWING:
-            ref.then(Step("done"))
-            ref.ask("begin", None, "begin")
-        elif ref.steps:
-            step = ref.steps.pop(0)
-            STEPS[step.do](ref, step)
-        elif keep_count(ref):
+        if _step_without_dice(ref) if ref.seq == 1 else _step(ref):
             continue
-        elif ref.acts:
+        if ref.acts:
             _try(ref, ref.acts.pop(0), carry_out, may_refuse)
         elif follow and (act := follow(ref.field, ref.table)):
             _try(ref, act, carry_out, may_refuse)
         else:
             return
+
+
+def _step(ref: Referee) -> bool:
+    """Whether there was one to take."""
+    if not ref.steps:
+        return keep_count(ref)
+    step = ref.steps.pop(0)
+    STEPS[step.do](ref, step)
+    return True
+
+
+def _step_without_dice(ref: Referee) -> bool:
+    """Entry 1 brings the dice chain and cannot draw from it, so a step that would is left for entry 2."""
+    if not (ref.steps and ref.steps[0].do in DRAWING):
+        with suppress(NoDiceYet), ref.without_dice():
+            return _step(ref)
+    ref.then(Step("done"))
+    ref.ask("begin", None, "begin")
+    return True
 
 
 def _try(ref: Referee, act: Act, carry_out: Callable[[AnyAction], None], may_refuse: bool) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from typing import Any, NamedTuple, Protocol
 
 from msgspec import json
@@ -55,6 +56,10 @@ class Dice(Protocol):
         """Takes back manual dice that waited."""
 
 
+class NoDiceYet(Exception):
+    pass
+
+
 class Referee:
     def __init__(self, log: str, seq: int, field: Field, table: Table, dice: Dice, roster: Roster) -> None:
         self.log, self.seq = log, seq
@@ -73,6 +78,7 @@ class Referee:
         self.work = 0  # effects and triggers so far
         self.secrets: tuple[Secret, ...] = ()  # the cues that have not sprung, as far as they are known here
         self.has_sprung = False
+        self.may_draw = True
         self._events: tuple[Ruleset | None, set[Event]] = (None, set())
 
     @property
@@ -143,6 +149,22 @@ class Referee:
             self.field, self.table, recorded, self.queue = before
             del self.facts[recorded:]
             raise
+
+    @contextmanager
+    def without_dice(self) -> Iterator[None]:
+        """If what is done within comes to a roll, none of it stays."""
+        before = {
+            name: copy(each) if isinstance(each, list | Counter) else each
+            for name, each in vars(self).items()
+        }
+        self.may_draw = False
+        try:
+            yield
+        except NoDiceYet:
+            vars(self).update(before)
+            raise
+        finally:
+            self.may_draw = True
 
     @property
     def is_spent(self) -> bool:

@@ -1,6 +1,8 @@
 """Routes of the server and its campaigns."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from domain.campaign.actions import RosterDeclaration
@@ -17,12 +19,13 @@ from service.api.schema import DOCUMENTS, described
 from service.app import shelf
 from service.app.campaigns import Founding, NewCampaign
 from service.app.content_files import FileFormat, Loading
-from service.app.encounters import MAX_IMPORT_BYTES
+from service.app.imports import MAX_IMPORT_BYTES
 from service.app.roster import RosterOutcome
 from service.app.seats import Issued, NewSeat
 from service.store.seats import SeatView
 
 router = APIRouter(tags=["campaigns"])
+Confirm = Annotated[bool, Query(description="Accept the loss that a 409 `needs-confirmation` names")]
 
 
 class Keys(View):
@@ -225,11 +228,11 @@ async def open_encounter(request: Request, id: str) -> Response:
 @router.post(
     "/campaigns/{id}/imports", **described(Created, str, 201, keyed=True, takes_as=("application/jsonl",))
 )
-async def import_log(request: Request, id: str) -> Response:
+async def import_log(request: Request, id: str, confirm: Confirm = False) -> Response:
     """For the GM. The export is verified first; its units are the GM's until they are assigned."""
     return await answer(
         request,
-        lambda call: Created(call.app.encounters.take_in(call.caller(id), call.content, call.key)),
+        lambda call: Created(call.app.imports.take_in(call.caller(id), call.content, confirm, call.key).log),
         201,
         sender=the_gm(id, "import a log"),
         limit=MAX_IMPORT_BYTES,

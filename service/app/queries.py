@@ -24,6 +24,7 @@ from domain.rules.rulebook import Rulebook
 from domain.words import MAX_LIST, Seat
 from projections import notation, summary
 from projections.barred import Barred, barred_for
+from projections.disputes import Disputes, disputes_of
 from projections.escaping import Format
 from projections.excerpts import with_excerpts
 from projections.history import EntryView, PlayedFor, Told, entry_view, told
@@ -248,7 +249,12 @@ class Reader:
         return page_of(self._frames(after, voided), limit)
 
     def roll(self, id: str) -> RollRecord:
-        return roll_record(id, self.head, self.past, self.name)
+        return roll_record(id, self.head, self.past, self.name, self.sight)
+
+    def disputed(self) -> list[Disputes]:
+        """The rolls that have an open dispute."""
+        rolls = dict.fromkeys(each.roll for each in self.head.table.disputes)
+        return [disputes_of(roll, self.past, self.sight, self.name) for roll in rolls]
 
     @cached_property
     def rolls(self) -> list[ListedRoll]:

@@ -12,6 +12,7 @@ from service.app.discord import Discord
 from service.app.drafts import Drafts
 from service.app.encounters import Encounters
 from service.app.forecasts import Forecasts
+from service.app.imports import Imports
 from service.app.languages import Languages
 from service.app.notes import Notebook
 from service.app.overview import Overview
@@ -36,3 +37,4 @@ class UseCases(NamedTuple):
     notes: Notebook
     forecasts: Forecasts
     languages: Languages
+    imports: Imports

@@ -13,9 +13,10 @@ from rich.console import Console
 from rich.progress import wrap_file
 
 from domain.aggregates.table import RolledBack
-from domain.log.audit import Auditor, Report, Topic, Verdict
+from domain.log.audit import Auditor
 from domain.log.entry import facts_in
 from domain.log.past import hidden_in
+from domain.log.report import Report, Topic, Verdict, listed
 from domain.log.timeline import Timeline
 from domain.words import Seat
 from projections.history import entry_view
@@ -25,10 +26,12 @@ from projections.summary import field_lines, next_line
 from service.cli.common import fail
 
 File = Annotated[Path, typer.Argument(help="An export, or - for standard input.", allow_dash=True)]
-EXIT: dict[Verdict, int] = {"sound": 0, "unsound": 1, "not-a-log": 2, "other-referee": 3}
+Head = Annotated[str | None, typer.Option(help="A receipt that someone kept, such as 12:3fa9….")]
+Keys = Annotated[list[str] | None, typer.Option("--key", help="A public key to trust, from /api/v1/keys.")]
+EXIT: dict[Verdict, int] = {"sound": 0, "unsound": 1, "not-a-log": 2, "other-referee": 3, "incomplete": 4}
 HEADLINE: dict[Verdict, str] = {
     "sound": "Sound.", "unsound": "Altered or forged.", "not-a-log": "Not a log.",
-    "other-referee": "From a newer release.",
+    "other-referee": "From a newer release.", "incomplete": "Not fully checked.",
 }  # fmt: skip
 NOTES: dict[Topic, str] = {
     "manual-dice": "Manual dice, which nothing proves",
@@ -40,7 +43,8 @@ NOTES: dict[Topic, str] = {
     "gm-for-player": "The GM acted for a player's unit",
     "played-again": "Voided declarations played again",
     "other-words": "Labels in other words than this release would use, which change no result",
-    "withheld": "A hidden post, a whisper or a secret plan is left out",
+    "withheld": "Posts or plans are left out, as a hidden post, a whisper or a secret plan may be",
+    "conducts": "A conduct played. Its actions were legal, but its choice of them is not checked",
     "sprung": "Secrets came out, each just as the GM had set it beforehand",
 }
 MAX_LINE = 256 * 1024 * 1024
@@ -50,22 +54,19 @@ LONG = 2_000_000  # bytes from which progress is shown
 
 def verify(
     file: File,
-    head: Annotated[str | None, typer.Option(help="A receipt that someone kept, such as 12:3fa9….")] = None,
-    key: Annotated[list[str] | None, typer.Option(help="A public key to trust, from /api/v1/keys.")] = None,
+    head: Head = None,
+    keys: Keys = None,
     json: Annotated[bool, typer.Option("--json", help="Answer for a program.")] = False,
 ) -> None:
-    """Audit an export offline. Exit 0 sound, 1 altered or forged, 2 not a log, 3 from a newer release."""
-    head, keys = head and head.strip(" `'\"").lower(), [each.strip().lower() for each in key or ()]
-    if head is not None and not re.fullmatch(r"[1-9][0-9]{0,9}:[0-9a-f]{24,64}", head):
-        fail("--head must be a receipt: an entry's number, a colon, and 24 hex digits.", 2)
-    if not all(re.fullmatch(r"[0-9a-f]{64}", each) for each in keys):
-        fail("--key must be a public key of 64 hex digits.", 2)
-    with _reading(file) as lines:
-        report = Auditor().audit(lines, head, keys)
+    """Audit an export offline.
+
+    Exit 0 sound, 1 altered or forged, 2 not a log, 3 from a newer release, 4 not fully checked.
+    """
+    report = _audited(Auditor(), file, head, keys)
     if json:
         typer.echo(msgspec.json.encode(report))
     else:
-        _say(*_in_words(report, head))
+        _say(*_in_words(report))
     raise typer.Exit(EXIT[report.verdict])
 
 
@@ -73,15 +74,18 @@ def replay(
     file: File,
     at: Annotated[int | None, typer.Option(min=1, help="Stop after this entry.")] = None,
     voided: Annotated[bool, typer.Option("--voided", help="Also tell what was rolled back.")] = False,
+    head: Head = None,
+    keys: Keys = None,
 ) -> None:
-    """Print an export as a story, and the field at its end or at an entry."""
+    """Print an export as a story, and the field at its end or at an entry. It exits as `verify` does."""
     auditor = Auditor()
-    with _reading(file) as lines:
-        report, log = auditor.audit(lines), auditor.log
+    report, log = _audited(auditor, file, head, keys), auditor.log
     if report.verdict in ("unsound", "not-a-log") or log.head is None:
         fail(f"{HEADLINE[report.verdict]} {report.detail}", EXIT[report.verdict])
     if (last := at or log.head.seq) > log.head.seq:
         fail(f"The log has entries 1 to {log.head.seq}.", 2)
+    if report.verdict != "sound":
+        _say(f"{HEADLINE[report.verdict]} {report.detail}", "")
     hidden = hidden_in(log)
     seats = {seat.id: seat for entry in log.entries(1, log.head.seq) if (seat := entry.body.seat)}
     state, name = log.state_at(last), names_in(log.head, seats.values())
@@ -100,6 +104,17 @@ def replay(
     _say(
         "", f"The field after entry {last}:", *(f"  {line}" for line in field_lines(state)), next_line(state)
     )
+    raise typer.Exit(EXIT[report.verdict])
+
+
+def _audited(auditor: Auditor, file: Path, head: str | None, keys: list[str] | None) -> Report:
+    head, keys = head and head.strip(" `'\"").lower(), [each.strip().lower() for each in keys or ()]
+    if head is not None and not re.fullmatch(r"[1-9][0-9]{0,9}:[0-9a-f]{24,64}", head):
+        fail("--head must be a receipt: an entry's number, a colon, and 24 hex digits.", 2)
+    if not all(re.fullmatch(r"[0-9a-f]{64}", each) for each in keys):
+        fail("--key must be a public key of 64 hex digits.", 2)
+    with _reading(file) as lines:
+        return auditor.audit(lines, head, keys)
 
 
 @contextmanager
@@ -124,7 +139,7 @@ def _lines(file: BinaryIO) -> Iterator[bytes]:
         yield line
 
 
-def _in_words(report: Report, head: str | None) -> Iterator[str]:
+def _in_words(report: Report) -> Iterator[str]:
     yield f"{HEADLINE[report.verdict]} {report.detail}"
     if report.verdict in ("unsound", "not-a-log"):
         return
@@ -132,31 +147,21 @@ def _in_words(report: Report, head: str | None) -> Iterator[str]:
     if report.signer_checked:
         yield f"Signed by {report.key}, a key that you gave."
     else:
-        yield f"The signer was not checked. The key is {report.key}; pass the server's own as --key."
-    if head:
-        yield f"It holds your receipt {head}, so nothing up to that entry was rewritten."
+        yield f"The signer was not checked. The file's own key is {report.key}, which anybody could have made."
+    if report.head:
+        yield f"It holds your receipt {report.head}, so nothing up to that entry was rewritten."
     else:
         yield "No receipt was checked. Only one that you kept (--head) shows that the signer rewrote nothing."
     for key, last in report.earlier_keys.items():
         yield f"Entries up to {last} were imported, and are vouched for only by the key {key}."
-    yield from (f"- {NOTES[topic]}: {_entries(seqs)}" for topic, seqs in report.notes.items())
-    if report.still_secret:
-        then = (
-            "The log is sealed, so ask for an export that shows them"
-            if report.is_sealed
-            else "Verify again after the seal"
-        )
+    yield from (f"- {NOTES[topic]}: {listed(seqs)}" for topic, seqs in report.notes.items())
+    if report.still_secret and not report.is_sealed:
         yield (
-            f"- Still sealed: whatever secret cues or checks stand in {_entries(report.still_secret)}. Nothing here"
-            f" shows that none should have fired, or how a secret check came out. {then}."
+            f"- Still sealed: whatever secret cues or checks stand in {listed(report.still_secret)}. Nothing here"
+            " shows that none should have fired, or how a secret check came out. Verify again after the seal."
         )
-    elif "sprung" in report.notes:
+    elif "sprung" in report.notes and not report.still_secret:
         yield "- Every secret is shown. Each cue fired when it was due, and never else."
-
-
-def _entries(seqs: list[int]) -> str:
-    more = f" and {len(seqs) - 12} more" if len(seqs) > 12 else ""
-    return f"{'entry' if len(seqs) == 1 else 'entries'} {', '.join(map(str, seqs[:12]))}{more}"
 
 
 def _say(*lines: str) -> None:

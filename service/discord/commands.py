@@ -1,6 +1,6 @@
 """The slash commands and the controls: what Discord is told of each, and what carries it out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from domain.errors import Malformed, NotFound, Refused, Rejected
 from projections.i18n import _, reading_in, translated
 from projections.layout import units
-from projections.wording import RESOLUTIONS
 from service.discord import records, seating, turn, typed, unsent, whispers, words
 from service.discord.calls import Call
 from service.discord.declaring import FIELDS
@@ -31,7 +30,6 @@ class Option(NamedTuple):
     required: bool = False
     type: int = TEXT
     suggest: Callable[[Call, str], list[Choice]] | None = None
-    choices: Mapping[str, str] = {}  # their names, by value
 
 
 class Command(NamedTuple):
@@ -82,7 +80,7 @@ COMMANDS = {
         records.settle,
         (
             ROLL._replace(suggest=records.disputed_rolls),
-            Option("resolution", words.SETTLE_RESOLUTION, required=True, choices=RESOLUTIONS),
+            Option("resolution", words.SETTLE_RESOLUTION, required=True, suggest=records.resolutions),
             Option("reason", words.SETTLE_REASON, required=True),
         ),
     ),
@@ -121,11 +119,6 @@ def _definition(option: Option) -> dict[str, Any]:
         | _localized("description", partial(_, option.description))
         | {"type": option.type, "required": option.required}
     )
-    if option.choices:
-        choices = [
-            _localized("name", partial(_, name)) | {"value": value} for value, name in option.choices.items()
-        ]
-        return defined | {"choices": choices}
     return defined | {"autocomplete": True} if option.suggest else defined
 
 
@@ -169,7 +162,7 @@ def modal(call: Call) -> dict[str, Any] | Reply:
         if call.verb != unsent.EDIT:
             return turn.post_modal(call.control, unsent.latest_post(call))
         kept = unsent.named_by(call)
-        texts = (each for each in COMMANDS[kept.command].options if each.type == TEXT and not each.choices)
+        texts = (each for each in COMMANDS[kept.command].options if each.type == TEXT)
         return unsent.editor(call, kept, {each.name: _(each.description) for each in texts})
     except Rejected as error:
         return _refusal(call, error)  # before anybody has typed in vain

@@ -13,7 +13,7 @@ from domain.spelling import folded
 from projections.i18n import _, named, translated
 from projections.layout import Row
 from projections.rolls import Origin, RollRecord
-from projections.wording import percent, signed
+from projections.wording import RESOLUTIONS, percent, signed
 from service.discord import words
 from service.discord.calls import Call
 from service.discord.declaring import declaration_of, declare
@@ -55,6 +55,9 @@ def dispute(call: Call) -> Reply:
 def settle(call: Call) -> Reply:
     call.caller.must_be_gm(message("settle a dispute"))
     action = {"type": "close_dispute", **call.typed, "roll": _roll_id(call)}
+    for value, label in RESOLUTIONS.items():  # a suggestion that was edited arrives as its label
+        if folded(call.typed.get("resolution", "")) == folded(_(label)):
+            action["resolution"] = value
     return declare(call, lambda: declaration_of(call, actions=[action]))
 
 
@@ -77,6 +80,12 @@ def disputed_rolls(call: Call, typed: str) -> list[Choice]:
         each.roll: Choice(each.roll, f"{each.roll}: {each.reason}") for each in call.reader.state().disputes
     }
     return matching(typed, choices.values())
+
+
+def resolutions(call: Call, typed: str) -> list[Choice]:
+    """Only those that are true of the roll."""
+    true = call.reader.roll(_roll_id(call)).resolutions
+    return matching(typed, (Choice(each, _(RESOLUTIONS[each])) for each in true))
 
 
 def _roll_id(call: Call) -> str:

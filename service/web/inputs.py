@@ -102,6 +102,11 @@ class Menu(list[tuple[str, str]]):
         return Menu([*self, *held], self.texts, self.headings, self.is_open, self.others, self.sheets)
 
 
+def resolution_menu(true: Iterable[str]) -> Menu:
+    words = {id: _(text) for id, text in RESOLUTIONS.items()}
+    return Menu(((id, words[id]) for id in true), others=words)
+
+
 def worded(word: str) -> str:
     """As a form says it, which may be more than the word itself."""
     return _(WORDS[word]) if word in WORDS else vocabulary.word(word)

@@ -28,6 +28,7 @@ REWORDED = {
 # The rules name no field when they refuse. These are the fields that each refusal is about.
 ABOUT = {
     "no-deadline": "extend_seconds", "not-rolled-back": "resolution", "not-corrected": "resolution",
+    "not-standing": "resolution",
     "not-enough-gold": "price by", "no-squad-slot": "commander", "no-tactic-slot": "tactics tactic",
     "no-manual-dice": "dice", "wrong-pupil": "target", "cannot-breathe": "target", "no-such-stat": "stat",
     "not-for-a-zone": "target", "nothing-to-clear": "label",

@@ -20,7 +20,7 @@ from projections.transcript import author_of
 from service.web import pieces
 from service.web.crowds import spelled_out
 from service.web.forms import has_room, packed
-from service.web.inputs import rule_name, worded
+from service.web.inputs import resolution_menu, rule_name, worded
 from service.web.markdown import markdown
 from service.web.sheet_form import sheet_part
 from service.web.terms import explained
@@ -115,6 +115,7 @@ templates.globals.update(
     PIECE_SOURCES=pieces.SOURCES,
     LADDER=LADDER,
     OUTCOMES=wording.OUTCOMES,
+    resolution_menu=resolution_menu,
     PURPOSES=wording.PURPOSES,
     SOURCES=SOURCES,
     STATIC=STATIC,

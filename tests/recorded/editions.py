@@ -9,10 +9,11 @@ from functools import cached_property
 from pathlib import Path
 
 from domain.log import chain
-from domain.log.encounter import blank, rulebook_in
+from domain.log.encounter import blank
 from domain.log.entry import decode_entry
 from domain.log.past import MemoryLog
 from domain.reading import read
+from domain.rules.released import standard_of
 from domain.rules.rulebook import standard
 from domain.sheets import Setup
 from tests.support.exports import KEY
@@ -88,12 +89,7 @@ EDITIONS = {folder.name: Edition(folder) for folder in sorted(Path(__file__).par
 
 def old_table(*sheets, edition=1, **setup):
     """A new game under a released edition, with that edition's own ruleset."""
-
-    opening = (
-        decode_entry(export.splitlines()[0]) for export in EDITIONS[f"edition-{edition}"].exports.values()
-    )
-    rulebook = next(each for each in map(rulebook_in, opening) if "override" not in each.sources.values())
     table = SeededTable("old")
-    table.state = blank("old", rulebook)
+    table.state = blank("old", standard_of(edition))
     table.write(lambda scribe: scribe.open(GM, read({"units": sheets, "manual_dice": True, **setup}, Setup)))
     return table

@@ -54,8 +54,8 @@ def test_no_token_or_unrevealed_link_is_in_an_export(server, gm):
 
 
 def test_an_import_lets_play_go_on_at_another_server(gm, own_server):
-    player, log = a_game(gm)
-    export, there = player.export(log), new_campaign(own_server)
+    _, log = a_game(gm)
+    export, there = gm.export(log), new_campaign(own_server)
     imports = f"/campaigns/{there.campaign}/imports"
     rows = [json.loads(line) for line in export.splitlines()]
     rows[4]["body"] |= {"referee": 0, "facts": rows[4]["body"]["facts"][:1]}
@@ -96,7 +96,7 @@ def saved(gm, tmp_path):
 
 def test_verify_speaks_to_people_and_to_programs(gm, saved):
     plain = run("verify", saved)
-    assert (plain.exit_code, "The signer was not checked" in plain.output) == (0, True)
+    assert (plain.exit_code, "The signer was not checked" in plain.output) == (4, True)
     report = json.loads(run("verify", saved, "--json").output)
     checked = run(
         "verify", saved, "--key", gm.get("/keys")["keys"][0].upper(), "--head", f" {report['receipt']} "

@@ -68,6 +68,7 @@ def screen(visit: Visit) -> Response:
         visit,
         "screen",
         state=state,
+        disputed=reader.disputed(),
         roster=roster,
         enrolled=choices.on_the_roster(roster),
         choices=options,

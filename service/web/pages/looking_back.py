@@ -101,7 +101,8 @@ def copy_transcript(visit: Visit) -> Response:
     format: Format = read(visit.query("format") or "markdown", cast(Any, Format), "format")
     after = min(visit.number("after", 0), reader.heading.seq)
     text = reader.transcript(format, after, TRANSCRIBED, bool(visit.query("full")))
-    return encounter_page(visit, "transcript", transcript=text, format=format, after=after)
+    command = f"battlelog verify ./{visit.id}.jsonl --key {visit.app.public_keys()[0]}"
+    return encounter_page(visit, "transcript", transcript=text, format=format, after=after, command=command)
 
 
 @page("/encounters/{id}/export")

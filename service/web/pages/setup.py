@@ -17,7 +17,7 @@ from projections.roster import CharacterView, CompanyView, RosterView
 from projections.zones import ZoneView
 from service.app import documents
 from service.app.drafts import NewDraft, Unfinished
-from service.app.encounters import MAX_IMPORT_BYTES
+from service.app.imports import MAX_IMPORT_BYTES
 from service.app.samples import RULE_SETS, SAMPLES, rule_set, sample
 from service.web import choices, tree
 from service.web.forms import Data, Form
@@ -37,8 +37,15 @@ UNTOUCHED = {"id", "side", "zone"}  # what a new row holds
 
 def take_in(visit: Visit) -> Response:
     visit.posted.origins[""] = "file"
-    log = visit.app.encounters.take_in(visit.caller, _file(visit.posted)[1], visit.key)
-    said = _("The export is sound. Its units are yours until you hand them out.")
+    export, confirmed = _file(visit.posted)[1], visit.posted.text("confirm") == "yes"
+    log, only_cues = visit.app.imports.take_in(visit.caller, export, confirmed, visit.key)
+    said = (
+        _("The log was here already. Its secret cues are set again.")
+        if only_cues
+        else _(
+            "Its dice and rules hold. Who signed it was not checked. Its units are yours until you hand them out."
+        )
+    )
     return visit.go(f"/encounters/{log}/gm", said)
 
 

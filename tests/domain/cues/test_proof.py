@@ -106,7 +106,7 @@ def test_a_sealed_export_without_its_secrets_says_so():
     export = export_of(sealed(table_with(PIT)))
     del export[0]["aside"]
     report = audit(export)
-    assert (report.verdict, report.still_secret, report.is_sealed) == ("sound", [1], True)
+    assert (report.verdict, report.still_secret, report.is_sealed) == ("incomplete", [1], True)
 
 
 def test_a_manual_die_that_does_not_fit_a_trap_is_no_way_to_look_for_it():

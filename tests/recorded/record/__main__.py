@@ -12,7 +12,11 @@ from pathlib import Path
 
 import msgspec
 
+from domain.editions import LATEST
+from domain.log.chain import canonical
 from domain.log.entry import Entry
+from domain.rules import released
+from domain.rules.rulebook import standard
 from tests.recorded.record import games, index, stores
 
 
@@ -67,6 +71,7 @@ def main():
     for name, data in files.items():
         size = (folder / name).write_bytes(lzma.compress(data) if name.endswith(".xz") else data)
         print(f"{size:>10,} {name}")
+    Path(released.__file__).with_name(f"edition-{LATEST}.json").write_bytes(canonical(standard()) + b"\n")
 
 
 if __name__ == "__main__":
