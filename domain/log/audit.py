@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from itertools import zip_longest
 
 import msgspec
 
+from domain import work
 from domain.actions import Checkpoint, Import
 from domain.aggregates.fight import Answered, Lapsed, Rolled, Ruled, RulesSet
 from domain.aggregates.table import ConductPlayed, ReplayBegan, RolledBack, SecretsSet, Sprung
@@ -27,6 +29,7 @@ from domain.rules.released import standard_of
 from domain.words import Seat
 
 NOTABLE = {Rolled, Ruled, RulesSet, RolledBack, Sprung, ConductPlayed}
+MOST_WORK = 50 * work.ENTRY  # for one entry. Earlier releases wrote them without a limit
 
 
 class Auditor:
@@ -40,7 +43,7 @@ class Auditor:
         self._to_replay: list[int] = []
         self._edition: int | None = None
         self._dice_only = DiceOnly()
-        self._size = 0
+        self._size = self._refereed = 0
         self.is_from_ahead = False  # whether the log is of an edition that this release does not know
 
     def audit(
@@ -49,16 +52,8 @@ class Auditor:
         """`head` is a receipt that someone kept, and `keys` are the signers to trust: None does not ask who signed."""
         at, _, digits = (head or "0:").partition(":")
         try:
-            for item in read_export(lines):
-                if isinstance(item, Checkpoint):
-                    self.checkpoint = item
-                    continue
-                if item.seq == int(at) and not item.hash.startswith(digits):
-                    raise Unsound(
-                        item.seq, "its hash is not the receipt's, so it or an earlier entry was rewritten."
-                    )
-                self._take(item)
-                self._size = item.seq
+            with work.at_most(work.NO_LIMIT):  # one budget, so that its memos outlast an entry
+                self._read(lines, int(at), digits)
             if int(at) > self._size:
                 raise Unsound(
                     self._size + 1, f"the log ends before entry {at} of the receipt: its tail was cut."
@@ -79,11 +74,22 @@ class Auditor:
             )
             return self._report("other-referee", detail, 1, bool(keys), head)
         assert self.log.head
-        report, withheld = (
-            self._report("sound", "", None, bool(keys), head),
-            withheld_from(self.log.head, self.log),
-        )
-        return concluded(report, withheld, self._size if keys or keys is None else int(at))
+        report, vouched_for = self._report("sound", "", None, bool(keys), head), int(at)
+        if keys or keys is None:
+            vouched_for = self._size
+        return concluded(report, withheld_from(self.log.head, self.log), vouched_for, self._refereed)
+
+    def _read(self, lines: Iterable[bytes], at: int, digits: str) -> None:
+        for item in read_export(lines):
+            if isinstance(item, Checkpoint):
+                self.checkpoint = item
+                continue
+            if item.seq == at and not item.hash.startswith(digits):
+                raise Unsound(
+                    item.seq, "its hash is not the receipt's, so it or an earlier entry was rewritten."
+                )
+            self._take(item)
+            self._size = item.seq
 
     def _take(self, item: Chained) -> None:
         if item.seq == 1 and type(item.referee) is int and item.referee > 0:
@@ -113,9 +119,7 @@ class Auditor:
         state = self.log.head or blank(entry.body.log, standard_of(entry.body.referee))
         fault = (
             scrutiny.of_form(state, entry)
-            or (entry.seq == 1 and scrutiny.of_the_ruleset(state.field.rulebook, entry))
             or self._of_seat_and_cause(state, entry)
-            or scrutiny.of_author(state, entry)
             or scrutiny.of_the_chain(state, entry)
             or scrutiny.of_the_rolls(state, entry, self.log)
             or scrutiny.of_the_secrets(state, entry, self.log)
@@ -127,7 +131,12 @@ class Auditor:
                 check_checkpoint(action.checkpoint, state.log, state.seq, state.hash)
                 self._earlier_keys[action.checkpoint.key] = state.seq
         self._note(state, entry)
-        return self.log.append(entry, self._referee(state, entry))
+        after = None
+        if self._refereed == state.seq:
+            with suppress(work.Overrun), work.at_most(MOST_WORK):
+                after = self._referee(state, entry)
+                self._refereed = entry.seq
+        return self.log.append(entry, after)
 
     def _of_seat_and_cause(self, state: Encounter, entry: Entry) -> str | None:
         body = entry.body
@@ -145,6 +154,8 @@ class Auditor:
     def _referee(self, state: Encounter, entry: Entry) -> Encounter | None:
         """The state after the entry, unless its wording differs, and its own facts must be folded."""
         body = entry.body
+        if fault := scrutiny.of_author(state, entry) or scrutiny.of_the_ruleset(state, entry):
+            raise Unsound(entry.seq, fault)
         link = bytes.fromhex(body.dice.link) if body.dice else bytes(32)
         salt = salt_for(state, body.seat, body.declaration)
         dice = EntryDice(KeptDice(state, self.log), body.declaration.dice, salt, lambda: link)
@@ -209,6 +220,8 @@ class Auditor:
             units += [fact.unit for fact in facts_in(entry, Answered)]
             if any(state.table.players.get(unit or "", body.seat.id) != body.seat.id for unit in units):
                 topics.add("gm-for-player")
+        if entry.aside and any(roll.source == "manual" for roll in entry.aside.rolls):
+            topics.add("manual-dice")
         flags: dict[Topic, bool] = {
             "new-anchors": body.kind in ("reanchor", "import"),
             "imports": body.kind == "import",

@@ -9,7 +9,7 @@ from domain.log.withheld import Withheld
 from domain.words import Value
 
 Verdict = Literal["sound", "incomplete", "unsound", "not-a-log", "other-referee"]
-Gap = Literal["signer", "secrets", "posts"]
+Gap = Literal["signer", "secrets", "posts", "rules"]
 Topic = Literal[
     "manual-dice", "rulings", "overrides", "fresh-dice", "new-anchors", "imports", "gm-for-player", "played-again",
     "withheld", "other-words", "sprung", "conducts",
@@ -21,6 +21,7 @@ HOW_TO_CHECK: dict[Gap, str] = {
     "secrets": "The log is sealed, but the secrets or plans of {} are left out, so play was not checked against them:"
     " verify the GM's export.",
     "posts": "The posts of {} are cut out, though every seat may read them: download the export again.",
+    "rules": "The rules of {} are unchecked, as the first of them is too much work: ask the GM what it set off.",
 }
 
 
@@ -41,12 +42,13 @@ class Report(Value, omit_defaults=False):
     unchecked: dict[Gap, list[int]] = {}  # with the entries
 
 
-def concluded(report: Report, withheld: Withheld, vouched_for: int) -> Report:
+def concluded(report: Report, withheld: Withheld, vouched_for: int, refereed: int) -> Report:
     """For a log in which nothing wrong was found. A trusted key or receipt covers `vouched_for` entries."""
     gaps: dict[Gap, list[int]] = {
         "signer": list(range(vouched_for + 1, report.entries + 1)),
         "secrets": sorted(withheld.secrets + withheld.plans) if report.is_sealed else [],
         "posts": withheld.cut,
+        "rules": list(range(refereed + 1, report.entries + 1)),
     }
     left_out = sorted(withheld.plans + withheld.private + withheld.cut)
     report = replace(

@@ -22,7 +22,6 @@ from domain.log.entry import Aside, Drawn, Entry, facts_in, stamp
 from domain.log.past import Past, entry_at
 from domain.log.scribe import is_marked_as_a_whisper, needs_anchor, next_automatic, salt_for
 from domain.log.secrets import commits
-from domain.rules.rulebook import Rulebook
 
 OPENING = {"open": actions.Open, "import": actions.Import}
 
@@ -56,11 +55,11 @@ def of_form(state: Encounter, entry: Entry) -> str | None:
     return None
 
 
-def of_the_ruleset(standard: Rulebook, entry: Entry) -> str | None:
-    """For entry 1, whose form holds."""
-    opening = entry.body.declaration.actions[0]
-    assert isinstance(opening, actions.Open)
-    due, found = standard.amended(opening.setup.house_rules), rulebook_in(entry)
+def of_the_ruleset(state: Encounter, entry: Entry) -> str | None:
+    """Before entry 1, `state` has the standard ruleset. A later change is refereed like any other fact."""
+    if entry.seq > 1 or not isinstance(opening := entry.body.declaration.actions[0], actions.Open):
+        return None
+    due, found = state.field.rulebook.amended(opening.setup.house_rules), rulebook_in(entry)
     if due == found:
         return None
     return (

@@ -127,7 +127,8 @@ def _audited(export: bytes) -> Audited:
     auditor = Auditor(commit.add)
     report = auditor.audit([export])
     state, checkpoint = auditor.log.head, auditor.checkpoint
-    if report.verdict not in ("sound", "incomplete") or not state or not checkpoint:
+    holds = report.verdict in ("sound", "incomplete") and "rules" not in report.unchecked
+    if not holds or not state or not checkpoint:
         raise Malformed("", message("The export does not verify. %(why)s", why=report.detail), report.verdict)
     if not validation.ID.fullmatch(state.log):
         raise Malformed("log", message("must be an id of up to 64 ASCII letters, digits, '-' and '_'."))

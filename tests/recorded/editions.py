@@ -56,7 +56,7 @@ class Edition:
                 table, rng = self.table(pause["log"], pause["seq"]), random.Random(name)
                 table.declare({"type": "answer", "prompt": pause["prompt"], "option": option})
                 for _ in range(moves):
-                    if table.state.status == "active" or table.prompts:
+                    if table.prompts or (table.state.status == "active" and table.state.kind != "interlude"):
                         legal_move(table, rng)
                 yield name, signed_export(table.state, table.lines)
 

@@ -248,8 +248,8 @@ class Person:
         assert all(each["name"] in options for each in defined if each["required"])
         return self._interaction(COMMAND, self._data(name, options))
 
-    def suggestions(self, name, **option):
-        data = self._data(name, option)
+    def suggestions(self, name, filled=(), **option):
+        data = self._data(name, option | dict(filled))
         [defined] = (each for each in self.discord.commands[name]["options"] if each["name"] in option)
         assert defined["autocomplete"]
         data["options"][0]["focused"] = True

@@ -13,7 +13,6 @@ from service.server import create_app
 # None of these takes a seat's token or knows of a campaign. /metrics is the operator's.
 OF_THE_SERVER = {
     "/openapi.json",
-    "/static",
     "/healthz",
     "/metrics",
     "/api/v1/keys",
@@ -32,7 +31,7 @@ def routes():
     return sorted(
         (route.path, method)
         for route in every
-        if route.path not in OF_THE_SERVER
+        if route.path not in OF_THE_SERVER and not route.path.startswith("/static/")
         for method in route.methods - {"HEAD"}
     )
 

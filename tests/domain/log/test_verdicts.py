@@ -10,11 +10,12 @@ from domain.editions import LATEST
 from domain.log import chain
 from domain.rules.released import standard_of
 from domain.rules.rulebook import standard
+from projections.rolls import roll_record
 from service.cli import app
 from tests.recorded.editions import EDITIONS, old_table
 from tests.support.cues import PIT
 from tests.support.exports import KEY, as_bytes, audit, export_for, export_of, resigned
-from tests.support.table import GM, ONE, TWO, Table, act, battle, elite, lord, pass_
+from tests.support.table import GM, ONE, TWO, Table, act, battle, elite, lord, pass_, rollback
 
 PUBLIC = KEY.public_key().public_bytes_raw().hex()
 POST, WHISPER, CHECK, PLAN = 2, 3, 4, 5
@@ -155,3 +156,32 @@ def test_an_older_editions_standard_does_not_follow_todays(monkeypatch):
         assert {audit(each.exports["battle-01"]).verdict for each in EDITIONS.values()} == {"sound"}
     finally:
         standard_of.cache_clear()
+
+
+def test_an_entry_that_is_too_much_work_is_neither_sound_nor_forged(monkeypatch):
+    monkeypatch.setattr("domain.log.audit.MOST_WORK", 1)
+    rows = export_of(a_game())
+    report = audit(rows, keys=[PUBLIC])
+    assert (report.verdict, report.unchecked) == ("incomplete", {"rules": list(range(1, len(rows)))})
+    rows[CHECK - 1]["body"]["dice"]["link"] = "00" * 32
+    assert audit(resigned(rows)).verdict == "unsound"
+
+
+def test_an_older_game_is_guarded_against_an_untrue_outcome_and_never_shows_one():
+    table = old_table(lord("hana", seat=ONE.id), elite("oni"), edition=2)
+    check = act("check", "hana", attribute="wisdom", target_number=11)
+    table.declare(check, dice=[3, 4], seat=ONE)
+    table.declare(check | {"secret": True}, dice=[3, 4], seat=ONE)
+    dispute = {"type": "dispute", "roll": "2.1", "reason": "Too high"}
+    closing = dispute | {"type": "close_dispute"}
+    assert table.refusal(dispute | {"roll": "3.1"}, seat=ONE).code == "needs-newer-edition"
+    table.declare(dispute, seat=ONE)
+    table.declare(rollback(1))
+    assert table.refusal(closing | {"resolution": "upheld"}).code == "not-standing"
+    table.declare(closing | {"resolution": "rolled-back"})
+    table.declare(rollback(2))
+    assert [each.resolution for each in roll_record("2.1", table.state, table.log).disputes] == ["overtaken"]
+    table.declare(dispute, seat=ONE)
+    table.declare({"type": "end"}, {"type": "seal"})
+    assert table.refusal(closing | {"resolution": "corrected"}).code == "not-corrected"
+    assert audit(export_of(table)).verdict == "sound"

@@ -33,7 +33,10 @@ def test_a_battle_and_a_duel_with_a_dispute_and_an_undo(stored_game):
     [blow, *_] = two.suggestions("dispute", roll="Strike")
     two("dispute", roll=blow["value"], reason="Was the Defense right?")
     assert "disputes roll" in called(gm).text
-    gm("settle", roll=gm.suggestions("settle", roll="")[0]["value"], resolution="upheld", reason="It was.")
+    roll = gm.suggestions("settle", roll="")[0]["value"]
+    [only_true] = gm.suggestions("settle", {"roll": roll}, resolution="")
+    assert "is still live" in gm("settle", roll=roll, resolution="rolled-back", reason="It was.").text
+    gm("settle", roll=roll, resolution=only_true["name"], reason="It was.")
     assert "The GM: It was." in one("roll", roll=blow["value"]).text
 
     # The oni misses. Ren asks to take his breath back, is refused, and leaves the rest to a plan.
