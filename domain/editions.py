@@ -77,3 +77,7 @@ class Edition(int):
     secret_checks_are_disputed = since(3)
     # A body says that its post is a whisper, so no other post can be left out unnoticed.
     whispers_are_marked = since(3)
+    # Secret cues fire in the order in which they were written, and not by their ids.
+    secrets_keep_their_order = since(3)
+    # Setting a unit's conduct in its policies ends one that it was given for the round.
+    policies_take_over = since(3)

@@ -5,15 +5,20 @@ It is the root of a hash tree that is always full, so neither it nor a cue's pat
 
 from collections.abc import Sequence
 
+from domain.editions import Edition
 from domain.log.chain import canonical, digest
 from domain.rules.cues import Cue, Prepared, Secret
 
 DEPTH = 6  # room for more cues than an entry can hold
 
 
-def committed(cues: Sequence[Cue], salt: str, seq: int, at: str) -> tuple[str, tuple[Secret, ...]]:
+def committed(
+    cues: Sequence[Cue], salt: str, seq: int, at: str, edition: int
+) -> tuple[str, tuple[Secret, ...]]:
     """The digest, and each cue with its proof."""
     salts = [digest(f"{salt}:{n}".encode()) for n in range(2**DEPTH)]
+    if Edition(edition).secrets_keep_their_order:  # so two that have sprung prove their order by themselves
+        salts[: len(cues)] = sorted(salts[: len(cues)])
     leaves = [_leaf(cue, own) for cue, own in zip(cues, salts, strict=False)]
     levels = [sorted([*leaves, *salts[len(cues) :]])]
     while len(level := levels[-1]) > 1:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from domain.actions import Answer, ByConduct, Declared, Deed, HandOver
+from domain.actions import Answer, ByConduct, Declared, Deed, HandOver, SetPolicy
 from domain.aggregates.field import Field
 from domain.aggregates.table import ConductHalted, HandedOver, Table
 from domain.log import plans
@@ -63,6 +63,11 @@ def hand_over(ref: Referee, action: HandOver, declared_on: Field) -> None:
     ref.record(HandedOver(unit.controller or unit.id, conduct, period_now(declared_on, "round")))
     if conduct:
         go_on(ref, unit.id)
+
+
+def take_over(ref: Referee, action: SetPolicy) -> None:
+    if ref.field.edition.policies_take_over and action.policy.conduct and action.unit in ref.table.handed:
+        ref.record(HandedOver(action.unit, None, period_now(ref.field, "round")))
 
 
 def halt(ref: Referee) -> None:

@@ -125,6 +125,7 @@ def _carry_out(ref: Referee, action: AnyAction, state: Encounter, said: Said, pa
         case actions.SetPolicy():
             check_policy(ref.field, action.policy, "policy")
             ref.record(PolicySet(ref.field.find(action.unit, "unit").id, action.policy, action.reset))
+            conducts.take_over(ref, action)
         case actions.Timeout():
             away = ref.table.seat_of(action.unit)
             ref.record(TimedOut(action.unit, away, away in ref.table.away))

@@ -191,7 +191,9 @@ class Scribe:
         aside = replace(aside, salt=secrets.salt()) if commits_to_secrets or aside != EMPTY else None
         known = Known(state.secrets.cues)
         if commits_to_secrets:
-            written, digest = with_aside(state.secrets, declared, aside, state.seq + 1, self.at)
+            written, digest = with_aside(
+                state.secrets, declared, aside, state.seq + 1, self.at, state.field.edition
+            )
             known = Known(written.cues, digest)
         salt, link = (
             salt_for(state, seat, declared),

@@ -24,7 +24,6 @@ from domain.referee.triggers import MOST_IN_A_ROW
 from domain.referee.when import cast, holds
 from domain.rules.cues import OF_NOBODY, Cue, Found, Prepared
 from domain.rules.effects import ROLES, Aimed, Fire
-from domain.work import spend
 
 AMENDING = 100  # what a change of the rules counts for in an entry's budget, since it stores them whole
 
@@ -39,9 +38,11 @@ def has_a_use(field: Field, prepared: Prepared) -> bool:
 
 
 def armed(ref: Referee) -> Iterator[Prepared]:
-    every = (*ref.table.cues, *(secret.prepared for secret in ref.secrets))
-    spend(len(every))
-    ordered = sorted(every, key=lambda each: each.cue.id if each.cue.secret else "")
+    """The open ones, then the secret ones that have sprung, then the rest: each in the order of their writing."""
+    hidden = sorted(ref.secrets, key=lambda each: (each.prepared.seq, each.salt))
+    ordered = [*sorted(ref.table.cues, key=lambda each: each.cue.secret), *(each.prepared for each in hidden)]
+    if not ref.field.edition.secrets_keep_their_order:
+        ordered.sort(key=lambda each: each.cue.id if each.cue.secret else "")
     return (each for each in ordered if has_a_use(ref.field, each))
 
 

@@ -1,6 +1,6 @@
 """Between battles, on a phone."""
 
-from tests.browser.gestures import fill, follow, press, sees, send, unfold
+from tests.browser.gestures import fill, follow, sees, send, unfold
 from tests.support.table import adjust
 
 
@@ -25,12 +25,13 @@ def test_a_wounded_lord_rolls_a_check_and_rests(gm, phone):
     send(host, "Save what carries over")
 
     host.goto(f"/campaigns/{gm.campaign}/setup?kind=battle")
-    press(host, "Remove unit")
-    press(host, "Gaki (roster)")
-    fill(host.locator("fieldset.row", has_text="Gaki"), Numbered_copies="3")
-    press(host, "Hana (roster)")
-    sees(host, "Hana, from the roster")
-    send(host, "Begin the battle")
+    for name in ("Gaki", "Hana"):
+        host.get_by_label(name).check()
+    send(host, "Go on in a draft")
+    follow(host.locator("#sheets + ul"), "Gaki")
+    fill(host, Numbered_copies="3")
+    send(host, "Save")
+    send(host, "Begin it")
     sees(host, "Gaki 3")
     hurt = {"type": "ruling", "reason": "Bitten", "effects": [adjust("hana", "wounds", -2)]}
     gm.declare(host.url.partition("#")[0].rpartition("/")[2], hurt, {"type": "end"}, {"type": "seal"})

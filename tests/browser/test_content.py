@@ -53,10 +53,8 @@ def test_a_spell_is_written_read_refused_mended_and_put_on_a_sheet(phone, gm):
 
     page.goto(f"/campaigns/{gm.campaign}/enrol")
     fill(page, Name="Sayo")
-    unfold(page, "Techniques, spells and traits")
     for spell in ("金縛り", "Great Fireball"):
         fill(page, Add_to_Maneuvers=spell)
-        press(page, "Add it to Maneuvers")
         expect(page.get_by_role("checkbox", name=spell)).to_be_checked()
     page.get_by_role("checkbox", name="Great Fireball").uncheck()
     send(page, "Enrol")

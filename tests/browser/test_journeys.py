@@ -42,7 +42,7 @@ def test_a_battle_with_an_order_fate_a_dispute_and_a_rollback(table):
     press(gm, "An ally")
     fill(row(gm, "Unit 3"), Name="Goro", Played_by="Goro's player", Finesse="1", Zone="Ally Rear")
     press(gm, "An allied squad")
-    fill(row(gm, "Squad 1"), Name="Bows", Type="Ashigaru Bows (6 gold)", Commander="Goro", Zone="Ally Rear")
+    fill(row(gm, "Squad 1"), Name="Bows", Type="Ashigaru Bows", Commander="Goro", Zone="Ally Rear")
     send(gm, "Begin the battle")
     join_in((hana, goro), "The ford")
 
