@@ -38,7 +38,7 @@ _said: dict[tuple[int, Language], tuple[Content, str]] = {}
 def sentence(rules: Ruleset, shelf: str, item: str) -> str:
     piece = getattr(rules, shelf)[item]
     if (known := _said.get(key := (id(piece), language()))) is None:
-        if len(_said) >= 2048:
+        if len(_said) >= 2048 or sum([len(each[1]) for each in _said.copy().values()]) > 2**20:
             _said.clear()
         known = _said[key] = piece, describe(piece, rules)
         spend(len(known[1]))

@@ -20,7 +20,7 @@ from domain.rules.content import Usable
 from domain.words import Aim, Mode
 from projections.offers import some_of
 
-MOST_STEPS = 1000
+MOST_STEPS = 600
 
 
 def plannable(field: Field, unit: Unit, about: str | None = None) -> list[BreathAction]:

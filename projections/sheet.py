@@ -19,7 +19,7 @@ from projections.abilities import PLAIN, brief, sentence
 from projections.i18n import language, named
 from projections.view import View
 
-MOST_KEPT = 1024
+MOST_RULESETS, MOST_KITS = 16, 400
 
 
 class UsesView(View):
@@ -47,18 +47,20 @@ class Listed(NamedTuple):
 
 
 # Every state view lists the same few kits. The ruleset is known by its identity, and so is kept with them.
-_kits: dict[object, tuple[Ruleset, list[Listed]]] = {}
+_kits: dict[int, tuple[Ruleset, dict[object, list[Listed]]]] = {}
 
 
 def abilities_of(field: Field, who: Holder) -> list[AbilityView]:
-    if (kit := _kits.get(key := (id(field.rules), language(), *_what_gives_abilities(field, who)))) is None:
-        if len(_kits) >= MOST_KEPT:
+    if (known := _kits.get(id(field.rules))) is None or len(known[1]) >= MOST_KITS:
+        if len(_kits) >= MOST_RULESETS:
             _kits.clear()
-        kit = _kits[key] = field.rules, [_listed(field.rules, shelf, id) for shelf, id in _held(field, who)]
-    work.spend(sum([2 + 5 * len(limited) + len(view.text) // 16 for view, limited in kit[1]]))
+        known = _kits[id(field.rules)] = field.rules, {}
+    if (kit := known[1].get(key := (language(), *_what_gives_abilities(field, who)))) is None:
+        kit = known[1][key] = [_listed(field.rules, shelf, id) for shelf, id in _held(field, who)]
+    work.spend(sum([2 + 5 * len(limited) + len(view.text) // 16 for view, limited in kit]))
     return [
         replace(view, uses=[_uses(field, who, *each) for each in limited]) if limited else view
-        for view, limited in kit[1]
+        for view, limited in kit
     ]
 
 

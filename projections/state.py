@@ -44,8 +44,8 @@ from projections.view import View
 from projections.wording import Names, is_told, mark_text
 
 LeftOut = Literal["legal", "abilities", "auras"]
-Held = tuple[list[AbilityView], list[str]]  # somebody's abilities and modifiers, in words
-NOTHING: Held = ([], [])
+Held = tuple[list[AbilityView], list[str], dict[str, PoolView]]  # abilities, modifiers and pools
+NOTHING: Held = ([], [], {})
 
 
 class UnitView(View):
@@ -259,8 +259,9 @@ def duel_view(field: Field) -> DuelView | None:
 
 
 def _held_by(field: Field, who: Combatant) -> Held:
-    spend(10 * len(who.marks))
-    return abilities_of(field, who), [mark_text(mark) for mark in who.marks if is_told(mark)]
+    pools = pools_left(field, who)
+    spend(10 * (len(who.marks) + len(pools)))
+    return abilities_of(field, who), [mark_text(mark) for mark in who.marks if is_told(mark)], pools
 
 
 def _as_it_stands(field: Field, who: Combatant) -> tuple[int, list[str]]:
@@ -271,24 +272,24 @@ def _as_it_stands(field: Field, who: Combatant) -> tuple[int, list[str]]:
 
 
 def _unit_view(field: Field, table: Table, unit: Unit, label: str, held: Held) -> UnitView:
-    (defense, states), (abilities, effects) = _as_it_stands(field, unit), held
+    (defense, states), (abilities, effects, pools) = _as_it_stands(field, unit), held
     zone = "" if field.is_interlude else unit.zone or field.host.fight.units[unit.id].zone
     return UnitView(
         unit.name, unit.side, unit.grade, table.players.get(unit.id), zone or None, unit.energy, unit.max_energy,
         breath_limit(field, unit), unit.wounds, unit.max_wounds, unit.wounds if unit.grade == "mob" else None, defense,
         unit.fate_uses, unit.attributes, unit.weapon, unit.stance, unit.reserved, unit.injuries, states, effects,
-        unit.status, label, unit.controller, abilities, pools_left(field, unit), unit.skills,
+        unit.status, label, unit.controller, abilities, pools, unit.skills,
         unit.dan, unit.fear,
     )  # fmt: skip
 
 
 def _squad_view(field: Field, squad: Squad, pack: Unit | None, label: str, held: Held) -> SquadView:
-    (defense, states), (abilities, effects) = _as_it_stands(field, squad), held
+    (defense, states), (abilities, effects, pools) = _as_it_stands(field, squad), held
     return SquadView(
         squad.name, squad.side, squad.grade, squad.zone if squad.is_active else None, squad.commander,
         squad.members, squad.strength if squad.grade == "veteran" else None, squad.cohesion, defense,
         pack.energy if pack else None, squad.reach, squad.tactics, states, effects, squad.status, label,
-        abilities, pools_left(field, squad), squad.stance, squad.elite, squad.fear,
+        abilities, pools, squad.stance, squad.elite, squad.fear,
     )  # fmt: skip
 
 

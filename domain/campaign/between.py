@@ -5,6 +5,7 @@ from functools import lru_cache
 import msgspec
 from msgspec.structs import replace
 
+from domain import work
 from domain.campaign import actions
 from domain.campaign.actions import Edit, Enrol, Hire, Promote, Rest, RosterAction
 from domain.campaign.enrolling import MAX_MEMBERS as MAX_MEMBERS
@@ -42,6 +43,20 @@ def _rules(house_rules: bytes) -> Ruleset:
 
 def decide(ledger: Ledger, declared: tuple[RosterAction, ...], shelf: Items | None = None) -> None:
     rules = rules_of(ledger.campaign)
+    try:
+        with work.at_most(work.REQUEST):
+            _decide(ledger, declared, rules, shelf)
+    except work.Overrun:
+        raise Refused(
+            "over-limit",
+            message(
+                "That is more content than a campaign can hold, so nothing was stored. Remove some, or load less at"
+                " once."
+            ),
+        ) from None
+
+
+def _decide(ledger: Ledger, declared: tuple[RosterAction, ...], rules: Ruleset, shelf: Items | None) -> None:
     for n, action in enumerate(declared):
         try:
             if isinstance(action, actions.SetHouseRules):

@@ -14,7 +14,7 @@ from domain.log.encounter import Encounter, blank
 from domain.log.entry import stamp
 from domain.log.forecast import Conducts, Seed, played_in, scenario_of
 from domain.log.past import MemoryLog
-from domain.log.scribe import Scribe
+from domain.log.scribe import Scribe, within_budget
 from domain.messages import message
 from domain.rules.rulebook import standard
 from domain.sheets import Setup
@@ -93,7 +93,8 @@ def unplayed(setup: Setup, campaign: Campaign) -> Encounter:
     scribe = Scribe(
         blank(log, standard()), MemoryLog(), NoSecrets(), long_ago, marching.free_for(campaign, log)
     )
-    scribe.set_up(THE_GM, marching.prepared(setup, campaign, shelf.items()))
+    with within_budget():
+        scribe.set_up(THE_GM, marching.prepared(setup, campaign, shelf.items()))
     return scribe.state
 
 

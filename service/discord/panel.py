@@ -80,12 +80,22 @@ def panel(
         *heading(_(words.HEADING, name=named(state.name), seq=state.seq)),
         *lines(*(each.text for each in prompts)),
         *(lines(_breath_line(breath)) if breath else [] if prompts else lines(reader.next_line())),
+        *lines(*_notes(reader, state)),
         *_so_far(draft),
         *([] if has_room else lines(_(words.FULL))),
     ]
     extra = [*([] if draft.steps else _news(call, reader, state)), *lines(*reader.field_lines())]
     answers = [prompt_row(state.id, state.seq, each, pages.get(mark(each.id), 0)) for each in prompts]
     return Reply(rows, [*answers, *controls], extra)
+
+
+def _notes(reader: Reader, state: StateView) -> Iterator[str]:
+    if state.clock.playing:
+        yield _(words.PLAYING)
+    elif state.clock.stalled:
+        yield next((wait.text for wait in reader.waiting() if wait.kind == "stall"), _(words.STALLED))
+    if "legal" in state.left_out:
+        yield _(words.TOO_MANY)
 
 
 def _breath_line(breath: BreathView) -> str:

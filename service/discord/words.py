@@ -170,3 +170,8 @@ def option_name(name: str) -> str:
         "roll": pgettext("option", "roll"),
         "resolution": pgettext("option", "resolution"),
     }.get(name, name)
+
+
+PLAYING = N_("Plans and conducts are still playing. Their turns appear by themselves.")
+STALLED = N_("Plans and deadlines have played as far as they may alone. Any post sets them going again.")
+TOO_MANY = N_("There are too many actions to list them all. `/do` takes any other.")

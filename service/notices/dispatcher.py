@@ -30,6 +30,7 @@ from service.store import outbox
 from service.store.channels import Kind
 from service.store.leases import LEASE, Channel, Lease, Marker, channels_due
 from service.workers.follower import Follower
+from service.workers.pacing import paced
 
 T = TypeVar("T")
 TICK = 0.25  # seconds between looks at the store
@@ -148,9 +149,10 @@ class Dispatcher:
         return spoken(self._sources.store.languages.of(reader) or "en")
 
     def _compose(self, channel: Channel, marker: Marker) -> News:
-        if channel.kind == "thread":
-            return compose_for_thread(self._sources, channel.campaign, marker.log, marker.told)
-        return compose(self._sources, channel.campaign, channel.recipient, marker.log, marker.told)
+        with paced():
+            if channel.kind == "thread":
+                return compose_for_thread(self._sources, channel.campaign, marker.log, marker.told)
+            return compose(self._sources, channel.campaign, channel.recipient, marker.log, marker.told)
 
     async def _deliver(self, lease: Lease, marker: Marker, news: News) -> bool:
         sources, kind, notice, sent = self._sources, lease.channel.kind, news.notice, False

@@ -20,16 +20,18 @@ from domain.messages import message
 from service.errors import Conflict, StoreAway, Unreadable
 from service.store.commit import SNAPSHOT_EVERY, Commit
 from service.store.logs import Logs, folded
+from service.store.recent import RecentStates
 
 T = TypeVar("T")
 CAPACITY = 1024
+MEMORY = 80 * 2**20  # for encounters
 PATIENCE = 10  # seconds that a writer waits for its turn
 
 
 class StateCache:
     def __init__(self, logs: Logs) -> None:
         self.logs, self.db = logs, logs.db
-        self._encounters = LRUCache[str, Encounter](CAPACITY)
+        self._encounters = RecentStates(CAPACITY, MEMORY)
         self._campaigns = LRUCache[str, Campaign](CAPACITY)
         self._timelines = LRUCache[str, Timeline](CAPACITY)
         self._locks: WeakValueDictionary[str, Lock] = WeakValueDictionary()
@@ -41,7 +43,7 @@ class StateCache:
     def encounter(self, log: str, seq: int | None = None) -> Encounter:
         """As of its last entry. A caller who has just read which that is can say so."""
         seq = seq or self.size(log)
-        state = _held(self._encounters, log)
+        state = self._encounters.get(log)
         if state and state.seq == seq:
             return state
         if state and state.seq > seq:
@@ -69,7 +71,7 @@ class StateCache:
 
     def publish(self, state: Encounter) -> None:
         """Only ever what has been committed."""
-        self._encounters.put(state.log, state)
+        self._encounters.put(state)
 
     def timeline(self, state: Encounter) -> Timeline:
         timeline, last = _held(self._timelines, state.log) or Timeline(), state.table.last_rollback

@@ -15,6 +15,7 @@ from service.store.mapper import CAMPAIGN, ENCOUNTER, SNAPSHOT_OF, Event
 from service.store.service_records import roster_tags
 
 SNAPSHOT_EVERY = 25
+SLOW = 50_000  # microseconds, roughly
 WHISPER = "whisper"  # a tag that no rule reads
 
 
@@ -36,7 +37,7 @@ class Commit:
         self.events.append(Event(state.log, entry.seq, ENCOUNTER, entry, line))
         self._rolls += rolls.rows_of(entry, self.state or state)
         self.state, tags = state, tags_of(entry) | whisper_tags(entry)
-        self._derive(ENCOUNTER, state, tags, snapshot=ROLLBACK in tags)
+        self._derive(ENCOUNTER, state, tags, snapshot=ROLLBACK in tags or _is_slow_to_fold(written))
 
     def add_to_roster(self, entry: RosterEntry, line: bytes, campaign: Campaign) -> None:
         self.events.append(Event(campaign.log, entry.seq, CAMPAIGN, entry, line))
@@ -57,3 +58,9 @@ class Commit:
                 state = msgspec.structs.replace(state, table=with_excerpts(state.table))
             values = (state.log, state.seq, SNAPSHOT_OF[topic], msgspec.json.encode(state))
             self.statements.append(("INSERT INTO snapshots VALUES (?, ?, ?, ?)", values))
+
+
+def _is_slow_to_fold(written: Written) -> bool:
+    """Each fact may copy all the tallies."""
+    facts, tallies = written.entry.body.facts, written.state.field.host.fight.tallies
+    return len(facts) * (20 + len(tallies) // 64) > SLOW

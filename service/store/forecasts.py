@@ -1,7 +1,7 @@
 """Forecasts, which are also the queue of their own work. Whoever holds one's lease plays it."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -15,6 +15,7 @@ from projections.view import View
 from service.store.database import Database, Row, Statement
 
 LEASE = 30  # seconds
+LANES = (1, 2)
 MOST_ATTEMPTS = 3  # a forecast that takes its worker down must not do so for ever
 Status = Literal["waiting", "running", "done", "cut-short", "failed"]
 UNFINISHED = "status IN ('waiting', 'running')"
@@ -87,29 +88,37 @@ def _text(value: object) -> str:
 
 
 class Claim:
-    """A lease on one forecast. `busy` is unique, so a store has one forecast running, however many workers."""
+    """A lease on one forecast, in one of the store's `LANES`. `busy` is unique, so that holds for any workers.
+
+    A campaign has one lane at a time, so its long forecasts keep no other campaign's waiting.
+    """
 
     def __init__(self, db: Database, now: Callable[[], datetime]) -> None:
-        self._db, self._now, self._token, self.id = db, now, secrets.token_hex(8), ""
+        self._db, self._now, self._token, self.id, self.lane = db, now, secrets.token_hex(8), "", 0
 
-    def take(self) -> tuple[Scenario, int] | None:
+    def take(self, but: Collection[str] = ()) -> tuple[Scenario, int] | None:
         """The scenario and its runs. Raises Conflict if another worker was first."""
-        sql = f"SELECT id, busy_until FROM forecasts WHERE {UNFINISHED} ORDER BY status, created, number LIMIT 1"
-        for id, busy_until in self._db.query(sql):
-            self.id = id
-            if busy_until > self._in(0):
-                break
+        sql = f"SELECT id, campaign, busy, busy_until FROM forecasts WHERE {UNFINISHED}"
+        rows = self._db.query(f"{sql} ORDER BY status, created, number")
+        lanes = {busy: campaign for _, campaign, busy, _ in rows if busy}
+        free = next((lane for lane in LANES if lane not in lanes), 0)
+        for id, campaign, busy, busy_until in rows:
+            has_a_lane = busy or (free and campaign not in lanes.values())
+            if id in but or busy_until > self._in(0) or not has_a_lane:
+                continue
+            self.id, self.lane = id, busy or free
             sql = (
-                "UPDATE forecasts SET status = 'running', busy = 1, lease = ?, busy_until = ?, done = 0,"
+                "UPDATE forecasts SET status = 'running', busy = ?, lease = ?, busy_until = ?, done = 0,"
                 f" attempts = attempts + 1 WHERE id = ? AND busy_until = ? AND {UNFINISHED}"
                 " RETURNING scenario, basis, attempts"
             )
             for scenario, basis, attempts in self._db.execute(
-                sql, self._token, self._in(LEASE), self.id, busy_until
+                sql, self.lane, self._token, self._in(LEASE), id, busy_until
             ):
                 if attempts <= MOST_ATTEMPTS:
                     return json.decode(scenario, type=Scenario), json.decode(basis, type=Basis).runs
                 self.finish("failed")
+            break
         return None
 
     def renew(self, done: int) -> bool:

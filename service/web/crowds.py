@@ -13,6 +13,7 @@ def spelled_out(state: StateView, about: str | None) -> set[str]:
         size = sum([80 + len(each.text) for each in who.abilities]) + sum(
             [80 + len(each) for each in who.effects]
         )
+        size += 40 * len(who.pools)
         if size <= room and (size or "abilities" not in state.left_out):
             found.add(id)
             room -= size

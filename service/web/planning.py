@@ -14,7 +14,7 @@ from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.rules.when import When
 from domain.sheets import Policy
-from projections.abilities import PLAIN, sentence
+from projections.abilities import PLAIN, brief
 from projections.conducts import CONDUCTS, PREFERENCES
 from projections.i18n import N_, _
 from projections.state import PlanView
@@ -37,6 +37,7 @@ STEP_TESTS = {
     "target",
     "state",
 }  # those with a control
+MOST_CHOICES = 80_000
 
 
 def plan_in(form: Form) -> Data:
@@ -123,12 +124,18 @@ def step_options(
             if (id := getattr(step, field, None) or "") in getattr(rules, section) and id not in PLAIN:
                 title = name_of(getattr(rules, section), id)
                 label = reserve_text(title) if isinstance(step, Reserve) else deed_text(step, title, name)
-                texts[packed(step)] = sentence(rules, section, id)
+                texts[packed(step)] = brief(rules, section, id)
         label = _("%(deed)s (on its own condition)", deed=label) if step.when else label
         labels[packed(step)] = (
             label if step.unit == unit else _("%(who)s: %(what)s", who=name(step.unit), what=label)
         )
     return Menu(labels.items(), texts)
+
+
+def is_too_long(plan: PlanView | None, choices: int) -> bool:
+    """To be drawn as a form, in which each step repeats all the `choices`."""
+    steps = sum(map(len, _coming(plan))) if plan else 0
+    return steps * (steps + choices + 300) > MOST_CHOICES
 
 
 def _coming(plan: PlanView) -> Breaths:

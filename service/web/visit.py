@@ -12,7 +12,8 @@ import msgspec
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from domain.errors import Forbidden, NotFound
+from domain import work
+from domain.errors import Forbidden, NotFound, TooLarge
 from domain.messages import message
 from domain.words import Value
 from projections.i18n import _, translated
@@ -32,6 +33,7 @@ from service.web.rendering import templates
 
 SEAT, BROWSER, NOTE = "battlelog-seat-", "battlelog-browser", "battlelog-note"
 SENT = "battlelog-sent"
+A_CONTROL, AN_OPTION = 100, 5  # the work of drawing one
 VIEWING = ("open", "unit", "about", "before")
 LONGEST = 400 * 86_400  # browsers keep no cookie for longer
 MAX_NOTE = 400  # letters; a proxy takes about 4 kB of headers
@@ -78,7 +80,10 @@ class Page(NamedTuple):
         return status == 401 or detail in (NO_SEAT, translated(NO_SEAT))
 
     def apart(self, options: Options) -> Options:
-        return told_apart(options)
+        """Every control asks, so this is where drawing a form is counted."""
+        apart = told_apart(options)
+        work.spend(A_CONTROL + AN_OPTION * len(apart))
+        return apart
 
 
 class Visit:
@@ -167,9 +172,14 @@ class Visit:
     def page(self, template: str, name: Callable[[str], str] = str, **context: Any) -> Response:
         url, query = self.request.url, dict(self.request.query_params)
         page = Page(url.path, url.query, query, self.csrf, self.note, self.posted, name)
-        response = HTMLResponse(
-            templates.get_template(f"{template}.html").render(page=page, name=name, **context)
-        )
+        try:
+            with work.at_most(work.REQUEST):
+                html = templates.get_template(f"{template}.html").render(page=page, name=name, **context)
+        except work.Overrun:
+            raise TooLarge(
+                message("This form has too many rows and choices to draw. Use fewer rows.")
+            ) from None
+        response = HTMLResponse(html)
         self.keep(response, BROWSER, self.browser)
         if self.note:
             self.keep(response, NOTE, "", seconds=0)

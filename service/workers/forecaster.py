@@ -1,4 +1,4 @@
-"""Plays the store's forecasts, one at a time, outside any request."""
+"""Plays the store's forecasts, outside any request."""
 
 import logging
 from collections.abc import Callable
@@ -41,23 +41,22 @@ class Job(Thread):
 class Forecaster:
     def __init__(self, db: Database, now: Callable[[], datetime], cores: int) -> None:
         self._db, self._now, self._cores = db, now, cores
-        self._job: Job | None = None
+        self._jobs: list[Job] = []
 
     def tick(self) -> None:
-        if (job := self._job) is None:
-            self._begin()
-            return
-        job.ticks += 1
-        is_late = self._now() >= job.ends
-        if is_late or not job.is_alive():
-            self._finish(job, is_late)
-        elif job.ticks % TICKS_A_REPORT == 0 and not job.claim.renew(len(job.tally.runs)):
-            job.stop()
-            self._job = None
+        for job in self._jobs[:]:
+            job.ticks += 1
+            is_late = self._now() >= job.ends
+            if is_late or not job.is_alive():
+                self._finish(job, is_late)
+            elif job.ticks % TICKS_A_REPORT == 0 and not job.claim.renew(len(job.tally.runs)):
+                job.stop()
+                self._jobs.remove(job)
+        self._begin()
 
     def close(self) -> None:
-        """Whichever worker comes next begins it again, and the seed gives the same figures."""
-        if job := self._job:
+        """Whichever worker comes next begins them again, and the seed gives the same figures."""
+        for job in self._jobs:
             job.stop()
             with suppress(StoreAway):  # the lease then runs out
                 job.claim.release()
@@ -65,10 +64,10 @@ class Forecaster:
     def _begin(self) -> None:
         claim = Claim(self._db, self._now)
         with suppress(Conflict):
-            if taken := claim.take():
-                scenario, runs = taken
-                self._job = Job(claim, scenario, runs, self._cores, self._now() + TIME_LIMIT)
-                self._job.start()
+            if taken := claim.take(but=[job.claim.id for job in self._jobs]):
+                cores = self._cores if claim.lane == 1 else 1
+                self._jobs.append(job := Job(claim, *taken, cores, self._now() + TIME_LIMIT))
+                job.start()
 
     def _finish(self, job: Job, is_late: bool) -> None:
         job.stop()
@@ -79,4 +78,4 @@ class Forecaster:
         else:
             log.error("Forecast %s failed after %d runs.", job.claim.id, len(job.tally.runs))
             job.claim.finish("failed")
-        self._job = None
+        self._jobs.remove(job)

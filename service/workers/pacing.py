@@ -8,14 +8,15 @@ from threading import Lock
 from domain import work
 
 PAUSE = 0.003  # seconds, after each slice of about a millisecond
-_light: set[object] = set()  # under way in this process
+BRIEF = 0.25  # one that is light after so long waits for something, such as a heavy one's log
+_light: dict[object, float] = {}  # those under way in this process, with when they began
 _gate = Lock()  # the heavy pause one after another, so that many take no more than one
 
 
 @contextmanager
 def paced() -> Iterator["Turn"]:
     turn = Turn()
-    _light.add(turn)
+    _light[turn] = time.monotonic()
     try:
         with work.request(turn.give_way):
             yield turn
@@ -26,10 +27,10 @@ def paced() -> Iterator["Turn"]:
 class Turn:
     def stand_back(self) -> None:
         """Nobody need give way to it any more."""
-        _light.discard(self)
+        _light.pop(self, None)
 
     def give_way(self) -> None:
         self.stand_back()
-        if _light:
+        if max(_light.copy().values(), default=-BRIEF) > time.monotonic() - BRIEF:
             with _gate:
                 time.sleep(PAUSE)

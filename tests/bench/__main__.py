@@ -5,7 +5,18 @@ import tempfile
 import uuid
 from pathlib import Path
 
-from tests.bench import balance, conducts, footprint, forecast, fuzz, hostile, read_models, speed, waits
+from tests.bench import (
+    balance,
+    conducts,
+    footprint,
+    forecast,
+    fuzz,
+    heavy,
+    hostile,
+    read_models,
+    speed,
+    waits,
+)
 from tests.bench.long_log import export_of_length
 from tests.support import postgres
 
@@ -30,6 +41,7 @@ with tempfile.TemporaryDirectory() as name:
     if "forecast" in wanted:
         forecast.main(folder)
     if "hostile" in wanted:
+        heavy.main(folder)
         hostile.main(folder)
     if wanted & {"speed", "memory", "rolls"}:
         cluster = (

@@ -1,27 +1,32 @@
-"""The costliest requests that are known, sent over loopback to a server of our own with 1 GB of memory.
+"""The costliest requests and content that are known, sent over loopback to a server of our own with 1 GB of memory.
 
 Each is repeated for a few seconds while another table plays, whose times are set against its usual ones.
 """
 
 import http.client
+import json
 import multiprocessing
 import re
 import resource
 import socket
 import statistics
 import time
+import uuid
 from collections import Counter
 from contextlib import ExitStack, suppress
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 from service.web.visit import SEAT
 from tests.bench.long_log import export_of_length
 from tests.bench.speed import Battle, Wire
+from tests.support import heavy
 from tests.support.serving import Process, new_campaign
 from tests.support.table import act, elite, lord
 
 SECONDS, CAP = 3, 2**30
 MOST_ROUNDS = 200
+KEY = "a-new-key"
 
 
 def request(method, path, seat=None, body=b"", **headers):
@@ -87,9 +92,26 @@ def cases(gm):
     yield "A page of posts with link references", request("GET", f"/encounters/{log}", watcher), 1, True
 
 
-def send(port, data, connections, is_answered, results):
+def heavy_cases(server):
+    """A player posts and reads the table in turn. With the first post, conducts begin to play everybody."""
+    for make in heavy.HEAVY:
+        player = (gm := new_campaign(server)).seat("Player")
+        opened = gm.send(
+            "POST", f"/campaigns/{gm.campaign}/encounters", make(conduct="fierce", seat=player.id)
+        )
+        if log := opened.json().get("id"):
+            policy = {"actions": [act("policy", "hero", policy={"conduct": "fierce"})], "say": "hi"}
+            entries = f"/api/v1/encounters/{log}/entries"
+            post = request("POST", entries, player, json.dumps(policy).encode(), Idempotency_Key=KEY)
+            yield make.__name__, [post, request("GET", f"/encounters/{log}", player)], 1, True
+            gm.attempt(log, {"type": "end"})
+
+
+def send(port, requests, connections, is_answered, results):
+    """Several requests are sent in turn."""
     statuses, slowest, largest, stop = Counter(), 0, 0, time.monotonic() + SECONDS
-    for _ in range(MOST_ROUNDS):
+    for data in islice(cycle(requests if isinstance(requests, list) else [requests]), MOST_ROUNDS):
+        data = data.replace(KEY.encode(), uuid.uuid4().hex.encode())
         with ExitStack() as wires:
             sent = []
             for _ in range(connections):
@@ -125,7 +147,7 @@ def main(folder):
         print(
             "Hostile requests: the slowest answer (target for a refusal 1 s), and another table's attacks (target 3)"
         )
-        for name, *case in cases(new_campaign(server)):
+        for name, *case in chain(cases(new_campaign(server)), heavy_cases(server)):
             wire, during, results = Wire(server.port, other.token), [], processes.SimpleQueue()
             usual = statistics.median(paced(battle, wire) for _ in range(50))
             (sender := processes.Process(target=send, args=(server.port, *case, results))).start()

@@ -122,7 +122,18 @@ def random_house_rules(rng):
     if rng.random() < 0.3:  # a loop: each answer is the event again
         event, effect = rng.choice(LOOPS)
         rules["traits"]["gift"]["triggers"] = [{"event": event, "effects": [effect]}]
+    if rng.random() < 0.4:
+        item = rng.choice([rules["maneuvers"]["spell"], *rules["traits"]["omen"].get("triggers", ())[:1]])
+        item["effects"] = nested(rng, item.get("effects", []))
     return rules | TYPES
+
+
+def nested(rng, within):
+    """The work grows as the crowd to the power of the depth."""
+    for _ in range(rng.choice([2, 2, 3, 5])):
+        each = {"links": [0, 9]} | rng.choice([{}, {"others": True}, {"side": "opposing"}])
+        within = [{"type": "group", "each": each, "effects": within}]
+    return within
 
 
 def random_cues(rng):

@@ -178,17 +178,17 @@ def _standing_orders(visit: Visit, state: StateView, turn: TurnView) -> Data:
         id: who.side for id, who in state.squads.items()
     }
     foes = [each for each in options["target"] if sides[each[0]] != sides[unit]]
+    possible = reader.plannable(unit, visit.query("about"))
     return {
         "mine": mine,
         "unit": unit,
+        "plan_is_too_long": planning.is_too_long(plan, len(possible) + 3 * len(sides)),
         "plan": planning.as_form(plan, state.policies[unit]),
         "plan_alarms": planning.ALARMS,
         "plan_tests": planning.TESTS,
         "order_menus": planning.menus_for(options, foes) if reader.rules().edition > 1 else {},
         "plan_version": planning.standing_version(plan),
-        "steps": planning.step_options(
-            unit, reader.plannable(unit, visit.query("about")), plan, reader.rules().values, reader.name
-        ),
+        "steps": planning.step_options(unit, possible, plan, reader.rules().values, reader.name),
         "blank_step": planning.BLANK_STEP,
         "blank_breath": planning.BLANK_BREATH,
     }

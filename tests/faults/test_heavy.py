@@ -1,0 +1,169 @@
+"""A server with one table that asks too much of it."""
+
+import os
+import signal
+from pathlib import Path
+from threading import Event
+
+import pytest
+from msgspec.structs import replace
+
+from domain import work
+from service.store.recent import RecentStates
+from service.workers import chores
+from tests.faults.load import skirmish
+from tests.service.web.browsing import Browser
+from tests.support import heavy
+from tests.support.exports import audit
+from tests.support.serving import Process, Server, new_campaign, until
+from tests.support.table import Table, act, attack, end_breath, pass_
+
+
+@pytest.fixture
+def server(tmp_path):
+    server = Server(str(tmp_path / "battlelog.db"))
+    yield server
+    server.stop()
+
+
+def test_automatic_entries_go_on_after_a_restart_with_no_clock_and_nobody_asking(own_server, monkeypatch):
+    monkeypatch.setattr(work, "AUTOMATIC", 0)
+    player = (gm := new_campaign(own_server)).seat("Player")
+    log = gm.open(heavy.crowd(4, conduct="fierce", seat=player.id, hero={"policy": {"fate": "never"}}))
+    assert player.declare(log, pass_("hero"))["state"]["clock"]["playing"]
+    assert gm.get("/waiting")["items"] == []
+
+    own_server.restart()
+    deadlines = own_server.core.deadlines()
+    until(lambda: deadlines.tick() or not gm.state(log)["clock"]["playing"])
+
+    assert [each["unit"] for each in player.get("/waiting")["items"]] == ["hero"]
+    assert audit(gm.export(log)).verdict == "sound"
+
+
+def test_a_stuck_log_holds_no_other_deadline_and_the_health_check_says_so(tmp_path, monkeypatch):
+    server, freed = Server(str(tmp_path / "battlelog.db"), chores=True), Event()
+    try:
+        gm = new_campaign(server)
+        stuck, other = (skirmish(gm, deadline_seconds=seconds) for seconds in (1, 2))
+        usual = server.core.writer.write
+        monkeypatch.setattr(
+            server.core.writer, "write", lambda log, job: freed.wait() if log == stuck else usual(log, job)
+        )
+
+        until(lambda: server.clock.advance(seconds=0.05) or gm.state(other)["seq"] > 1, 60)
+
+        assert gm.state(stuck)["seq"] == 1 and server.http.get("/healthz").status_code == 200
+        monkeypatch.setattr(chores, "STUCK", 0)
+        answer = server.http.get("/healthz")
+        assert answer.status_code == 503 and "deadlines" in answer.json()["chores"]
+    finally:
+        server.stop()  # which does not wait for it
+        freed.set()
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="needs Linux's /proc")
+def test_a_runner_ends_in_the_middle_of_a_run_when_its_server_is_killed(tmp_path):
+    server, runners = Process(str(tmp_path / "battlelog.db"), tmp_path / "server.log"), []
+    try:
+        gm, tasks = new_campaign(server), Path(f"/proc/{server.process.pid}/task")
+        here = f"/campaigns/{gm.campaign}/forecasts"
+        gm.post(here, {"encounter": gm.open(heavy.many_zones()), "runs": 2})
+        runners = until(lambda: "".join(each.read_text() for each in tasks.glob("*/children")).split())
+        until(
+            lambda: int(Path(f"/proc/{runners[0]}/stat").read_text().split()[13]) > 150, 90
+        )  # well into its run
+
+        server.process.kill()
+
+        until(lambda: not is_running(runners[0]), 10)
+    finally:
+        server.stop()
+        for pid in filter(is_running, runners):
+            os.kill(int(pid), signal.SIGKILL)
+
+
+def test_a_long_forecast_keeps_no_other_campaign_waiting(new_db):
+    server = Server(new_db(), chores=True, forecast_cores=1)
+    try:
+        jobs = []
+        for runs in (10_000, 2):
+            here = f"/campaigns/{(gm := new_campaign(server)).campaign}"
+            draft = gm.post(f"{here}/drafts", {"sample": "hard"})["id"]
+            jobs.append(
+                (gm, f"{here}/forecasts/{gm.post(f'{here}/forecasts', {'draft': draft, 'runs': runs})['id']}")
+            )
+            until(lambda: jobs[0][0].get(jobs[0][1])["status"] == "running")
+
+        until(lambda: gm.get(jobs[1][1])["status"] == "done", 90)
+
+        assert jobs[0][0].get(jobs[0][1])["status"] == "running"
+    finally:
+        server.stop()
+
+
+def test_a_crowded_table_is_a_small_page_with_a_way_to_the_rest(server):
+    gm = new_campaign(server)
+    url, browser = f"/encounters/{gm.open(heavy.fifty_abilities())}", Browser(server, gm)
+    wanted = '"maneuver":"spell-49","target":"foe-59"'.replace('"', "&#34;")
+
+    page = browser.open(url)
+    [link] = {each for each in page.links if "about=foe-59" in each and "forces" not in each}
+
+    assert len(page.response.content) < 900_000 and wanted not in page.html
+    assert wanted in browser.open(link).html
+
+
+def test_a_plan_too_long_for_a_form_leaves_the_table_readable(server):
+    gm = new_campaign(server)
+    log = gm.open(heavy.crowd(100))
+    step = attack("ally-0", "foe-0", when={"wounds_at_most": 1})
+    gm.declare(
+        log, {"type": "plan", "unit": "ally-0", "breaths": [[*[step] * 19, end_breath("ally-0")]] * 50}
+    )
+
+    page = Browser(server, gm).open(f"/encounters/{log}?unit=ally-0")
+
+    assert "too long to edit here" in page.text and "withdraw" in page.forms
+
+
+def test_a_stall_is_shown_to_everybody_and_the_post_is_kept(server):
+    player = (gm := new_campaign(server)).seat("Player")
+    log = gm.open(heavy.many_questions(seat=player.id))
+    plan = {"type": "plan", "unit": "hero", "breaths": [[act("use", "hero", maneuver="spell-0")]]}
+
+    player.declare(log, plan, say="Here goes.")
+
+    assert [each["kind"] for each in gm.get("/waiting")["items"]] == ["stall"]
+    for seat in (gm, player):
+        text = Browser(server, seat).open(f"/encounters/{log}").text
+        assert "Automatic play has stopped" in text and "Here goes." in text
+
+
+def test_a_campaign_refuses_content_that_is_too_much_to_read(server, monkeypatch):
+    gm = new_campaign(server)
+    monkeypatch.setattr(work, "REQUEST", 50_000)
+    action = {"type": "house_rules", "house_rules": heavy.heavy_lull()["house_rules"]}
+
+    refused = gm.send("POST", f"/campaigns/{gm.campaign}/entries", {"actions": [action]})
+
+    assert refused.status_code == 409 and "more content than a campaign can hold" in refused.json()["detail"]
+
+
+def test_a_few_large_states_take_the_room_of_many_small_ones():
+    small, large = (Table(heavy.crowd(size), seed=1).state for size in (2, 300))
+    recent = RecentStates(100, 400_000)
+    for log, state in (("a", small), ("b", small), ("c", large)):
+        assert recent.get("a") or log == "a"
+        recent.put(replace(state, log=log))
+
+    recent.put(replace(large, log="d"))
+
+    assert [bool(recent.get(log)) for log in "bcd"] == [False, False, True]
