@@ -1,20 +1,31 @@
 """The ways in which input is turned away. Each carries a stable code and a sentence for the player."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from domain.messages import N_, message
-from domain.spelling import spelled_out
+from domain.spelling import spelled_out, strokes_of
 
 T = TypeVar("T")
+ON_LINE = N_("%(why)s (line %(line)d)")
 
 
 class Rejected(Exception):
+    field = ""  # where in what was sent, if that is known
+    line: int | None = None
+
     def __init__(self, code: str, detail: str) -> None:
         super().__init__(detail)
         self.code = code
         self.detail = detail
+
+    def on_line(self, line: int | None) -> Self:
+        """Of the file that was sent."""
+        if line:
+            self.line, self.detail = line, message(ON_LINE, why=self.detail, line=line)
+        return self
 
 
 class Refused(Rejected):
@@ -47,8 +58,27 @@ class Malformed(Rejected):
         super().__init__(code, message("%(field)s: %(why)s", field=field, why=detail) if field else detail)
         self.field, self.fault = field, detail
 
+    def on_line(self, line: int | None) -> Self:
+        if line:
+            Malformed.__init__(self, self.field, message(ON_LINE, why=self.fault, line=line), self.code)
+            self.line = line
+        return self
+
     def within(self, parent: str) -> "Malformed":
-        return Malformed(f"{parent}.{self.field}" if self.field else parent, self.fault, self.code)
+        return self.at(f"{parent}.{self.field}" if self.field else parent)
+
+    def at(self, field: str) -> "Malformed":
+        return Malformed(field, self.fault, self.code)
+
+
+@contextmanager
+def about(field: str) -> Iterator[None]:
+    """A refusal by the rules names no field, but a file's writer is told its line."""
+    try:
+        yield
+    except Refused as refusal:
+        refusal.field = refusal.field or field
+        raise
 
 
 def printable(text: str) -> str:
@@ -59,8 +89,9 @@ def printable(text: str) -> str:
 class Unknown(Malformed):
     def __init__(self, field: str, what: str, name: str, known: Iterable[str]) -> None:
         self.what, self.name, self.known = what, printable(name), sorted(known)
-        spellings = {spelled_out(id): id for id in self.known}
-        if offered := [spellings[each] for each in get_close_matches(spelled_out(self.name), spellings, n=1)]:
+        spellings = {strokes_of(spelled_out(id)): id for id in self.known}
+        near = get_close_matches(strokes_of(spelled_out(self.name)), spellings, n=1)
+        if offered := [spellings[each] for each in near]:
             fault = N_("there is no %(what)s '%(id)s'. Did you mean '%(ids)s'?")
         elif len(self.known) > 24:
             offered, fault = self.known[:24], N_("there is no %(what)s '%(id)s'. Known: %(ids)s…")
@@ -72,8 +103,8 @@ class Unknown(Malformed):
             field, message(fault, what=what, id=self.name, ids=", ".join(offered)), "unknown-name"
         )
 
-    def within(self, parent: str) -> Malformed:
-        return Unknown(super().within(parent).field, self.what, self.name, self.known)
+    def at(self, field: str) -> Malformed:
+        return Unknown(field, self.what, self.name, self.known)
 
 
 def unknown(field: str, what: str, name: str, known: Iterable[str]) -> Malformed:

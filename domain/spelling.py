@@ -55,6 +55,8 @@ def id_for(name: str) -> str:
     words = re.findall(r"[^\W_]+", normalize("NFKC", name[:200]).lower())
     number = f"-{words.pop()}" if len(words) > 1 and re.fullmatch("[0-9]{1,6}", words[-1]) else ""
     stem = "-".join(words)
+    if stem.isascii():
+        return stem[:LONGEST] + number
     if len(id := PREFIX + stem.encode("punycode").decode()) > LONGEST:
         id = f"name-{sha256(stem.encode()).hexdigest()[:16]}"
     return id + number
@@ -72,3 +74,15 @@ def spelled_out(text: str) -> str:
         return decoded.replace("-", " ") if is_ours else found[0]
 
     return ENCODED.sub(name, text) if PREFIX in text else text
+
+
+class Spelt(str):
+    """An id while a document is being read. It knows how it was typed, since that may have been a name."""
+
+    typed: str
+    where: str
+
+    def __new__(cls, id: str, typed: str, where: str = "") -> "Spelt":
+        spelt = super().__new__(cls, id)
+        spelt.typed, spelt.where = typed, where
+        return spelt

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 
+from service.app.by_name import Names
 from service.app.campaigns import Campaigns
 from service.app.channels import Channels
 from service.app.content_files import ContentFiles
@@ -68,6 +69,7 @@ class Core:
             Forecasts(store, drafts, now, limit),
             Languages(store, seats, limit),
             Imports(store, writer, limit),
+            Names(store),
         )
         # The names by which programs written for the first release know these parts.
         self.db, self.logs, self.shelf, self.vault = store.db, store.logs, store.states, store.secrets

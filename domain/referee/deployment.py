@@ -13,7 +13,7 @@ from domain.aggregates.fight import Joined, RulesSet, Unit, WentOn
 from domain.aggregates.marks import has
 from domain.aggregates.squad import Mustered, Squad
 from domain.aggregates.table import DEFAULT_POLICY, Assigned, Clock, Enlisted, Opened, PlayedAgain, PolicySet
-from domain.errors import Malformed, Refused, look_up
+from domain.errors import Malformed, Refused, about, look_up
 from domain.messages import message
 from domain.referee import adjusting, arriving, copies, count, duels, fear, guard, interludes, maps, muster
 from domain.referee.load import check_load
@@ -128,11 +128,13 @@ def deploy(ref: Referee, units: Sequence[UnitSheet], squads: Sequence[SquadSheet
     copies.check_officers(units, squads, ref.field.units)
     written = {sheet.id or sheet.roster for sheet in sheets if not sheet.count}
     for n, unit in enumerate(units):
-        for each in _fielded(ref, unit, written, where := f"units[{n}]"):
-            _deploy_unit(ref, interludes.placed(each) if ref.field.is_interlude else each, where)
+        with about(where := f"units[{n}]"):
+            for each in _fielded(ref, unit, written, where):
+                _deploy_unit(ref, interludes.placed(each) if ref.field.is_interlude else each, where)
     for n, squad in enumerate(squads):
-        for copy in _fielded(ref, squad, written, where := f"squads[{n}]"):
-            _deploy_squad(ref, copy, where, names_a_lieutenant=bool(squad.lieutenant))
+        with about(where := f"squads[{n}]"):
+            for copy in _fielded(ref, squad, written, where):
+                _deploy_squad(ref, copy, where, names_a_lieutenant=bool(squad.lieutenant))
     check_load(ref.field)
     fear.meet(ref)
 

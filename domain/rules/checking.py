@@ -282,7 +282,7 @@ def check_fit(rules: Ruleset, stated: dict[str, Any], where: str = "house_rules"
     for shelf, items in stated.items():
         for id in items if isinstance(getattr(rules, shelf), dict) else ():
             for node, place in nodes(getattr(rules, shelf)[id], f"{where}.{shelf}.{id}"):
-                if isinstance(node, fx.Adjust | fx.SetStatus) and (why := _fits_nobody(node, shelf)):
+                if isinstance(node, fx.Adjust | fx.SetStatus) and (why := fits_nobody(node, shelf)):
                     raise Malformed(place, why)
                 if isinstance(node, Each) and node.links[0] > node.links[1]:
                     raise Malformed(f"{place}.links", message("reaches nobody: give the nearer bound first."))
@@ -312,7 +312,7 @@ def _with_no_attack(node: Any) -> tuple[str, ...]:
     return tuple(name for name in lists if hasattr(node, name))
 
 
-def _fits_nobody(effect: fx.Adjust | fx.SetStatus, shelf: str) -> str | None:
+def fits_nobody(effect: fx.Adjust | fx.SetStatus, shelf: str) -> str | None:
     what = effect.stat if isinstance(effect, fx.Adjust) else effect.status
     own = {"maneuvers": "individuals", "tactics": "squads"}.get(shelf) if effect.target == "self" else None
     kind = effect.each.kind if effect.each else own

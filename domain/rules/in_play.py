@@ -6,7 +6,7 @@ Content is plain data here, in the shape of house rules: section, id, item.
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from msgspec import to_builtins
+from msgspec import ValidationError, convert, to_builtins
 
 from domain.reading import read
 from domain.rules.cast import SquadSheet, UnitSheet
@@ -50,7 +50,7 @@ def names_in(value: object) -> Iterator[Key]:
         for name in () if isinstance(node, When | Ruleset) else node.__struct_fields__:
             given = getattr(node, name)
             if name == "house_rules" and given:
-                yield from names_in(_read(given))
+                yield from names_in(stated_in(given))
             elif name in FIELDS and isinstance(given, str | tuple | dict):
                 ids = [given] if isinstance(given, str) else given
                 yield from ((section, id) for section in FIELDS[name] for id in ids)
@@ -92,7 +92,7 @@ def gathered(
         items = _items(offered, (key for key in waiting if key[1] in offered.get(key[0], ())))
         found += keys_of(items)
         inflicted |= _ailments_of(items)
-        waiting = list(names_in(_read(items)))
+        waiting = list(names_in(stated_in(items)))
     return _items(offered, sorted(found))
 
 
@@ -105,7 +105,7 @@ def at_the_opening(
     # A remedy for something that no item inflicts may be for what the referee itself does.
     remedied = {item.get("remedies") for item in offered["maneuvers"].values()} - {None}
     ailments = (remedied - _ailments_of(offered)) | _labels_in([to_builtins(value), always, _stock()])
-    names = (*names_in(value), *names_in(_read(always)), *keys_of(stated))
+    names = (*names_in(value), *names_in(stated_in(always)), *keys_of(stated))
     return merged(always, gathered(offered, names, ailments=ailments))
 
 
@@ -119,13 +119,16 @@ def lacking(value: object, rules: Ruleset, campaign: dict[str, Any], shelf: Item
 
 def completed(house_rules: dict[str, Any], value: object, shelf: Items) -> dict[str, Any]:
     """With the shelf's pieces that they or `value` name."""
-    names = (*names_in(value), *names_in(_read(house_rules)))
+    names = (*names_in(value), *names_in(stated_in(house_rules)))
     return merged(house_rules, gathered(shelf, names, keys_of(house_rules)))
 
 
-def _read(house_rules: dict[str, Any]) -> Ruleset:
+def stated_in(house_rules: dict[str, Any], where: str = "house_rules") -> Ruleset:
     """Only what is stated, with no stock under it."""
-    return read(house_rules, Ruleset, "house_rules", as_typed=False)
+    try:
+        return convert(house_rules, Ruleset)  # they have been read once, so this is all that it takes
+    except ValidationError:
+        return read(house_rules, Ruleset, where, as_typed=False)
 
 
 def _stock() -> Any:

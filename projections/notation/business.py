@@ -70,6 +70,8 @@ def check(attempt: Attempt) -> FreeCheck:
     attempt.is_unfinished = bool(is_cut_short) or bool(word("number")) == bool(word("opponent"))
     own = [id for id in scope.own if id in scope.field.units and not scope.field.unit(id).controller]
     unit = attempt.named("actor", scope.combatants, scope.own) or scope.breather
+    if unit is None and scope.field.fight.turn in own:
+        unit = scope.field.fight.turn
     if unit is None and len(own) != 1:
         raise attempt.nobody(own)
     return FreeCheck(

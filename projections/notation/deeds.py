@@ -10,7 +10,7 @@ from domain.actions import BreathAction, Order, When
 from domain.aggregates.squad import Squad
 from domain.errors import printable
 from domain.referee.orders import DROP_STANCE
-from domain.spelling import key_of
+from domain.spelling import folded, key_of
 from domain.words import opposing
 from projections.i18n import _
 from projections.notation import refusals
@@ -210,7 +210,7 @@ def _targets(attempt: Attempt, unit: str, likely: Collection[str]) -> tuple[str 
 
 def _target(attempt: Attempt, slot: Slot, unit: str, likely: Collection[str]) -> str:
     index = attempt.scope.combatants
-    if key_of(slot.text) in SELF.split("|") and not index.has_whole(slot.text):
+    if folded(slot.text) in SELF.split("|") and not index.has_whole(slot.text):
         return unit
     return attempt.find(slot, index, likely)
 

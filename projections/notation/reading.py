@@ -28,6 +28,7 @@ from domain.log.past import Past
 from domain.log.waits import holding_up
 from domain.reading import read
 from domain.referee.ranking import as_aimed
+from domain.spelling import folded
 from domain.words import MAX_ACTIONS, MAX_LINE, Seat
 from projections.i18n import _, language
 from projections.notation import business, deeds, refusals, vocabulary
@@ -124,6 +125,8 @@ def _next_step(scope: Scope, tokens: list[Token], at: int) -> tuple[Step, int]:
         fitting, misses = _attempts(scope, readings_of(tokens[at:end], scope.budget))
         if fitting:
             step = _best(scope, fitting, text_of(tokens[at:end]))
+            if isinstance(step, Opening) and nearest and nearest[0].reading.kind in ("withdraw", "resume"):
+                break  # 計画を撤回 begins no plan
             if end < len(tokens) and _may_run_on(step, tokens[at:end]):
                 raise refusal(_(refusals.WHERE_THE_LABEL_ENDS), _(refusals.QUOTE_THE_LABEL), code="ambiguous")
             return step, end
@@ -226,6 +229,8 @@ def _not_understood(scope: Scope, tokens: list[Token]) -> Malformed:
     near = [verb for each in words for verb in get_close_matches(each, verbs["en"], 1, 0.7)]
     if prompts := business.open_to(scope):
         hint = _(refusals.OPTIONS, choices=listed(gist(each.label) for each in prompts[0].options[:12]))
+    elif folded(typed) in f"{vocabulary.YES}|{vocabulary.NO}".split("|"):
+        hint = _(refusals.NO_PROMPT)
     elif used:
         hint = _(refusals.UNFINISHED, verb=used[0])
     elif near:

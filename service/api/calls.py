@@ -9,6 +9,7 @@ from fastapi import Query, Request, Response
 from fastapi.security.utils import get_authorization_scheme_param
 from starlette.concurrency import run_in_threadpool
 
+from domain.reading import Naming
 from service.app import documents
 from service.app.caller import Caller
 from service.app.idempotency import Key
@@ -51,8 +52,12 @@ class Call:
     def format(self) -> documents.Format:
         return documents.format_of(self.request.headers.get("content-type"))
 
-    def body(self, kind: type[T]) -> T:
-        return documents.load(self.content, kind, self.format)
+    def body(self, kind: type[T], encounter: str = "") -> T:
+        """A name in it stands for an id of that encounter, or else of the sender's campaign."""
+        return documents.load(self.content, kind, self.format, self.naming(encounter))
+
+    def naming(self, encounter: str = "") -> Naming:
+        return self.app.names.at(self.caller, encounter)
 
 
 Work = Callable[[Call], object]
@@ -82,7 +87,8 @@ async def answer(
     def respond() -> bytes:
         if sender:
             sender(call)
-        return encode(work(call))
+        with documents.giving_lines(call.content, call.format):
+            return encode(work(call))
 
     content = await run_in_threadpool(respond)
     return Response(

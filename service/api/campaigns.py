@@ -16,7 +16,7 @@ from projections.view import View
 from projections.waiting import Waiting
 from service.api.calls import After, Call, Limit, answer, the_gm
 from service.api.schema import DOCUMENTS, described
-from service.app import shelf
+from service.app import documents, shelf
 from service.app.campaigns import Founding, NewCampaign
 from service.app.content_files import FileFormat, Loading
 from service.app.imports import MAX_IMPORT_BYTES
@@ -101,7 +101,9 @@ async def found_campaign(request: Request) -> Response:
     """For the admin. The answer holds the GM's token, which is not shown again."""
     return await answer(
         request,
-        lambda call: call.app.campaigns.found(call.body(NewCampaign), call.key),
+        lambda call: call.app.campaigns.found(
+            documents.load(call.content, NewCampaign, call.format), call.key
+        ),
         201,
         sender=lambda call: call.app.seats.must_be_admin(call.token),
     )

@@ -35,7 +35,7 @@ async def create_draft(request: Request, id: str) -> Response:
     """An empty one, or from a setup, a sample or an encounter. A setup file may be sent as it is."""
 
     def create(call: Call) -> DraftView:
-        gm, wanted = call.caller(id), draft_in(documents.parse(call.content, call.format))
+        gm, wanted = call.caller(id), draft_in(documents.parse(call.content, call.format), call.naming())
         return call.app.drafts.view(gm, call.app.drafts.create(gm, wanted, call.key))
 
     return await answer(request, create, 201, sender=the_gm(id, "prepare an encounter"))

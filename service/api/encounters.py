@@ -63,7 +63,7 @@ async def add_entry(request: Request, id: str) -> Response:
     """Referees a declaration and appends it as one entry."""
 
     def declare(call: Call) -> Outcome:
-        outcome = call.app.declarations.declare(call.caller(), id, call.body(Declaration), call.key)
+        outcome = call.app.declarations.declare(call.caller(), id, call.body(Declaration, id), call.key)
         return replace(outcome, state=with_excerpts(outcome.state))
 
     return await answer(request, declare, 201, sender=_a_writer(id))
@@ -74,7 +74,7 @@ async def preview(request: Request, id: str, about: About = None) -> Response:
     """Costs, targets and exact odds. It draws nothing and stores nothing."""
     return await answer(
         request,
-        lambda call: call.app.declarations.preview(call.caller(), id, call.body(Declaration), about),
+        lambda call: call.app.declarations.preview(call.caller(), id, call.body(Declaration, id), about),
         sender=_a_writer(id),
     )
 

@@ -6,15 +6,16 @@ from typing import Any, Literal, get_args
 import msgspec
 from msgspec import structs
 
+from domain.campaign.actions import Load
+from domain.campaign.roster import Campaign
 from domain.errors import Malformed
 from domain.messages import message
 from domain.rules import in_play
-from domain.rules.checking import check_fit
 from domain.rules.content import Content
 from domain.rules.rulebook import standard
 from domain.rules.ruleset import Ruleset
 from domain.rules.stock import STOCK
-from service.app import shelf
+from service.app import shelf, vetting
 
 Source = Literal["campaign", "stock", "shelf"]
 HouseRules = dict[str, Any]
@@ -31,8 +32,13 @@ def kind_of(section: str) -> type[Content]:
 
 
 class Catalogue:
-    def __init__(self, house_rules: HouseRules, in_force: Ruleset | None = None) -> None:
+    def __init__(
+        self, house_rules: HouseRules, in_force: Ruleset | None = None, campaign: Campaign | None = None
+    ) -> None:
         """An encounter's pieces, `in_force`, take the place of the campaign's."""
+        self._campaign = campaign or Campaign(
+            "", house_rules=house_rules
+        )  # a changed piece is held against it
         self._stated, rules = house_rules, _rules_with(msgspec.json.encode(house_rules))
         self.rules = _over(rules, in_force) if in_force else rules
 
@@ -67,8 +73,8 @@ class Catalogue:
         stated = _beyond(_stock(section).get(id), _credited(piece, self.pieces(section).get(id)))
         house_rules = self._stated | {section: self._stated.get(section, {}) | {id: stated}}
         try:
-            rules = standard().amended(shelf.completed(house_rules)).values
-            check_fit(rules, {section: {id: stated}})
+            standard().amended(shelf.completed(house_rules))
+            vetting.check(Load({section: {id: stated}}), self._campaign)
         except Malformed as error:
             if f"{error.field}.".startswith(here := f"house_rules.{section}.{id}."):
                 raise Malformed(error.field[len(here) :], error.fault, error.code) from None

@@ -1,6 +1,7 @@
 """Saving a campaign's own content as a file, and loading another's."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 from domain.campaign import between
@@ -11,7 +12,7 @@ from domain.errors import Malformed
 from domain.reading import read
 from domain.rules.ruleset import HouseRules
 from projections.view import View
-from service.app import documents, shelf
+from service.app import by_name, documents, shelf, vetting
 from service.app.caller import Caller
 from service.app.idempotency import NO_KEY, Key
 from service.app.roster import Rosters
@@ -38,36 +39,33 @@ class ContentFiles:
     def preview(self, gm: Caller, file: bytes, format: documents.Format) -> Loading:
         """What loading it would do. It is refused as loading would be, and nothing is stored."""
         gm.must_be_gm("load content")
-        action, ledger = _action_in(file, format), Ledger(self._store.states.campaign(gm.campaign))
-        try:
+        ledger = Ledger(self._store.states.campaign(gm.campaign))
+        with self._action_in(gm, file, format) as action:
+            vetting.check(action, ledger.campaign)
             between.decide(ledger, (action,), shelf.items())
-        except Malformed as error:
-            raise _in_the_file(error) from None
         return _loading(ledger.facts)
 
     def load(self, gm: Caller, file: bytes, format: documents.Format, key: Key = NO_KEY) -> Loading:
         gm.must_be_gm("load content")
-        action = _action_in(file, format)
-        try:
+        with self._action_in(gm, file, format) as action:
             seq = self._rosters.declare(gm, RosterDeclaration((action,)), key).entry.seq
-        except Malformed as error:
-            raise _in_the_file(error) from None
         entry: RosterEntry = next(self._store.logs.read(gm.campaign, seq, seq)).value
         return _loading(entry.body.facts)
 
-
-def _action_in(file: bytes, format: documents.Format) -> Load:
-    data = documents.parse(file, format)
-    if isinstance(data, dict) and data.keys() == {"house_rules"}:  # as a setup has them
-        data = data["house_rules"]
-    return Load(read(data, HouseRules))
-
-
-def _in_the_file(error: Malformed) -> Malformed:
-    """Its place, as the file's writer knows it."""
-    return Malformed(
-        error.field.removeprefix("actions[0].").removeprefix("house_rules."), error.fault, error.code
-    )
+    @contextmanager
+    def _action_in(self, gm: Caller, file: bytes, format: documents.Format) -> Iterator[Load]:
+        """A fault in what is done with it has its place as the file's writer knows it."""
+        with documents.giving_lines(file, format):
+            data = documents.parse(file, format)
+            if isinstance(data, dict) and data.keys() == {"house_rules"}:  # as a setup has them
+                data = data["house_rules"]
+            action = Load(
+                read(data, HouseRules, naming=by_name.naming(lambda: by_name.around(self._store, gm)))
+            )
+            try:
+                yield action
+            except Malformed as error:
+                raise error.at(error.field.removeprefix("actions[0].").removeprefix("house_rules.")) from None
 
 
 def _loading(facts: Iterable[RosterFact]) -> Loading:

@@ -20,7 +20,7 @@ from projections.preview import Preview, preview
 from projections.sight import Sight
 from projections.state import StateView, state_view
 from projections.view import View
-from service.app import shelf, validation
+from service.app import by_name, shelf, validation, vetting
 from service.app.caller import Caller
 from service.app.idempotency import NO_KEY, Key, Once
 from service.app.queries import Reader, head_of, names_at
@@ -118,6 +118,9 @@ class Declarations:
             raise Forbidden(message("A spectator reads the log, but does not write in it."))
         if declaration.text is not None:
             declaration = self._read(caller, state, declaration)
+        else:
+            declaration = by_name.resolved(declaration, by_name.around(self._store, caller, state))
+        vetting.check_plans(declaration.actions, state)
         validation.check_recipients(self._store, caller.campaign, declaration.to or ())
         if caller.seat.is_gm:
             validation.check_actions(self._store, caller.campaign, state.log, declaration.actions)
@@ -125,6 +128,7 @@ class Declarations:
                 isinstance(each, Ruling | SetCues) for each in declaration.actions
             ):
                 campaign = self._store.states.campaign(caller.campaign)
+                vetting.check(declaration.actions, campaign, state, "actions")
                 return shelf.supplied(declaration, state.field.rulebook, campaign)
         return declaration
 

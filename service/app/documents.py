@@ -3,16 +3,18 @@
 import json
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO, TextIOWrapper
 from typing import Any, Literal, TypeVar
 
 import msgspec
 import yaml
 
-from domain.errors import Malformed, TooLarge, printable
+from domain.errors import Malformed, Rejected, TooLarge, printable
 from domain.messages import N_, message
-from domain.reading import read
-from service.app import yaml_text
+from domain.reading import Naming, read
+from service.app import lines, yaml_text
 
 T = TypeVar("T")
 Format = Literal["json", "yaml", "toml"]
@@ -39,20 +41,32 @@ def format_of(label: str | None) -> Format:
     return "yaml" if label.endswith(("yaml", "yml")) else "toml" if label.endswith("toml") else "json"
 
 
-def load(data: bytes, kind: type[T], format: Format = "json") -> T:
-    return read(parse(data, format), kind)
+def load(data: bytes, kind: type[T], format: Format = "json", naming: Naming | None = None) -> T:
+    return read(parse(data, format), kind, naming=naming)
+
+
+@contextmanager
+def giving_lines(data: bytes, format: Format) -> Iterator[None]:
+    """Round all that reads this document or acts on it: a refusal that has a place in it says on which line."""
+    try:
+        yield
+    except Rejected as error:
+        if not error.field or error.line or len(data[:MAX_BYTES].strip().splitlines()) < 2:
+            raise
+        try:
+            parse(data, format)  # so that it is within the limits
+        except Rejected:
+            raise error from None
+        raise error.on_line(
+            lines.line_of(_text(data), format == "toml", error.field, getattr(error, "name", ""))
+        ) from None
 
 
 def parse(data: bytes, format: Format = "json") -> Any:
     if len(data) > MAX_BYTES:
         most = f"{MAX_BYTES:,}"
         raise TooLarge(message("A document may be at most %(most)s bytes.", most=most))
-    try:
-        text = TextIOWrapper(BytesIO(data), "utf-8-sig").read()
-    except UnicodeDecodeError as error:
-        raise Malformed(
-            "", message("This is not UTF-8 text (at byte %(start)s). Save it as UTF-8.", start=error.start)
-        ) from None
+    text = _text(data)
     if not text.strip():
         raise Malformed("", message("The document is empty."))
     try:
@@ -61,13 +75,28 @@ def parse(data: bytes, format: Format = "json") -> Any:
         if format == "toml":
             _measure_toml(text)
             return tomllib.loads(text)
-        return json.loads(text, object_pairs_hook=_once_each)
+        return _json(text)
     except RecursionError:
         raise Malformed(
             "", message("This is nested more than %(most)s deep.", most=MAX_DEPTH), "over-limit"
         ) from None
     except ValueError as error:
         raise _invalid(text, format, str(error)[:200]) from None
+
+
+def _text(data: bytes) -> str:
+    try:
+        return TextIOWrapper(BytesIO(data), "utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        fault = message("This is not UTF-8 text (at byte %(start)s). Save it as UTF-8.", start=error.start)
+        raise Malformed("", fault).on_line(data[: error.start].count(b"\n") + 1) from None
+
+
+def _json(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_once_each)
+    except Malformed as error:
+        raise error.on_line(lines.repeated_key(text) if "\n" in text.strip() else None) from None
 
 
 def written(value: object, format: Literal["json", "yaml"]) -> bytes:

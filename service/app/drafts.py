@@ -12,7 +12,7 @@ from domain.errors import Malformed, NotFound, Refused, Rejected, TooLarge
 from domain.log.encounter import Encounter
 from domain.log.entry import stamp
 from domain.messages import message
-from domain.reading import read
+from domain.reading import Naming, read
 from domain.sheets import Setup, UnitSheets
 from domain.words import MAX_NAME, Seq, Slug, Value
 from projections.i18n import translated
@@ -76,11 +76,11 @@ class DraftView(View):
     warnings: list[str]
 
 
-def draft_in(document: Any) -> NewDraft:
+def draft_in(document: Any, naming: Naming | None = None) -> NewDraft:
     """A setup file stands for a draft of it."""
     if isinstance(document, dict) and not document.keys() & set(NewDraft.__struct_fields__):
-        return NewDraft(read(document, Unfinished))
-    return read(document, NewDraft)
+        return NewDraft(read(document, Unfinished, naming=naming))
+    return read(document, NewDraft, naming=naming)
 
 
 class Drafts:
@@ -117,7 +117,7 @@ class Drafts:
         try:
             self._encounters.opened(gm, draft.setup, at_home=False)
         except Rejected as error:
-            obstacle = Obstacle(error.code, translated(error.detail), getattr(error, "field", None))
+            obstacle = Obstacle(error.code, translated(error.detail), error.field or None)
         return DraftView(*draft, not obstacle, obstacle, self._encounters.warnings(gm, draft.setup))
 
     def file(self, gm: Caller, id: str, format: Literal["yaml", "json"]) -> bytes:
@@ -214,8 +214,7 @@ class Drafts:
         return once.run(gm.campaign, attempt, lambda earlier: earlier)
 
     def _write(self, gm: Caller, draft: StoredDraft, once: Once) -> None:
-        setup = by_name.resolved(_checked(draft.setup), self._store.states.campaign(gm.campaign))
-        setup = setups.with_ids(setup)
+        setup = setups.with_ids(by_name.resolved(_checked(draft.setup), by_name.around(self._store, gm)))
         row = draft_row(gm.campaign, draft._replace(setup=setup, changed=stamp(self._now())))
         self._store.db.write([*once.rows(draft.id), row])
 

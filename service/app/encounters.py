@@ -7,7 +7,7 @@ from domain.log import chain
 from domain.log.encounter import Encounter, blank
 from domain.rules.rulebook import merged, standard
 from domain.sheets import Setup
-from service.app import by_name, shelf, validation
+from service.app import by_name, shelf, validation, vetting
 from service.app.caller import Caller
 from service.app.idempotency import NO_KEY, Key, Once, key_reused
 from service.app.rate_limit import RateLimit
@@ -57,6 +57,7 @@ class Encounters:
         campaign = self._store.states.campaign(gm.campaign)
         campaign = marching.at_home(campaign) if at_home else campaign
         validation.check_setup(self._store, campaign, log, setup)
+        vetting.check(setup, campaign)
         draft = self._writer.draft(blank(log, standard()), campaign)
         with shelf.suggesting(lambda: campaign.house_rules):
             draft.open(gm.seat, setup, key.text)
@@ -70,7 +71,9 @@ class Encounters:
 
     def warnings(self, gm: Caller, setup: Setup, log: str = "") -> list[str]:
         gm.must_be_gm("set up an encounter")
-        return validation.warnings_of(self._store, gm.campaign, self._resolved(gm, setup), log)
+        setup = self._resolved(gm, setup)
+        doubts = vetting.warnings_of(setup, self._store.states.campaign(gm.campaign))
+        return validation.warnings_of(self._store, gm.campaign, setup, log) + doubts
 
     def _resolved(self, gm: Caller, setup: Setup) -> Setup:
-        return by_name.resolved(setup, self._store.states.campaign(gm.campaign))
+        return by_name.resolved(setup, by_name.around(self._store, gm))

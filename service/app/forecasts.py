@@ -25,7 +25,7 @@ from projections.sight import Sight
 from projections.state import StateView, state_view
 from projections.view import View
 from projections.zones import ZonesView, zones_view
-from service.app import shelf, validation
+from service.app import by_name, shelf, validation, vetting
 from service.app.caller import Caller
 from service.app.drafts import Drafts
 from service.app.idempotency import NO_KEY, Key, Once
@@ -90,6 +90,8 @@ class NoSecrets:
 def unplayed(setup: Setup, campaign: Campaign) -> Encounter:
     """Just after entry 1: before the first die, and before any conduct has taken a breath."""
     log, long_ago = "forecast", datetime(2000, 1, 1, tzinfo=UTC)
+    setup = by_name.resolved(setup, by_name.at_home(campaign))
+    vetting.check(setup, campaign)
     scribe = Scribe(
         blank(log, standard()), MemoryLog(), NoSecrets(), long_ago, marching.free_for(campaign, log)
     )

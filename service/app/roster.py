@@ -30,7 +30,7 @@ from projections.sheet import AbilityView, abilities_at_home
 from projections.sight import Sight
 from projections.view import View
 from projections.warnings import roster_warnings
-from service.app import setups, shelf, validation
+from service.app import by_name, setups, shelf, validation, vetting
 from service.app.caller import Caller
 from service.app.catalogue import Catalogue
 from service.app.idempotency import NO_KEY, Key, Once
@@ -67,7 +67,7 @@ class Rosters:
     def catalogue(self, gm: Caller, in_force: Ruleset | None = None) -> Catalogue:
         gm.must_be_gm("read the campaign's content, which may hold a foe's techniques")
         use_names_at(campaign := self._store.states.campaign(gm.campaign))
-        return Catalogue(campaign.house_rules, in_force)
+        return Catalogue(campaign.house_rules, in_force, campaign)
 
     def abilities(self, caller: Caller, member: str) -> list[AbilityView]:
         """Whoever may read a sheet may read what is on it."""
@@ -99,8 +99,9 @@ class Rosters:
         return service_record(seen, campaign, entries)
 
     def declare(self, gm: Caller, declaration: RosterDeclaration, key: Key = NO_KEY) -> RosterOutcome:
-        store, id, declared = self._store, gm.campaign, RosterDeclared(declaration.actions)
         gm.must_be_gm("change the roster")
+        declaration = by_name.resolved(declaration, by_name.around(self._store, gm))
+        store, id, declared = self._store, gm.campaign, RosterDeclared(declaration.actions)
         self._limit.count(gm.seat.id)
         once = Once(store, key, in_log(gm.seat.id, id), (declared, None, None))
 
@@ -116,6 +117,7 @@ class Rosters:
             campaign = store.states.campaign(id)
             ledger, commit = Ledger(campaign, self._in_old_purses(campaign)), Commit()
             validation.check_roster_actions(store, id, declaration.actions)
+            vetting.check(declaration.actions, campaign, where="actions")
             with shelf.suggesting():
                 between.decide(ledger, declaration.actions, shelf.items())
             self._check_drafts_stand(campaign, ledger.campaign)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from service.app.by_name import Names
 from service.app.caller import Caller
 from service.app.campaigns import Campaigns
 from service.app.channels import Channels
@@ -38,3 +39,4 @@ class UseCases(NamedTuple):
     forecasts: Forecasts
     languages: Languages
     imports: Imports
+    names: Names

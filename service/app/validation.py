@@ -7,7 +7,7 @@ from domain.actions import Action, Assign, Ruling, SetCues
 from domain.campaign import marching
 from domain.campaign.actions import RosterAction
 from domain.campaign.roster import Campaign
-from domain.errors import Malformed, NotFound, look_up
+from domain.errors import Malformed, NotFound, about, look_up
 from domain.messages import message
 from domain.rules.checking import nodes
 from domain.sheets import Setup, Sheet
@@ -81,4 +81,5 @@ def _check(store: Store, campaign: Campaign, log: str, named: list[tuple[str, Sh
             )
             raise Malformed(f"{where}.seat", why, "unknown-name")
         if isinstance(each, Sheet) and each.roster:
-            marching.check_free(campaign, log, each.roster, f"{where}.roster")
+            with about(at := f"{where}.roster"):
+                marching.check_free(campaign, log, each.roster, at)

@@ -97,7 +97,7 @@ def _check(text: str, lines: list[str], max_depth: int, max_values: int) -> None
             if getattr(event, "tag", None):
                 raise Malformed(
                     "", message("YAML tags such as !!str are not taken; put the value in quotes.")
-                )
+                ).on_line(event.start_mark.line + 1 if event.start_mark else None)
             if isinstance(event, yaml.ScalarEvent):
                 _check_scalar(event, unclosed, lines)
                 sizes[event.anchor] = size = 1 + len(event.value) // CHARACTERS_A_VALUE

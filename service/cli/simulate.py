@@ -57,27 +57,30 @@ def simulate(
 
 
 def _scenario(path: Path, seed: int, conducts: dict[str, str]) -> Scenario:
+    from msgspec import json
+
     from domain.campaign.roster import Campaign
     from domain.rules.checking import nodes
-    from service.app import documents
+    from service.app import by_name, documents
     from service.app.forecasts import unplayed
     from service.app.samples import SAMPLES, sample
 
     try:
         if str(path) in SAMPLES and not path.is_file():
-            setup = read(sample(str(path)), Setup)
+            data = json.encode(sample(str(path)))
         else:
             with path.open("rb") as file:
-                setup = documents.load(
-                    file.read(documents.MAX_BYTES + 1), Setup, documents.format_of(path.name)
-                )
-        for node, where in nodes(setup, ""):
-            if getattr(node, "roster", None):
-                raise Malformed(
-                    f"{where}.roster".lstrip("."),
-                    "needs a campaign. Forecast this setup as a draft on its server.",
-                )
-        return scenario_of(unplayed(setup, Campaign("")), {}, seed, read(conducts, Conducts, "conducts"))
+                data = file.read(documents.MAX_BYTES + 1)
+        with documents.giving_lines(data, format := documents.format_of(path.name)):
+            setup = documents.load(data, Setup, format, by_name.naming(lambda: by_name.at_home(Campaign(""))))
+            for node, where in nodes(setup, ""):
+                if getattr(node, "roster", None):
+                    raise Malformed(
+                        f"{where}.roster".lstrip("."),
+                        "needs a campaign. Forecast this setup as a draft on its server.",
+                    )
+            start = unplayed(setup, Campaign(""))
+        return scenario_of(start, {}, seed, read(conducts, Conducts, "conducts"))
     except OSError as error:
         fail(f"{path} cannot be read: {error.strerror}. The samples are {', '.join(SAMPLES)}.", 2)
     except Rejected as error:

@@ -4,6 +4,7 @@ A header; for each table a line that names it and its columns, then an array for
 the SHA-256 of all that stands before it.
 """
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
 from typing import IO, TypeVar
@@ -71,7 +72,7 @@ class Reader:
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self._digest, self._number = file, sha256(), 0
-        self._line = file.readline(4096)
+        self._line = file.readline(4096).removeprefix(BOM_UTF8)
         if not self._line.startswith(MAGIC):
             raise BackupError("This is not a battlelog backup.")
         self.header = self._parsed(msgspec.json.Decoder(Header).decode)
@@ -94,7 +95,7 @@ class Reader:
             yield Table(begin.name, begin.columns, self._rows(len(begin.columns)))
         if self._item != End(self._digest.hexdigest()):
             raise BackupError("The backup is damaged: its checksum does not match.")
-        if self._file.read(1):
+        if any(line.strip() for line in self._file):
             raise self.damaged("it goes on after its end")
 
     def damaged(self, why: str) -> BackupError:
@@ -107,19 +108,20 @@ class Reader:
             yield tuple(_unpacked(cell) if isinstance(cell, Bytes) else cell for cell in row)
 
     def _advance(self) -> Item:
-        self._digest.update(self._line)
+        # A copy that went through Windows, git or an editor may have other line ends.
+        self._digest.update(self._line.rstrip(b"\r\n") + b"\n")
         self._line = self._file.readline()
         self._item = self._parsed(_decode)
         return self._item
 
     def _parsed(self, decode: Callable[[bytes], T]) -> T:
         self._number += 1
-        if not self._line.endswith(b"\n"):
-            raise BackupError(f"The backup is cut off at line {self._number}, before its end.")
         try:
             return decode(self._line)
         except ValueError:
-            raise self.damaged("it cannot be read") from None
+            if self._line.endswith(b"\n"):
+                raise self.damaged("it cannot be read") from None
+            raise BackupError(f"The backup is cut off at line {self._number}, before its end.") from None
 
 
 def _packed(data: bytes) -> Bytes:

@@ -148,6 +148,16 @@ def test_a_spoilt_backup_is_refused_and_leaves_nothing(backup, tmp_path, spoil, 
     assert list(tmp_path.iterdir()) == [file]
 
 
+@pytest.mark.parametrize(
+    "saved",
+    [lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n") + b"\r\n", bytes.rstrip],
+    ids=["by Windows", "without its last line end"],
+)
+def test_a_backup_is_restored_however_its_lines_end(backup, tmp_path, saved):
+    (file := tmp_path / "saved").write_bytes(saved(backup.read_bytes()))
+    battlelog("restore", file, "--db", tmp_path / "new.db")
+
+
 def test_a_restore_is_all_or_nothing_and_only_into_an_empty_store(backup, own_server):
     db = own_server.db
     sql(db, "INSERT INTO meta VALUES ('admin', 'of the first start')")

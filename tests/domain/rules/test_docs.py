@@ -40,7 +40,7 @@ def test_each_example_of_a_declaration_fits_the_first_battle(example):
 
 
 def test_the_stock_that_is_listed_is_the_stock():
-    listed = {shelf: ids for (shelf,), ids in rows(SETUP, "| Shelf |", "## Japanese and Korean")}
+    listed = {shelf: ids for (shelf,), ids in rows(SETUP, "| Shelf |", "## Names for ids")}
     assert listed == {shelf: list(items) for shelf, items in STOCK.items() if items}
 
 

@@ -1,6 +1,3 @@
-import re
-from pathlib import Path
-
 import pytest
 from msgspec import to_builtins
 
@@ -26,7 +23,6 @@ from tests.support.table import (
     squad,
 )  # fmt: skip
 
-MANUAL = Path(__file__).parents[3] / "docs" / "notation.md"
 WADE_IN = [move("hana", "enemy-front"), attack("hana", "oni"), end_breath("hana")]
 
 
@@ -198,6 +194,8 @@ def test_undo_goes_back_one_move_of_ones_own_each_time():
         ("attack oni if wounded", "Begin the line with `plan`"),
         ("end; plan attack oni", "A plan stands alone"),
         ("plan", "The plan has no steps"),
+        ("計画を撤回", "Your seat has no plan"),
+        ("yes", "No prompt is waiting"),
         (" ;、 ", "holds no action"),
         ("end;" * 51, "at most 50 steps"),
         ("check wisdom vs 999999999", "text.target_number"),
@@ -213,43 +211,3 @@ def test_a_half_typed_line_is_completed():
     [first, *_] = complete("reserve; mo enemy f", table.seen(ONE).legal, table.state, ONE)
 
     assert first.text == "reserve; move Enemy Front"
-
-
-def manuals_table(oni, spears, fireball):
-    table = battle(
-        lord(
-            "hana",
-            seat=ONE.id,
-            initiative=20,
-            techniques=["flurry"],
-            maneuvers=["checking-stance", "energy-transfer", "fire"],
-        ),
-        lord("goro", seat=TWO.id, initiative=15),
-        elite("oni", name=oni, zone="ally-front", initiative=5),
-        elite("gaki-1", initiative=2),
-        squad("spears", name=spears, commander="hana", tactics=["smoke-screen"]),
-        house_rules={"techniques": {"flurry": {"strikes": 3}}, "maneuvers": {"fire": {"name": fireball}}},
-        seed=1,
-    )
-    say(table, "reserve")
-    say(table, "plan pass if round 9")
-    return table
-
-
-@pytest.mark.parametrize(
-    ("column", "names"),
-    [(2, ("Oni", "Spears", "Fireball")), (3, ("赤鬼", "槍隊", "火球")), (4, ("도깨비", "창병대", "화염구"))],
-)
-def test_every_example_in_the_manuals_tables_is_read(column, names):
-    table = manuals_table(*names)
-    rows = [row.split("|") for row in MANUAL.read_text().splitlines() if re.match(r"\| .*`", row)]
-    in_a_duel = duel(lord("hana", seat=ONE.id), lord("rival"), seed=1)
-    asked = manuals_table(*names)
-    say(asked, "challenge oni")
-
-    for row in (row for row in rows if row[column:] and row[column].strip()):
-        where, seat = {"Duel": (in_a_duel, ONE), "Answer a prompt": (asked, GM)}.get(
-            row[1].strip(), (table, ONE)
-        )
-        for line in re.findall("`(.+?)`", row[column]) or row[column].split(","):
-            assert read_line(line.replace("12-1", asked.prompts[0].id), where.state, seat, where.log), line

@@ -1,0 +1,144 @@
+"""Tests and effects that contradict themselves, or the event that they answer."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from domain.errors import Malformed
+from domain.messages import message
+from domain.rules import effects as fx
+from domain.rules.checking import OF_SQUADS, OF_UNITS, Fault, fits_nobody, nodes
+from domain.rules.cues import OF_NOBODY, Cue
+from domain.rules.when import Each, When
+from domain.vetting.parts import Part
+from domain.vetting.words import Words
+
+SECTION = re.compile(r"(?:house_rules|content)\.(\w+)")
+BOUNDS = (("wounds_at_least", "wounds_at_most"), ("at_least", "at_most"), ("round_at_least", "round"))
+GRADES = {
+    "squads": ("minion", "veteran"), "minions": ("minion",), "individuals": ("lord", "elite", "veteran"),
+    "leaders": ("lord", "elite"), "mobs": ("mob",),
+}  # fmt: skip
+PERSONAL = (
+    "wounds_at_most",
+    "wounds_at_least",
+    "tag",
+    "condition",
+    "grade",
+    "kind",
+    "weapon",
+    "stance",
+    "stat",
+    "is_",
+)
+WITH_NOTHING_AT_HAND = ("round", "lull", "arrives", "breath", "breath-end", "routed")
+
+
+def check_sense(parts: Sequence[Part], known: Words) -> None:
+    picks = {part.where for part in parts if isinstance(part.node, fx.Pick)}
+    for node, where, is_content in parts:
+        if is_content and isinstance(node, fx.Aimed):
+            _check_its_target(node, where, picks)
+        elif fault := next(_faults_in(node, known), None):
+            raise Malformed(f"{where}.{fault[0]}", fault[1])
+
+
+def _check_its_target(effect: fx.Aimed, where: str, picks: Collection[str]) -> None:
+    if isinstance(effect, fx.Adjust | fx.SetStatus) and (section := SECTION.search(where)):
+        if why := fits_nobody(effect, section[1]):
+            raise Malformed(where, why)
+    if effect.target == "other" and ".triggers[" not in where:
+        if not any(where[: each.start()] in picks for each in re.finditer(r"\.effects\[", where)):
+            raise Malformed(
+                f"{where}.target", message("names nobody: `other` is whoever a `pick` has picked.")
+            )
+
+
+def _faults_in(node: Any, known: Words) -> Iterator[Fault]:
+    match node:
+        case When():
+            yield from _in_a_test(node)
+        case Each() if node.links[0] > node.links[1]:
+            yield "links", message("reaches nobody: give the nearer bound first.")
+        case fx.Trigger():
+            yield from _at_an_event(node)
+        case Cue():
+            yield from _at_an_event(node)
+            yield from _in_a_cue(node, known)
+
+
+def _in_a_test(test: When) -> Iterator[Fault]:
+    for low, high in BOUNDS:
+        least, most = getattr(test, low), getattr(test, high)
+        if least is not None and most is not None and least > most:
+            yield low, message("is above `%(id)s`, so the test can never hold.", id=high)
+    if test.grade and test.grade not in GRADES.get(test.kind or "", (test.grade,)):
+        yield "grade", message("is never of that `kind`, so the test can never hold.")
+
+
+def _at_an_event(node: fx.Trigger | Cue) -> Iterator[Fault]:
+    for test, _, at in _tests(node.when, "when"):
+        if test.using and node.event in WITH_NOTHING_AT_HAND:
+            yield f"{at}.using", message("can never hold: nothing is being used at `%(id)s`.", id=node.event)
+        if isinstance(node, fx.Trigger) and node.event in OF_NOBODY and test.of in ("target", "other"):
+            yield f"{at}.of", message("names nobody: `%(id)s` has no other party.", id=node.event)
+
+
+def _in_a_cue(cue: Cue, known: Words) -> Iterator[Fault]:
+    if cue.event == "routed" and cue.who and _is_only(known, "unit", cue.who):
+        yield "event", message("happens only to a squad. For an individual, write `down`.")
+    for node, at in nodes(cue.effects, "effects"):
+        if isinstance(node, fx.Adjust | fx.SetStatus) and not node.each and node.target not in fx.ROLES:
+            name = "stat" if isinstance(node, fx.Adjust) else "status"
+            for kind, others in (("unit", OF_SQUADS), ("squad", OF_UNITS)):
+                if getattr(node, name) in others and _is_only(known, kind, node.target):
+                    yield (
+                        f"{at}.{name}",
+                        message("does not fit '%(id)s', so it would do nothing.", id=node.target),
+                    )
+    if cue.event in OF_NOBODY:
+        if cue.times > 1 and cue.when and cue.when.round:
+            yield "times", message("can never be reached, since that round comes only once.")
+        yield from _about_nobody(cue)
+
+
+def _is_only(known: Words, kind: str, id: str) -> bool:
+    """A pack is both."""
+    return [each for each in ("unit", "squad") if known.has(each, id)] == [kind]
+
+
+def _about_nobody(cue: Cue) -> Iterator[Fault]:
+    """An effect's test is about whoever set the cue off, and not about the effect's target."""
+    tested = (
+        (node, at) for node, at in nodes(cue.effects, "effects") if isinstance(node, fx.Aimed | fx.Option)
+    )
+    for when, where in ((cue.when, "when"), *((node.when, f"{at}.when") for node, at in tested)):
+        has_a_target = where.count(".") > 1  # within another effect, it is whom that one falls on
+        for test, of, at in _tests(when, where):
+            is_nobody = of in (None, "self") or (of == "target" and not has_a_target)
+            if is_nobody and _asks_of_somebody(test):
+                fault = message(
+                    "must name a unit or a squad: nobody sets off a %(word)s, so this test is about nobody.",
+                    word=cue.event,
+                )
+                yield f"{at}.of", fault
+
+
+def _asks_of_somebody(test: When) -> bool:
+    is_about_a_zone = test.zone and (test.control or test.blockade)
+    return (
+        any(getattr(test, name) is not None for name in PERSONAL)
+        or bool(test.state and not test.target)
+        or test.side in ("enemy", "opposing")
+        or bool((test.zone or test.control or test.blockade or test.ground) and not is_about_a_zone)
+    )
+
+
+def _tests(when: When | None, where: str, of: str | None = None) -> Iterator[tuple[When, str | None, str]]:
+    """Each part, with whom it is about."""
+    if when:
+        yield when, (of := when.of or of), where
+        for name in ("all", "any"):
+            for n, part in enumerate(getattr(when, name)):
+                yield from _tests(part, f"{where}.{name}[{n}]", of)
+        yield from _tests(when.not_, f"{where}.not", of)

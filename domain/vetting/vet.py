@@ -1,0 +1,116 @@
+"""Holds what was sent against all that the campaign, the encounter and the shelf have."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import Any
+
+from msgspec import json
+
+from domain.campaign.roster import Campaign
+from domain.errors import Malformed
+from domain.log.cues import prepared_in
+from domain.log.encounter import Encounter
+from domain.messages import message
+from domain.rules import in_play
+from domain.rules.cast import Sheet
+from domain.rules.cues import Cue
+from domain.rules.in_play import Items
+from domain.rules.rulebook import merged
+from domain.rules.rulings import Teach
+from domain.vetting.parts import Part, content_of, parts_of
+from domain.vetting.sense import check_sense
+from domain.vetting.words import Asked, Words, asked_in, check_words, on_the_field
+
+
+def vet(
+    value: object, where: str, campaign: Campaign, state: Encounter | None, shelf: Items, shipped: Words
+) -> None:
+    """Refuses what could never work. `shipped` are the words of the stock and the shelf."""
+    parts = list(parts_of(value, where, campaign.house_rules))
+    asked = list(asked_in(parts))
+    is_related = asked or any(isinstance(part.node, Cue | Sheet | Teach) for part in parts)
+    here = _here(parts, campaign, state) if is_related else Words()
+    if asked:
+        check_words(asked, Words((), here, shipped))
+    check_sense(parts, here)
+    _check_pools(value, parts, asked, here, campaign, shelf)
+
+
+def doubts_about(value: object, campaign: Campaign, shipped: Words) -> list[Asked]:
+    """What its content asks for that may be meant, but that nothing gives as things stand."""
+    parts = list(parts_of(value, "", campaign.house_rules))
+    return check_words(asked_in(parts), Words((), _here(parts, campaign, None), shipped))
+
+
+def _here(parts: Sequence[Part], campaign: Campaign, state: Encounter | None) -> Words:
+    structs = chain((part.node for part in parts), _stored(campaign, state))
+    return Words(structs, _in_the_rules(json.encode(campaign.house_rules)))
+
+
+def _stored(campaign: Campaign, state: Encounter | None) -> Iterator[Any]:
+    yield from (member.sheet for member in campaign.members.values())
+    if state:
+        yield from on_the_field(state.field)
+        cues = tuple(each.cue for each in prepared_in(state).values())
+        yield from (part.node for part in parts_of(cues, "", campaign.house_rules))
+
+
+@lru_cache(maxsize=8)
+def _in_the_rules(house_rules: bytes) -> Words:
+    return Words(part.node for part in content_of(json.decode(house_rules)))
+
+
+def _check_pools(
+    value: object,
+    parts: Sequence[Part],
+    asked: Sequence[Asked],
+    here: Words,
+    campaign: Campaign,
+    shelf: Items,
+) -> None:
+    """Content may be written before its pool, but not handed to somebody while nobody has that."""
+    sheets = [part for part in parts if isinstance(part.node, Sheet | Teach) and not part.is_content]
+    if not sheets:
+        return
+    stated = campaign.house_rules
+    for node, _, _ in parts:
+        if own := getattr(node, "house_rules", None) or getattr(node, "content", None):
+            stated = merged(stated, own)
+    offered = in_play.over(shelf, stated)
+    handed = in_play.gathered(offered, (key for part in sheets for key in in_play.names_in(part.node)))
+    places, pools = {each.where for each in asked}, None
+    for each in asked_in(content_of(handed)):
+        if ".spends." not in each.where or here.has("count", each.word):
+            continue
+        pools = pools or _with_the_shelfs(value, offered, here)
+        section, id = each.where.split(".")[1:3]
+        if not pools.has("count", each.word):
+            written = (at for at in places if at.endswith(each.where.removeprefix("house_rules")))
+            if at := next(written, None) or _newly_handed(sheets, campaign, section, id):
+                fault = message(
+                    "'%(id)s' spends from the pool '%(ids)s', which nobody has. Give it in the `pools` of a sheet"
+                    " or a trait, as 0 if it is to be filled later.",
+                    id=id,
+                    ids=each.word,
+                )
+                raise Malformed(at, fault, "unknown-name")
+
+
+def _with_the_shelfs(value: object, offered: Items, here: Words) -> Words:
+    """And the words of the pieces that come into play. A spell names its skill, but gives no rank in that."""
+    named = list(in_play.names_in(value))
+    types = {"unit_types": in_play.gathered(offered, named).get("unit_types", {})}
+    ranked = Words((part.node for part in content_of(types)), here)
+    skills = {id: skill for id, skill in offered["skills"].items() if ranked.has("skill", id)}
+    return Words(
+        (part.node for part in content_of(in_play.gathered(offered | {"skills": skills}, named))), here
+    )
+
+
+def _newly_handed(sheets: Sequence[Part], campaign: Campaign, section: str, id: str) -> str | None:
+    if any(id in (getattr(each.sheet, section, None) or ()) for each in campaign.members.values()):
+        return None
+    return next(
+        (f"{at}.{section}" for node, at, _ in sheets if id in (getattr(node, section, None) or ())), None
+    )
