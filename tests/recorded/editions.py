@@ -20,6 +20,8 @@ from tests.support.exports import KEY
 from tests.support.random_play import legal_move
 from tests.support.table import GM, START, SeededSecrets, Table
 
+RUNAWAY = 1000  # entries, in a duel where conducts answer each move with a thousand more
+
 
 class Edition:
     def __init__(self, folder):
@@ -51,7 +53,7 @@ class Edition:
     def continuations(self, step, moves=12):
         """(name, export) for each option of each pause at `step`: answered, then played on at random."""
         for pause in self.index["pauses"][step]:
-            for option in pause["options"]:
+            for option in pause["options"] if pause["seq"] < RUNAWAY else ():
                 name = f"{step}_{pause['log']}_{pause['seq']}_{option}"
                 table, rng = self.table(pause["log"], pause["seq"]), random.Random(name)
                 table.declare({"type": "answer", "prompt": pause["prompt"], "option": option})
