@@ -19,7 +19,9 @@ BETWEEN_DICE = re.compile(r"[\s,;+、・]+")
 BETWEEN_ITEMS = re.compile("[、､，；]")  # YAML and JSON part a list only at a plain comma
 BETWEEN_WORDS = re.compile("[,;、､，；]")
 # These may stand within a name, but a tag is no name. ジャン・ピエール is one word all the same.
-BETWEEN_TAGS = re.compile("[,;、､，；/／\u3000]|(?<![ァ-ヺー])[・･]|[・･](?![ァ-ヺー])")
+BETWEEN_TAGS = re.compile(
+    "[,;、､，；/／\u3000]|(?<![ァ-ヺー])[・･]|[・･](?![ァ-ヺー])|(?<=[一-鿿]) (?=[一-鿿])"
+)
 ZEROS = {"0": "10", "00": "100"}  # as a d10 and percentile dice show their highest face
 TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 

@@ -1,8 +1,7 @@
 """Holds what was sent against all that the campaign, the encounter and the shelf have."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
 from typing import Any
 
 from msgspec import json
@@ -20,7 +19,7 @@ from domain.rules.rulebook import merged
 from domain.rules.rulings import Teach
 from domain.vetting.parts import Part, content_of, parts_of
 from domain.vetting.sense import check_sense
-from domain.vetting.words import Asked, Words, asked_in, check_words, on_the_field
+from domain.vetting.words import Asked, Words, asked_in, check_given, check_words, given_in, on_the_field
 
 
 def vet(
@@ -28,11 +27,12 @@ def vet(
 ) -> None:
     """Refuses what could never work. `shipped` are the words of the stock and the shelf."""
     parts = list(parts_of(value, where, campaign.house_rules))
-    asked = list(asked_in(parts))
-    is_related = asked or any(isinstance(part.node, Cue | Sheet | Teach) for part in parts)
-    here = _here(parts, campaign, state) if is_related else Words()
-    if asked:
-        check_words(asked, Words((), here, shipped))
+    asked, given, here = list(asked_in(parts)), given_in(parts), Words()
+    if asked or given or any(isinstance(part.node, Cue | Sheet | Teach) for part in parts):
+        stored = _stored(campaign, state)
+        here = Words((part.node for part in parts), stored)
+        check_words(asked, known := Words((), here, shipped))
+        check_given(given, known, Words((), stored, shipped))
     check_sense(parts, here)
     _check_pools(value, parts, asked, here, campaign, shelf)
 
@@ -40,20 +40,19 @@ def vet(
 def doubts_about(value: object, campaign: Campaign, shipped: Words) -> list[Asked]:
     """What its content asks for that may be meant, but that nothing gives as things stand."""
     parts = list(parts_of(value, "", campaign.house_rules))
-    return check_words(asked_in(parts), Words((), _here(parts, campaign, None), shipped))
+    known = Words((part.node for part in parts), _stored(campaign, None), shipped)
+    return check_words(asked_in(parts), known)
 
 
-def _here(parts: Sequence[Part], campaign: Campaign, state: Encounter | None) -> Words:
-    structs = chain((part.node for part in parts), _stored(campaign, state))
-    return Words(structs, _in_the_rules(json.encode(campaign.house_rules)))
-
-
-def _stored(campaign: Campaign, state: Encounter | None) -> Iterator[Any]:
-    yield from (member.sheet for member in campaign.members.values())
+def _stored(campaign: Campaign, state: Encounter | None) -> Words:
+    structs: list[Any] = [member.sheet for member in campaign.members.values()]
     if state:
-        yield from on_the_field(state.field)
         cues = tuple(each.cue for each in prepared_in(state).values())
-        yield from (part.node for part in parts_of(cues, "", campaign.house_rules))
+        structs += [
+            *on_the_field(state.field),
+            *(part.node for part in parts_of(cues, "", campaign.house_rules)),
+        ]
+    return Words(structs, _in_the_rules(json.encode(campaign.house_rules)))
 
 
 @lru_cache(maxsize=8)

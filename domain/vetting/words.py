@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple, get_args
 
 from domain.aggregates.field import Field
@@ -53,9 +54,10 @@ ASKS: dict[type, dict[str, str]] = {
     Technique: {"skill": "skill"}, Maneuver: {"remedies": "ailment"}, Skill: {"weapons": "weapon"},
     Trait: {"replaces": "trait"}, Policy: {"prefer": "somebody", "guard": "somebody"},
 }  # fmt: skip
+TAGS_AND_POOLS = ("tag", "using", "weapon", "ground", "count")
 MUST_BE_WRITTEN = ("stance", "trait")  # as any item must, before another names it
 # A cue or a ruling is for one encounter, so what it asks for must be somewhere.
-MUST_BE_THERE = (*MUST_BE_WRITTEN, "tag", "using", "weapon", "ground", "zone", "count")
+MUST_BE_THERE = (*MUST_BE_WRITTEN, *TAGS_AND_POOLS, "zone")
 CALLED = {
     "tag": N_("tag of a unit or a squad"), "using": N_("ability, or tag of one"), "weapon": N_("weapon, or tag of one"),
     "stance": N_("Stance"), "ground": N_("ground"), "zone": N_("zone"), "count": N_("pool or tally"),
@@ -103,6 +105,9 @@ def on_the_field(field: Field) -> Iterator[Any]:
 
 def _given_by(node: Any) -> Iterator[tuple[str, str]]:
     yield from (("pool count", pool) for pool in getattr(node, "pools", None) or ())
+    yield from (("asked", word) for kind, word, _ in _asked_by(node) if kind in TAGS_AND_POOLS)
+    if isinstance(node, Trait):
+        yield from (("meant", word) for word in (*node.tags, *node.pools))
     match node:
         case Ruleset():
             for section in (*SECTIONS, "aims", "mandate", "retribution"):
@@ -145,14 +150,46 @@ def _given_on(field: Field) -> Iterator[tuple[str, str]]:
             yield from (("label ailment", name) for mark in holder.marks for name in (mark.key, mark.label))
 
 
+def _asked_by(node: Any) -> Iterator[tuple[str, str, str]]:
+    """The kind, the word and the field."""
+    yield from (("count", pool, f"spends.{pool}") for pool in getattr(node, "spends", ()))
+    for name, kind in ASKS.get(type(node), {}).items():
+        given = getattr(node, name) or ()
+        for word in [given] if isinstance(given, str) else given:
+            yield kind, word.casefold() if kind == "label" else word, name
+
+
 def asked_in(parts: Iterable[Part]) -> Iterator[Asked]:
     for node, where, is_content in parts:
-        for pool in getattr(node, "spends", ()):
-            yield Asked("count", pool, f"{where}.spends.{pool}", is_content)
-        for name, kind in ASKS.get(type(node), {}).items():
-            given = getattr(node, name) or ()
-            for word in [given] if isinstance(given, str) else given:
-                yield Asked(kind, word.casefold() if kind == "label" else word, f"{where}.{name}", is_content)
+        yield from (Asked(kind, word, f"{where}.{at}", is_content) for kind, word, at in _asked_by(node))
+
+
+def given_in(parts: Iterable[Part]) -> dict[str, str]:
+    """Each tag and pool, with a place where it is given."""
+    return {
+        word: f"{where}.{name}"
+        for node, where, _ in parts
+        for name in ("tags", "pools")
+        for word in getattr(node, name, None) or ()
+    }
+
+
+def check_given(given: dict[str, str], known: Words, stored: Words) -> None:
+    """`tags: [fier]`, which nothing asks for, where something asks for `fire`. A trait may have any word."""
+    idle = (
+        word
+        for word in given
+        if not (known.has("asked", word) or known.has("meant", word))
+        and not any(stored.has(kind, word) for kind in TAGS_AND_POOLS)
+    )
+    for word in islice(idle, MAX_DOUBTS):
+        if near := known.nearest("asked", word):
+            fault = message(
+                "nothing asks for '%(id)s'. Did you mean '%(ids)s'? If it is meant, first write a trait that has it.",
+                id=word,
+                ids=near,
+            )
+            raise Malformed(given[word], fault, "unknown-name")
 
 
 def check_words(asked: Iterable[Asked], known: Words) -> list[Asked]:

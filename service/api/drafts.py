@@ -3,9 +3,12 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
+from msgspec import structs
 from starlette.concurrency import run_in_threadpool
 
+from domain.errors import ON_LINE
 from domain.sheets import Setup
+from projections.i18n import _
 from projections.view import View
 from service.api.calls import LARGEST, Call, answer, the_gm
 from service.api.campaigns import Begun
@@ -36,7 +39,7 @@ async def create_draft(request: Request, id: str) -> Response:
 
     def create(call: Call) -> DraftView:
         gm, wanted = call.caller(id), draft_in(documents.parse(call.content, call.format), call.naming())
-        return call.app.drafts.view(gm, call.app.drafts.create(gm, wanted, call.key))
+        return _with_its_line(call.app.drafts.view(gm, call.app.drafts.create(gm, wanted, call.key)), call)
 
     return await answer(request, create, 201, sender=the_gm(id, "prepare an encounter"))
 
@@ -55,7 +58,7 @@ async def replace_draft(request: Request, id: str, draft: str) -> Response:
 
     def replace(call: Call) -> DraftView:
         call.app.drafts.replace(gm := call.caller(id), draft, call.body(Replacement), call.key)
-        return call.app.drafts.view(gm, draft)
+        return _with_its_line(call.app.drafts.view(gm, draft), call)
 
     return await answer(request, replace, sender=the_gm(id, "prepare an encounter"))
 
@@ -104,3 +107,12 @@ async def write_notes(request: Request, id: str) -> Response:
         lambda call: call.app.notes.write(call.caller(), id, call.body(NewNotes)),
         sender=lambda call: call.app.notes.read(call.caller(), id),
     )
+
+
+def _with_its_line(view: DraftView, call: Call) -> DraftView:
+    """Of the obstacle, in the file that has just been sent."""
+    obstacle = view.obstacle
+    if obstacle and (line := documents.line_of(call.content, call.format, obstacle.field or "")):
+        told = structs.replace(obstacle, detail=_(ON_LINE, why=obstacle.detail, line=line))
+        return structs.replace(view, obstacle=told)
+    return view

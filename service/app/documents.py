@@ -51,15 +51,20 @@ def giving_lines(data: bytes, format: Format) -> Iterator[None]:
     try:
         yield
     except Rejected as error:
-        if not error.field or error.line or len(data[:MAX_BYTES].strip().splitlines()) < 2:
-            raise
-        try:
-            parse(data, format)  # so that it is within the limits
-        except Rejected:
-            raise error from None
-        raise error.on_line(
-            lines.line_of(_text(data), format == "toml", error.field, getattr(error, "name", ""))
-        ) from None
+        if not error.line:
+            error.on_line(line_of(data, format, error.field, getattr(error, "name", "")))
+        raise
+
+
+def line_of(data: bytes, format: Format, field: str, value: str = "") -> int | None:
+    """None for a document of one line, as a program sends it."""
+    if not field or len(data[:MAX_BYTES].strip().splitlines()) < 2:
+        return None
+    try:
+        parse(data, format)  # so that it is within the limits
+    except Rejected:
+        return None
+    return lines.line_of(_text(data), format == "toml", field, value)
 
 
 def parse(data: bytes, format: Format = "json") -> Any:

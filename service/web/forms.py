@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from markupsafe import Markup
 
-from domain.errors import Malformed, Rejected
+from domain.errors import ON_LINE, Malformed, Rejected
 from domain.messages import message
 from service.app import documents
 from service.web import refusals
@@ -173,8 +173,17 @@ class Form:
 
     def locate(self) -> str:
         """Finds the control at fault, once all of them have been drawn."""
-        self.fault = refusals.locate(self.refusal, self.controls, self.origins) if self.refusal else None
+        self.fault = self._fault_of(self.refusal) if self.refusal else None
         return ""
+
+    def _fault_of(self, error: Rejected) -> Fault | None:
+        """Within a box of YAML, with its line."""
+        fault = refusals.locate(error, self.controls, self.origins)
+        if not fault or error.line or not fault.inner:
+            return fault
+        inner = re.sub(r"(?:^|\.)([0-9]+)(?![^.])", r"[\1]", fault.inner)
+        line = documents.line_of(self.text(fault.control).encode(), "yaml", inner, getattr(error, "name", ""))
+        return fault._replace(text=message(ON_LINE, why=fault.text, line=line)) if line else fault
 
     def tell(self, name: Callable[[str], str]) -> str:
         """The reason for its refusal. The page tells it elsewhere if the form is no longer there to."""
@@ -186,7 +195,7 @@ class Form:
 
     def explain(self, error: Rejected, name: Callable[[str], str]) -> str:
         """What it would be refused for, once its controls have been drawn."""
-        if fault := refusals.locate(error, self.controls, self.origins):
+        if fault := self._fault_of(error):
             place = refusals.place_of(fault, self.controls, self.titles)
             return f"{place}: {self._named(refusals.text_of(fault, self.controls), name)}"
         return self.worded(error, name)

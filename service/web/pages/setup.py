@@ -50,16 +50,26 @@ def take_in(visit: Visit) -> Response:
 
 
 def begin(visit: Visit) -> Response:
-    form, encounters = visit.posted, visit.app.encounters
+    form = visit.posted
     if form.id == "import":
         return take_in(visit)
-    typed = _from_a_file(form) if form.id == "file" else _from_the_controls(form, visit.roster)
-    if "review" in form.data:
-        id = visit.app.drafts.create(visit.caller, NewDraft(read(typed, Unfinished)), visit.key)
+    if form.id != "file":
+        return _begin(visit, _from_the_controls(form, visit.roster))
+    data, format = _document(form)
+    with documents.giving_lines(data, format):
+        return _begin(visit, documents.parse(data, format))
+
+
+def _begin(visit: Visit, typed: Any) -> Response:
+    encounters, naming = visit.app.encounters, visit.app.names.at(lambda: visit.caller)
+    if "review" in visit.posted.data:
+        id = visit.app.drafts.create(
+            visit.caller, NewDraft(read(typed, Unfinished, naming=naming)), visit.key
+        )
         return visit.go(
             address_of(visit, id), _("It is kept as a draft, which only you can see. Nothing has begun.")
         )
-    setup = read(typed, Setup)
+    setup = read(typed, Setup, naming=naming)
     warnings = encounters.warnings(visit.caller, setup)
     return visit.go(f"/encounters/{encounters.open(visit.caller, setup, visit.key)}", " ".join(warnings))
 
@@ -136,18 +146,18 @@ def _units_in(form: Form, menus: Mapping[str, Menu]) -> Menu:
     return Menu(units)
 
 
-def _from_a_file(form: Form) -> Any:
+def _document(form: Form) -> tuple[bytes, documents.Format]:
     pasted = form.text("text")
     if pasted.strip() and not form.files:
         form.origins[""] = "text"
-        return documents.parse(pasted.encode(), "yaml")
+        return pasted.encode(), "yaml"
     form.origins[""] = "file"
     if pasted.strip() and form.touched("text"):
         raise Malformed(
             "", message("is chosen, and there is pasted text too. Empty the box, or send it without a file.")
         )
     name, data = _file(form)
-    return documents.parse(data, documents.format_of(name))
+    return data, documents.format_of(name)
 
 
 def _zones(form: Form) -> dict[str, ZoneView]:

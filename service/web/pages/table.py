@@ -52,7 +52,8 @@ def send(visit: Visit, declared: Data | None = None) -> EntryView:
     declared = form.stated("actions", "after") if declared is None else declared
     if not declared:
         raise Malformed("", message("There is nothing to send yet. Choose an action, or write a post."))
-    declaration = read(declared | form.stated("nonce"), Declaration)
+    naming = visit.app.names.at(lambda: visit.reader.caller, visit.id)
+    declaration = read(declared | form.stated("nonce"), Declaration, naming=naming)
     return visit.app.declarations.declare(visit.reader.caller, visit.id, declaration, visit.key).entry
 
 

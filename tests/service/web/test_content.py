@@ -166,7 +166,7 @@ def test_a_stock_piece_is_changed_and_put_back(gm, host, content):
 
 
 def test_a_piece_that_is_named_is_not_deleted(gm, host, content):
-    state(gm, maneuvers={"bind": BIND}, traits={"monk": {"maneuvers": ["bind"]}})
+    state(gm, maneuvers={"bind": BIND}, traits={"monk": {"maneuvers": ["bind"], "pools": {"slots": 1}}})
     gm.change_roster({"type": "enrol", "unit": {"id": "sayo", "grade": "lord", "maneuvers": ["bind"]}})
     assert "Bind Kata, 3 Energy" in host.open(f"/campaigns/{gm.campaign}/roster/sayo").text
     host.open(f"{content}/maneuvers/bind")

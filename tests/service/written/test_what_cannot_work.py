@@ -78,6 +78,12 @@ def test_a_slip_in_a_test_is_refused_wherever_it_stands(gm, name, typed, meant):
         ("maneuvers: {m: {effects: {type: push, target: other}}}", "target", "`pick`"),
         ("maneuvers: {m: {when: {wounds_at_least: 3, wounds_at_most: 2}}}", "wounds_at_least", "never hold"),
         ("maneuvers: {m: {when: {kind: squads, grade: lord}}}", "grade", "never hold"),
+        ("weapons: {w: {tags: fier}}", "tags", "'fire'?"),
+        (
+            "unit_types: {u: {sheet: {grade: lord, pools: {first-dan-slot: 2}}}}",
+            "pools",
+            "'first-dan-slots'?",
+        ),
         ("skills: {s: {weapons: yarri}}", "weapons", "'yari'?"),
         ("traits: {t: {replaces: nothing}}", "replaces", "no trait"),
         ("traits: {t: {triggers: {event: round, when: {using: fire}, effects: []}}}", "using", "never hold"),
@@ -154,6 +160,12 @@ def test_content_may_wait_for_a_word_and_the_gm_is_told(gm, test):
     [warning] = succeeded(sending(gm, "encounters", asking(test)))["warnings"]
 
     assert test.split()[1][:-1] in warning
+
+
+def test_a_trait_vouches_for_a_word_that_looks_like_a_slip(gm):
+    succeeded(sending(gm, "content", "traits: {t: {tags: firm}}"))
+
+    assert opened(gm, f"units: {HANA[:-1]}, tags: firm}}")
 
 
 def test_an_ability_is_not_handed_out_while_nobody_has_its_pool(gm):

@@ -5,6 +5,7 @@ import re
 
 import pytest
 import yaml
+from typer.testing import CliRunner
 
 from domain.actions import Declaration
 from domain.errors import Malformed
@@ -12,6 +13,7 @@ from domain.reading import read
 from domain.rules.ruleset import HouseRules
 from domain.sheets import Setup
 from domain.spelling import id_for
+from service.cli import app
 from tests.support.serving import succeeded
 
 HANA = "{id: hana, side: ally, grade: lord, zone: ally-front, initiative: 50}"
@@ -44,7 +46,7 @@ def wounded(gm, log):
     [
         ("tags: fire", "tags: [fire]"),
         ("tags: fire, cold", "tags: [fire, cold]"),
-        *((f"tags: [火{mark}呪文]", "tags: [火, 呪文]") for mark in "、，､；・／\u3000"),
+        *((f"tags: [火{mark}呪文]", "tags: [火, 呪文]") for mark in "、，､；・／\u3000 "),
         ("tags: ［火、呪文］", "tags: [火, 呪文]"),
         ("tags: [ヒット・アンド・アウェイ]", "tags: [ヒット アンド アウェイ]"),
         ("ideal: [far、near]", "ideal: [far, near]"),
@@ -262,6 +264,24 @@ def test_a_fault_is_told_by_its_line(gm, format, newline, right, wrong):
 )
 def test_every_kind_of_fault_and_of_file_has_its_line(gm, path, format, text, line):
     assert sending(gm, path, text, format).json()["detail"].endswith(f"(line {line})")
+
+
+def test_a_drafts_obstacle_is_told_by_its_line(gm):
+    draft = succeeded(sending(gm, "drafts", SETUPS["yaml"].replace("enemy-front", "enemy-frnt")))
+
+    assert draft["obstacle"]["detail"].endswith("(line 9)")
+
+
+def test_simulate_takes_names_and_gives_lines(tmp_path):
+    good, bad = tmp_path / "good.yaml", tmp_path / "bad.yaml"
+    good.write_text(SETUPS["yaml"].replace("enemy-front", "敵前列"), "utf-8")
+    bad.write_text(SETUPS["yaml"].replace("enemy-front", "enemy-frnt"), "utf-8")
+
+    played, refused = (
+        CliRunner().invoke(app, ["simulate", str(each), "--runs", "1"]) for each in (good, bad)
+    )
+
+    assert played.exit_code == 0 and "(line 9)" in refused.output
 
 
 @pytest.mark.parametrize("code", ["ja", "ko"])
