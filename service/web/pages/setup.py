@@ -111,9 +111,7 @@ def _from_the_controls(form: Form, roster: RosterView) -> Data:
     }
     typed = form.part("setup")
     form.origins |= {name: f"setup.{name}" for name in typed}
-    setup = joined(
-        form, typed | {kind: each for kind, each in rows.items() if each}, written, controls="setup"
-    )
+    setup = joined(form, typed | rows, written, controls="setup")
     if (named := form.text("rule_set")) not in ("", AS_THE_CAMPAIGN):
         own = setup.get("house_rules") or {}
         setup["house_rules"] = merged(rule_set(named), own) if isinstance(own, dict) else own

@@ -4,6 +4,7 @@ import { typedIn } from "./patch.js";
 
 const PREFIX = "battlelog-draft ";
 const LONGEST = 14 * 86400e3;
+const FILLED_IN = "[name]:is(textarea, select, input:not([type=hidden], [type=file], [type=password]))";
 const OURS = ["csrf", "key", "nonce", "after"];
 const THIS_PAGE = `#${Math.random().toString(36).slice(2)}`;
 
@@ -84,7 +85,7 @@ function forgetWhatIsDone(givenBack) {
 // At once, so that nothing typed meanwhile can take its place. Rows that the form lacks must wait for the server.
 function putBack(form, record) {
   const kept = new URLSearchParams(record.entries);
-  for (const control of form.querySelectorAll("[name]:is(textarea, select, input:not([type=hidden], [type=file], [type=password]))")) {
+  for (const control of form.querySelectorAll(FILLED_IN)) {
     const value = kept.get(control.name);
     if (typedIn.has(control)) {
       if (value && control.matches("textarea, [type=text]") && !control.defaultValue && !control.value.includes(value)) control.value = value + control.value;
@@ -108,7 +109,7 @@ export function restore() {
       const found = records().filter((each) => each.entries && formOf(each.name) === form);
       if (found.length) putBack(form, found.find((each) => each.name === storing(() => sessionStorage.getItem(nameOf(form)))) ?? found[0]);
     }
-    if (givenBack.includes(form) || [...form.elements].some((each) => typedIn.has(each))) keep(form);
+    if ([...form.querySelectorAll(FILLED_IN)].some((each) => givenBack.includes(form) || typedIn.has(each))) keep(form);
   }
   showUnsent();
   return forms.filter((form) => unrestored.has(form));

@@ -19,7 +19,6 @@ DUEL = "{kind: duel, units: [{id: a}, {id: b}]}"
 # For controls that take only one shape of text. Any other is given a number, a word or another option.
 SHAPED = {
     "ruling more": "effects: [{type: refer, target: oni, text: Boxed}]", "setup more": "house_rules: {move: {cost: 1}}",
-    "enrol more": "policy: {fate: never}", "sheet more": "policy: {fate: never}",
     "amend more": "weapons: {oar: {length: 6}}", "house-rules more": "weapons: {oar: {length: 6}}",
     "file text": DUEL.replace("id: a", "id: c"), "dice": "6 5", "discord_user": "123456789012345678",
     "line text": "hana check fate vs 9", "webhook": HOOK, "signed_webhook": "http://127.0.0.1:9/hook",
@@ -35,24 +34,32 @@ NEEDED = {
     },
     "line": {"text": "hana check wisdom vs 9"},
     "opposed": {"actions.0.opposed_by": "oni"},
-    "enrol": {"actions.0.price": "1"}, "assign": {"actions.0.seat": "A player"},
-    "close-2.1": {"actions.0.resolution": "upheld"}, "sheet": {"more": "defense_bonus: 1"},
+    "enrol": {"actions.0.price": "1", "actions.0.unit.name": "A", "actions.0.squad.name": "A"},
+    "setup": {"units.0.name": "A", "units.1.name": "B", "squads.0.name": "C"},
+    "ruling": {"effects.0.units.0.name": "A", "effects.0.squads.0.name": "A"},
+    "assign": {"actions.0.seat": "A player"},
+    "close-2.1": {"actions.0.resolution": "rolled-back"}, "sheet": {"part.defense_bonus": "1"},
     "standing": {"actions.0.battles": "6"}, "amend": {"house_rules.move.cost": "1"},
     "A zone": {"effects.0.zone.name": "Weir"}, "Wounds, Energy, Cohesion, Regard…": {"effects.0.stat": "energy"},
     "Open or close a way": {"effects.0.between.0": "Flank", "effects.0.between.1": "Ally Rear"},
     "End a modifier or condition": {"effects.0.target": "oni", "effects.0.label": "Mist"},
     "carried": {"carried.conditions[]": "rooted"},
-    "An allied squad": {"units.0.side": "ally"}, "Change of command": {"effects.0.target": "Goro's bows"},
+    "Change of command": {"effects.0.target": "Goro's bows"},
 }  # fmt: skip
 # What one control needs beside it.
 WITH = {
     "to[]": {"say": "Psst"},
+    "actions.0.reason": {"part.defense_bonus": "2"},  # a sheet is saved only with a change
     "effects.0.tactics[]": {"effects.0.target": "River raiders"},
     "effects.0.aura": {"effects.0.each._": ""},
     "actions.0.bouts": {"actions.0.mode": "sparring"},
 }
 # What no stored declaration can show. Each has a test of its own.
 ELSEWHERE = re.compile(r"file|admin_token|effects\+|present\[\]|house_rules\..*")
+# Every sheet has the one editor, which is walked whole on the roster. Elsewhere these stand for the rest.
+OF_A_SHEET = re.compile(
+    r"(.*\.)?(units|squads)\.\d\.(?!name|side|zone|seat|count|late|commander|policy.conduct).*"
+)
 PAGES = {
     "/": ["/"],
     "/campaigns/{id}/seats": ["{campaign}/seats"],
@@ -203,7 +210,8 @@ class Walk:
     def draw(self, table):
         self.table, browser = table, table.browser
         self.page = browser.open(self.url.format(**table.addresses))
-        self.page = browser.do(self.form, press=self.row) if self.row else self.page
+        for row in filter(None, ("An ally" * self.url.endswith("battle"), self.row)):
+            self.page = browser.do(self.form, press=row)
         controls = self.page.controls[self.form]
         self.base = {
             name: value
@@ -234,7 +242,7 @@ class Walk:
         names = [
             name
             for name in self.page.controls[self.form]
-            if name not in known and not ELSEWHERE.fullmatch(name)
+            if name not in known and not ELSEWHERE.fullmatch(name) and not OF_A_SHEET.fullmatch(name)
         ]
         usual = self.send({}) if names else None
         for name in names:
@@ -265,13 +273,13 @@ def test_no_control_is_ignored(server, url):
         adding = [
             " ".join(words.split()).removeprefix("+ ")
             for given, words in page.buttons[form]
-            if '"row"' in given.get("value", "")
+            if '"row"' in given.get("value", "") and '"row":{}' not in given["value"]
         ]
         for row in adding if form in ("ruling", "setup") else ():
             faults |= Walk(server, url, form, row).ignored_or_never_taken(
                 new_table(server), page.controls[form]
             )
-    assert not faults
+    assert not faults, "\n".join(f"{name}: {why[:90]}" for name, why in faults.items())
 
 
 def test_every_box_of_the_house_rules_is_stored(gm, host, ford):

@@ -45,7 +45,7 @@ def test_her_page_shows_her_numbers_and_its_form_changes_one(gm, host, here):
     assert hana(gm)["attributes"] == SAMURAI | {"courage": 0} and hana(gm)["skills"]["stealth"] == "trained"
     host.open(f"{here}/roster/hana")
     host.do("sheet", {"edit": '{"remove": "part.skills.1"}'})
-    host.do("sheet", WHY)
+    assert "Reason: “Why”" in host.do("sheet", WHY).text
     assert "stealth" not in hana(gm)["skills"] and hana(gm)["skills"]["horsemanship"] == "master"
 
 
