@@ -6,7 +6,7 @@ an entry is written now, never what the entry says.
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
@@ -28,8 +28,7 @@ class Budget:
     def __init__(self, give_way: Callable[[], None] | None = None) -> None:
         self.spent, self.give_way = 0, give_way
         self.next_pause = ORDINARY if give_way else NO_LIMIT
-        # Its own, so that what a request spends does not depend on what others ask meanwhile.
-        self.memos: dict[object, Any] = {}
+        self.memos: dict[object, Any] = {}  # see referee/memo.py
         self.limit_to(NO_LIMIT)
 
     def limit_to(self, limit: int) -> None:
@@ -75,18 +74,26 @@ def request(give_way: Callable[[], None] | None = None) -> Iterator[None]:
         _current.reset(token)
 
 
-@contextmanager
-def at_most(units: int) -> Iterator[None]:
-    """Raises `Overrun` once so much has been spent within, or an outer limit is reached."""
-    token = _current.set(Budget()) if current() is _OUTSIDE else None
-    outer = (budget := current()).limit
-    budget.limit_to(min(outer, budget.spent + units))
-    try:
-        yield
-    finally:
-        budget.limit_to(outer)
-        if token:
-            _current.reset(token)
+class Limit:
+    __slots__ = ("_outer", "_token", "_units")
+
+    def __init__(self, units: int) -> None:
+        self._units = units
+
+    def __enter__(self) -> None:
+        self._token = _current.set(Budget()) if current() is _OUTSIDE else None
+        self._outer = (budget := current()).limit
+        budget.limit_to(min(self._outer, budget.spent + self._units))
+
+    def __exit__(self, *raised: object) -> None:
+        current().limit_to(self._outer)
+        if self._token:
+            _current.reset(self._token)
+
+
+def at_most(units: int) -> Limit:
+    """Within it, `Overrun` is raised once so much has been spent, or an outer limit is reached."""
+    return Limit(units)
 
 
 def portion(units: int) -> int:
@@ -94,5 +101,5 @@ def portion(units: int) -> int:
     return max(units // 8, min(units, REQUEST - spent()))
 
 
-def share(units: int) -> AbstractContextManager[None]:
+def share(units: int) -> Limit:
     return at_most(portion(units))

@@ -13,16 +13,15 @@ from domain.referee.memo import per_holder
 from domain.referee.prices import wound_up
 from domain.referee.quotes import Quote
 from domain.rules.content import Usable
-from domain.rules.rulebook import name_of
 from domain.words import Seat
 from projections.abilities import PLAIN, brief
 from projections.chances import ROLLING, rolls_ahead
-from projections.i18n import _
-from projections.notation import Scope, write
+from projections.notation import write
+from projections.offer_words import Words
 from projections.offers import some_of
 from projections.prompts import PromptView
 from projections.view import View
-from projections.wording import Names, deed_text, reserve_text
+from projections.wording import Names
 
 MOST_LISTED = 500
 ODDS = 100_000  # the work of looking ahead to abilities' own rolls
@@ -93,15 +92,16 @@ def legal_for(
     ]
     if field.hold or field.is_over or field.is_interlude:
         return Listing(answers, False)
-    plain_unit = field.fight.turn if table.lets(seat, field.fight.turn) else None
     ids = field.fight.units if field.duelling else [field.fight.turn or ""]
     units = [field.unit(id) for id in ids if table.lets(seat, id)]
-    scope, rolling = Scope(state, seat), list[Legal]()
+    if not units:
+        return Listing(answers, False)
+    words, rolling = Words(state, seat, name), list[Legal]()
 
     def listed(candidate: BreathAction) -> Legal | None:
         if not (found := priced(field, candidate)):
             return None
-        legal, quote = _described(field, *found, name, write(found[0], plain_unit, scope)), found[1]
+        legal, quote = _described(field, *found, words), found[1]
         if quote.rule and _rolls_now(field, field.combatant(quote.user or ""), quote.rule):
             rolling.append(legal)
         return legal
@@ -118,14 +118,10 @@ def legal_for(
     return Listing(answers + legal, is_partial)
 
 
-def _described(field: Field, action: BreathAction, quote: Quote, name: Names, text: str) -> Legal:
+def _described(field: Field, action: BreathAction, quote: Quote, words: Words) -> Legal:
     work.spend(30)
     checks = [Ahead(each.purpose, each.target, each.bonus, _hits(each.odds()) / 100) for each in quote.checks]
-    label = deed_text(action, quote.name, name)
-    if isinstance(action, Reserve):
-        label = reserve_text(name_of(field.rules.techniques, action.technique))
-    if field.unit(action.unit).controller:
-        label = _("%(who)s: %(what)s", who=name(action.unit), what=label)
+    label, text = words.of(action, quote.name)
     return Legal(action, label, quote.cost, checks, text, _does(field, action, quote))
 
 

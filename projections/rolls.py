@@ -23,6 +23,7 @@ from domain.referee.domination import contributions, fronts_before
 from domain.rules.rulebook import name_of
 from domain.words import SIDES, Attribute, Seat, Source, opposing
 from projections import story
+from projections.affording import afforded
 from projections.disputes import DisputeView, disputes_of
 from projections.i18n import N_, _, named, translated
 from projections.legal import Odds, odds_in_contest, odds_of
@@ -234,7 +235,11 @@ def _zones_behind(field: Field, roll: Roll, name: Names) -> dict[str, ZoneView]:
     if roll.purpose != "breakthrough":
         return {}
     zone, enemy = field.zones[roll.about], opposing(field.combatant(roll.unit).side)
-    return {each.id: zone_view(field, each, name) for each in (zone, *fronts_before(field, zone, enemy))}
+    ids = [each.id for each in (zone, *fronts_before(field, zone, enemy))]
+    views, is_plain = afforded(
+        field, lambda field: {id: zone_view(field, field.zones[id], name) for id in ids}
+    )
+    return {} if is_plain else views  # which would not add up to the roll's target
 
 
 def _domination_rules(field: Field, zones: dict[str, ZoneView]) -> dict[str, Source]:

@@ -84,6 +84,7 @@ class Battlefield:
             rank = defence.proficiency_in(field, who, id) or "novice"
             bonus = getattr(who.attributes, technique.attribute, 0) + getattr(field.rules.checks, rank, 20)
             using, cost = attack_quotes.using_of(field, who, id), max(technique.cost, 1)
+            spend(8 * len(mind.foes))
             for foe in mind.foes:
                 needed = foe.defense - min(foe.armor, technique.pierce) - bonus - technique.bonus
                 needed += field.rules.defense.defenseless * has(foe.marks, "defenseless")
@@ -109,6 +110,7 @@ class Battlefield:
         is_fresh, kata = volleys.attacks_left(field, squad) > 0, volleys.kata_for(field, squad, "attack")
         volley = field.rules.tactics[kata].attack if kata else None
         range, prizes = (squad.reach, volleys.range_of(field, squad, kata)), []
+        spend(6 * len(mind.foes))
         for foe in mind.foes:
             odds = (
                 1 if foe.grade == "mob" else max(0.02, chance(foe.defense - (volley.bonus if volley else 0)))

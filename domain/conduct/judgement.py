@@ -91,8 +91,8 @@ class Judgement:
     def harm(self, by: Combatant, who: Combatant, wounds: float, using: tuple[str, ...]) -> float:
         """The worth of so many Wounds. One that seems to shrug them off is still worth trying."""
         field, left = self.field, left_of(who)
-        spend(6)
         if wounds and (who.marks or by.marks):
+            spend(6)
             if bears(field, who, "immune", by.id, using):
                 return 0
             change = total_of(field, who, "damage_taken", by.id, using) + total_of(

@@ -33,7 +33,11 @@ MOST_WORK = 50 * work.ENTRY  # for one entry. Earlier releases wrote them withou
 
 
 class Auditor:
-    def __init__(self, on_entry: Callable[[Written], None] = lambda written: None) -> None:
+    def __init__(
+        self, on_entry: Callable[[Written], None] = lambda written: None, most_work: int = work.NO_LIMIT
+    ) -> None:
+        """Past `most_work` in all, the later entries are not refereed."""
+        self._most_work = most_work
         self.log = MemoryLog()
         self.checkpoint: Checkpoint | None = None
         self._on_entry = on_entry
@@ -133,7 +137,7 @@ class Auditor:
         self._note(state, entry)
         after = None
         if self._refereed == state.seq:
-            with suppress(work.Overrun), work.at_most(MOST_WORK):
+            with suppress(work.Overrun), work.at_most(min(MOST_WORK, self._most_work - work.spent())):
                 after = self._referee(state, entry)
                 self._refereed = entry.seq
         return self.log.append(entry, after)

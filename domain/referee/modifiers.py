@@ -39,13 +39,14 @@ class Auras:
         sources: list[Holder] = [*field.fight.units.values()]
         if not field.duelling:
             sources += [*field.squads.values(), *field.zones.values()]
-        for source in sources:
+        spend(len(sources) // 3)
+        for source in [each for each in sources if each.marks]:
+            spend(len(source.marks) // 3)
             for mark in source.marks:
                 self.marked.add(mark.stat)
                 if mark.each or (type(source) is Zone and mark.stat not in ABOUT_THE_ZONE):
                     if not mark.dormant and _gives_support(field, source):
                         self.by_stat.setdefault(mark.stat, []).append((source, mark))
-        spend(sum([len(source.marks) + 1 for source in sources]) // 3)
 
     def reaching(self, who: Combatant, stat: str) -> list[Mark]:
         """One rule counts once, at its strongest, however many bear it. Rulings pile up."""

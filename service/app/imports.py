@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from domain import work
 from domain.actions import Checkpoint, Declaration, Import, SetCues
 from domain.errors import Malformed, Refused, TooLarge
 from domain.log import chain
@@ -24,6 +25,7 @@ from service.store.encounters import encounter_row
 from service.store.store import Store
 
 MAX_IMPORT_BYTES = 64 * 1024 * 1024
+WORK_FOR_A_BYTE = 4  # ordinary play takes under 1
 MAX_IMPORT_LINE = 16 * 1024 * 1024
 UNCONFIRMED = "needs-confirmation"
 
@@ -124,11 +126,17 @@ def _audited(export: bytes) -> Audited:
             message("An entry of an import may be at most %(most)s bytes.", most=format(MAX_IMPORT_LINE, ","))
         )
     commit = Commit()
-    auditor = Auditor(commit.add)
+    auditor = Auditor(commit.add, work.REQUEST + WORK_FOR_A_BYTE * len(export))
     report = auditor.audit([export])
     state, checkpoint = auditor.log.head, auditor.checkpoint
-    holds = report.verdict in ("sound", "incomplete") and "rules" not in report.unchecked
-    if not holds or not state or not checkpoint:
+    if report.verdict == "incomplete" and (unchecked := report.unchecked.get("rules")):
+        raise TooLarge(
+            message(
+                "Entry %(entry)s of this log is too much work for a server to check. A backup can still move it.",
+                entry=unchecked[0],
+            )
+        )
+    if report.verdict not in ("sound", "incomplete") or not state or not checkpoint:
         raise Malformed("", message("The export does not verify. %(why)s", why=report.detail), report.verdict)
     if not validation.ID.fullmatch(state.log):
         raise Malformed("log", message("must be an id of up to 64 ASCII letters, digits, '-' and '_'."))

@@ -9,12 +9,13 @@ import pytest
 from msgspec.structs import replace
 
 from domain import work
+from service.app import imports
 from service.store.recent import RecentStates
 from service.workers import chores
 from tests.faults.load import skirmish
 from tests.service.web.browsing import Browser
 from tests.support import heavy
-from tests.support.exports import audit
+from tests.support.exports import as_bytes, audit, export_of
 from tests.support.serving import Process, Server, new_campaign, until
 from tests.support.table import Table, act, attack, end_breath, pass_
 
@@ -167,3 +168,16 @@ def test_a_few_large_states_take_the_room_of_many_small_ones():
     recent.put(replace(large, log="d"))
 
     assert [bool(recent.get(log)) for log in "bcd"] == [False, False, True]
+
+
+def test_an_import_that_is_too_much_work_for_its_size_is_refused_though_it_verifies(server, monkeypatch):
+    table = Table(heavy.searching_tests(), seed=1)
+    table.declare(act("use", "hero", maneuver="spell-0", target="foe-0"))
+    gm, export = new_campaign(server), as_bytes(export_of(table))
+    monkeypatch.setattr(work, "REQUEST", 0)
+    monkeypatch.setattr(imports, "WORK_FOR_A_BYTE", 1)
+
+    refused = gm.send("POST", f"/campaigns/{gm.campaign}/imports", content=export)
+
+    assert refused.status_code == 413 and "Entry 2 of this log is too much work" in refused.json()["detail"]
+    assert audit(export).verdict == "sound"
