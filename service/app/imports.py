@@ -173,6 +173,6 @@ def _write(scribe: Scribe, seat: Seat, cues: list[Cue], confirmed: bool) -> None
                     message(
                         "The secret cue %(name)s no longer fits: %(why)s Confirm that you want the others without it.",
                         name=unfit.title,
-                        why=error.detail,
+                        why=Malformed(error.field[place.end() :].lstrip("."), error.fault).detail,
                     ),
                 ) from None
