@@ -13,6 +13,7 @@ from domain.log.entry import Drawn, facts_in
 from domain.log.past import Past, dice_tag, kept_tag
 from domain.messages import message
 from domain.referee.referee import Throw
+from domain.work import spend
 
 
 class Kept(Protocol):
@@ -25,6 +26,9 @@ class KeptDice:
     def __init__(self, state: Encounter, past: Past) -> None:
         self._table, self._past = state.table, past
         self._left: dict[str, list[Throw]] = {}
+        self._read: dict[
+            int, dict[str, list[Roll]]
+        ] = {}  # by entry and tag, since one entry may hold thousands
 
     def take(self, check: Check, field: Field) -> Throw | None:
         if field.host.fight.round > self._table.kept_through_round:
@@ -37,6 +41,7 @@ class KeptDice:
     def _kept_for(self, tag: str) -> list[Throw]:
         """The earliest last."""
         past = self._past
+        spend(100)
         if not (latest := past.last_tagged(tag)):
             return []
         if latest > self._table.last_rollback and not self._rolls(tag, [latest])[-1].kept_from:
@@ -52,8 +57,12 @@ class KeptDice:
         return [Throw(dice[id], "kept", id) for id in firsts]
 
     def _rolls(self, tag: str, seqs: list[int]) -> list[Roll]:
-        facts = (fact for entry in self._past.pick(seqs) for fact in facts_in(entry, Rolled))
-        return [fact.roll for fact in facts if dice_tag(fact.id, fact.roll.round, fact.roll) == tag]
+        for entry in self._past.pick([seq for seq in seqs if seq not in self._read]):
+            spend(20 + 3 * len(entry.body.facts))
+            rolls = self._read[entry.seq] = {}
+            for fact in facts_in(entry, Rolled):
+                rolls.setdefault(dice_tag(fact.id, fact.roll.round, fact.roll), []).append(fact.roll)
+        return [roll for seq in seqs for roll in self._read[seq].get(tag, ())]
 
 
 class EntryDice:

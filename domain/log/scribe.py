@@ -93,14 +93,15 @@ class Scribe:
         self.at = max(stamp(now), state.at)
         self._kept = KeptDice(state, past)
 
-    def open(self, seat: Seat, setup: Setup, key: str | None = None) -> None:
+    def open(self, seat: Seat, setup: Setup, key: str | None = None, plays_on: bool = True) -> None:
         with within_budget():
             self.set_up(seat, setup, key)
             if (
                 hold := self.state.field.hold
             ) and hold.kind == "begin":  # the dice chain starts after entry 1
                 self._write("declare", seat, Declared((Answer(hold.id, hold.options[0]),)))
-        self._go_on(self.state.seq)
+        if plays_on:
+            self._go_on(self.state.seq)
 
     def set_up(self, seat: Seat, setup: Setup, key: str | None = None) -> None:
         """Entry 1 alone."""

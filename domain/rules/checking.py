@@ -63,6 +63,7 @@ BEFORE_A_BLOW = (
     "is-hit",
     "parry",
 )  # the events at which there is an attack to deflect
+NESTING = (Struct, tuple, dict)
 MAX_PARTS = 30  # of one test
 
 
@@ -72,7 +73,7 @@ def nodes(value: Any, where: str) -> Iterator[tuple[Any, str]]:
         spend(8)
         yield value, where
         for name, stored in zip(value.__struct_fields__, value.__struct_encode_fields__, strict=True):
-            if isinstance(part := getattr(value, name), Struct | tuple | dict) and part:
+            if (part := getattr(value, name)) and isinstance(part, NESTING):
                 yield from nodes(part, _at(where, stored))
     elif isinstance(value, dict):
         for key, part in value.items():

@@ -51,6 +51,7 @@ class Encounters:
         key: Key = NO_KEY,
         rows: Sequence[Statement] = (),
         at_home: bool = False,
+        plays_on: bool = True,
     ) -> Draft:
         """Decided, and not yet stored. `rows` would be committed with it."""
         setup = self._resolved(gm, setup)
@@ -60,14 +61,17 @@ class Encounters:
         vetting.check(setup, campaign)
         draft = self._writer.draft(blank(log, standard()), campaign)
         with shelf.suggesting(lambda: campaign.house_rules):
-            draft.open(gm.seat, setup, key.text)
+            draft.open(gm.seat, setup, key.text, plays_on)
         draft.commit.statements += [*rows, encounter_row(log, gm.campaign)]
         return draft
 
     def opened(self, gm: Caller, setup: Setup, at_home: bool = True) -> Encounter:
-        """As it would begin, with its secrets. Nothing is stored. `at_home` frees those who are in an encounter."""
+        """As it would begin, with its secrets and before any conduct plays. Nothing is stored.
+
+        `at_home` frees those who are in an encounter.
+        """
         gm.must_be_gm("set up an encounter")
-        return self.opening(gm, setup, new_id(), at_home=at_home).scribe.state
+        return self.opening(gm, setup, new_id(), at_home=at_home, plays_on=False).scribe.state
 
     def warnings(self, gm: Caller, setup: Setup, log: str = "") -> list[str]:
         gm.must_be_gm("set up an encounter")

@@ -180,3 +180,17 @@ def test_a_correction_of_heavy_entries_is_played_again_in_parts():
 
     assert parts > 1
     assert_sound(table)
+
+
+def test_an_entry_of_many_rolls_is_read_once_for_all_its_kept_dice(monkeypatch):
+    table = opened(heavy.with_spells(60, [[heavy.save(each=heavy.EVERYBODY)]]))
+    first = table.declare(CAST)
+    table.declare(rollback(1))
+    picked, pick = [], table.log.pick
+    monkeypatch.setattr(table.log, "pick", lambda seqs: picked.extend(seqs) or pick(seqs))
+
+    [again] = one_request(table, CAST)
+
+    assert picked == [2] and [each.dice for each in table.view(again).rolls] == [
+        each.dice for each in first.rolls
+    ]
