@@ -52,7 +52,7 @@ def _shape(kind: Any) -> shapes.Type:
 
 
 def _tidy(value: Any, shape: shapes.Type, where: str, partial: bool) -> Any:
-    spend(2)
+    spend(4)
     match shape:
         case shapes.Metadata():
             return _annotated(value, shape, where, partial)

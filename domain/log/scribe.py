@@ -93,15 +93,18 @@ class Scribe:
         self.at = max(stamp(now), state.at)
         self._kept = KeptDice(state, past)
 
-    def open(self, seat: Seat, setup: Setup, key: str | None = None, plays_on: bool = True) -> None:
+    def open(self, seat: Seat, setup: Setup, key: str | None = None) -> None:
+        self.begin(seat, setup, key)
+        self.go_on(self.state.seq)
+
+    def begin(self, seat: Seat, setup: Setup, key: str | None = None) -> None:
+        """Up to the first automatic entry."""
         with within_budget():
             self.set_up(seat, setup, key)
             if (
                 hold := self.state.field.hold
             ) and hold.kind == "begin":  # the dice chain starts after entry 1
                 self._write("declare", seat, Declared((Answer(hold.id, hold.options[0]),)))
-        if plays_on:
-            self._go_on(self.state.seq)
 
     def set_up(self, seat: Seat, setup: Setup, key: str | None = None) -> None:
         """Entry 1 alone."""
@@ -132,7 +135,7 @@ class Scribe:
             if replay.stops_at:
                 return  # that turn goes back to its seat
         if not facts_in(entry, RolledBack):
-            self._go_on(entry.seq)
+            self.go_on(entry.seq)
 
     def time_out(self) -> None:
         """The deadline has passed: the first who is waited for gets the harmless default."""
@@ -140,13 +143,13 @@ class Scribe:
         for wait in waits.on_the_clock(self.state)[:1]:
             with self._or_stall(cause):
                 self._write("deadline", None, waits.default_for(self.state, wait), cause=cause)
-            self._go_on(self.state.seq)
+            self.go_on(self.state.seq)
 
     def play_on(self) -> None:
         """Takes up the automatic entries where an earlier request had to leave them."""
         if is_playing_on(self.state):
             last = entry_at(self._past, self.state.seq).body
-            self._go_on(last.cause if last.cause and last.kind == "plan-step" else last.seq)
+            self.go_on(last.cause if last.cause and last.kind == "plan-step" else last.seq)
 
     def take_in(self, seat: Seat, checkpoint: Checkpoint) -> None:
         self._write("import", seat, Declared((Import(checkpoint, bool(self.state.secrets.withheld)),)))
@@ -154,7 +157,7 @@ class Scribe:
     def reanchor(self) -> None:
         self._write("reanchor", None, Declared(()))
 
-    def _go_on(self, cause: int) -> None:
+    def go_on(self, cause: int) -> None:
         """At least one entry if any is due, by which `is_playing_on` knows that the rest are."""
         with work.at_most(work.NO_LIMIT):  # outside a request too, they are counted together
             while True:

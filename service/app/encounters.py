@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from domain.campaign import marching
 from domain.log import chain
 from domain.log.encounter import Encounter, blank
+from domain.log.scribe import within_budget
 from domain.rules.rulebook import merged, standard
 from domain.sheets import Setup
 from service.app import by_name, shelf, validation, vetting
@@ -54,14 +55,17 @@ class Encounters:
         plays_on: bool = True,
     ) -> Draft:
         """Decided, and not yet stored. `rows` would be committed with it."""
-        setup = self._resolved(gm, setup)
         campaign = self._store.states.campaign(gm.campaign)
         campaign = marching.at_home(campaign) if at_home else campaign
-        validation.check_setup(self._store, campaign, log, setup)
-        vetting.check(setup, campaign)
-        draft = self._writer.draft(blank(log, standard()), campaign)
-        with shelf.suggesting(lambda: campaign.house_rules):
-            draft.open(gm.seat, setup, key.text, plays_on)
+        with within_budget():
+            setup = self._resolved(gm, setup)
+            validation.check_setup(self._store, campaign, log, setup)
+            vetting.check(setup, campaign)
+            draft = self._writer.draft(blank(log, standard()), campaign)
+            with shelf.suggesting(lambda: campaign.house_rules):
+                draft.begin(gm.seat, setup, key.text)
+        if plays_on:
+            draft.scribe.go_on(draft.scribe.state.seq)
         draft.commit.statements += [*rows, encounter_row(log, gm.campaign)]
         return draft
 

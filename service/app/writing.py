@@ -68,9 +68,9 @@ class Draft:
         self._setup: Setup | None = None
         self.scribe = Scribe(state, StoredPast(store.states, state), self._secrets, now, self.roster)
 
-    def open(self, seat: Seat, setup: Setup, key: str | None, plays_on: bool) -> None:
+    def begin(self, seat: Seat, setup: Setup, key: str | None) -> None:
         self._setup = setup
-        self.scribe.open(seat, marching.prepared(setup, self.roster.campaign, shelf.items()), key, plays_on)
+        self.scribe.begin(seat, marching.prepared(setup, self.roster.campaign, shelf.items()), key)
 
     def store(self) -> list[Written]:
         states, written, state = self._store.states, self.scribe.written, self.scribe.state

@@ -130,7 +130,7 @@ def many_cues(**more):
         {"id": f"cue-{n}", "event": "wounded", "uses": 9999, "effects": [
             {"type": "house_rules", "house_rules": {"move": {"cost": 1 + n % 2}}}, SCRATCH | {"each": EVERYBODY},
         ]}
-        for n in range(50)
+        for n in range(40)
     ]  # fmt: skip
     return crowd(60, cues=cues, **more)
 

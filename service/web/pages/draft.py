@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from domain.errors import Malformed, NotFound, Rejected
 from domain.reading import read
+from domain.rules.checking import nodes
 from domain.sheets import Setup
 from projections.cue_text import unwritten_text
 from projections.cues import is_objective
@@ -81,7 +82,8 @@ def draft(visit: Visit) -> Response:
         return visit.go(f"/encounters/{log}", _("That draft has begun."))
     work = Drafting(visit)
     setup, scene, trouble = work.setup, work.scene, work.trouble_with(work.setup)
-    away = None if trouble else work.trouble_with(setup, at_home=False)
+    has_heroes = any(getattr(node, "roster", None) for node, _place in nodes(setup, ""))
+    away = work.trouble_with(setup, at_home=False) if has_heroes and not trouble else None
     try:
         field = _field_of(work, replace(setup, cues=()))
     except Rejected:
@@ -108,9 +110,11 @@ def draft(visit: Visit) -> Response:
 @page("/campaigns/{id}/drafts/{draft}/preview")
 def as_a_player_will(visit: Visit) -> Response:
     work = Drafting(visit)
-    if work.trouble_with(work.setup):
+    try:
+        field = _field_of(work, work.setup)
+    except Rejected:
         return visit.go(work.address, _("It cannot be shown until it could begin."))
-    return work.page("draft_preview", **_field_of(work, work.setup))
+    return work.page("draft_preview", **field)
 
 
 @page("/campaigns/{id}/drafts/{draft}/setup.yaml")
