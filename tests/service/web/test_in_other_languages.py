@@ -1,62 +1,12 @@
-"""Every page of the demo campaign, as its GM and as a player read it in Japanese and in Korean."""
+"""What the crawl does not do in Japanese and Korean: sending forms."""
 
-import html
 import re
 
-import httpx
 import pytest
 
-from service.app import demo
-from tests.service.web.browsing import Browser, Page
+from tests.service.crawl.flaws import AS_IT_IS, UNREAD, flaws_in
+from tests.service.web.browsing import Browser
 from tests.support.serving import ADMIN, Client
-
-# Names of products and formats, and what is typed or shown as it is in any language.
-ALLOWED = re.compile(
-    r"battlelog|Discord|Markdown|BBCode|YAML|JSON|TOML|SHA-256|URL|UTC|GM|ID|English|https?://\S*|/link"
-    r"|spell, fire|[Ss]lots"  # examples of tags and pools
-    r"|[a-z_]+\.[a-z0-9_-]+"  # the paths that a file of content added
-    r"|[a-z]{2}[0-9]*(-[0-9]{2})+"  # a page of the book
-    r"|[0-9]+:[0-9a-f]{8,}"  # a receipt
-)
-OTHER = {"ja": "[가-힣]", "ko": "[ぁ-ヺ]"}  # what a reader before this one might have left in a cache
-READ_OUT = ("title", "placeholder", "aria-label", "alt", "label")
-UNREAD = re.compile(r"<(code|script)\b.*?</\1>|<textarea(?![^>]*readonly).*?</textarea>|<[^>]*>", re.S)
-
-
-def english_in(page):
-    """Of all that it shows or reads out, but for code and the stored values that a form edits."""
-    texts = html.unescape(UNREAD.sub("\n", page.html)).splitlines()
-    texts += [
-        given.get(name) or "" for _, given in page.tags if "spellcheck" not in given for name in READ_OUT
-    ]
-    return {text.strip() for text in {*texts} if re.search("[A-Za-z]{2}", ALLOWED.sub("", text))}
-
-
-@pytest.fixture(scope="module")
-def links(server):
-    return demo.links(server.core.app, server.core.store.meta)
-
-
-def test_english_is_found_wherever_a_reader_meets_it():
-    text = '<p title="Tip">GMの<code>verify</code> and</p><textarea placeholder="Name" aria-label="Said">'
-    page = Page(httpx.Response(200, text=text, request=httpx.Request("GET", "/")))
-    assert english_in(page) == {"Tip", "and", "Name", "Said"}
-
-
-@pytest.mark.parametrize("code", ["ja", "ko"])
-@pytest.mark.parametrize("seat", [0, 2], ids=["gm", "player"])
-def test_no_page_has_english(server, links, seat, code):
-    browser, found, pages = Browser(server), {}, 0
-    browser.http.headers["Accept-Language"] = code
-    browser.open(f"/join/{links[seat].token}")
-    for page in browser.everywhere(most=1):
-        assert page.status == 200, page.url
-        if page.response.headers["content-type"].startswith("text/html"):
-            pages += 1
-            assert not re.search(OTHER[code], re.sub("日本語|한국어", "", page.html)), page.url
-            found = dict.fromkeys(english_in(page), page.url.removeprefix(server.url)) | found
-    assert pages > 20
-    assert not found, "\n".join(f"{url}: {text}" for text, url in found.items())
 
 
 @pytest.mark.parametrize("code", ["ja", "ko"])
@@ -82,7 +32,11 @@ def test_what_a_form_is_answered_with_has_no_english(server, gm, ford, code):
         ]
         for each in pages
     ]
-    assert [each for each in said if re.search("[A-Za-z]{2}", ALLOWED.sub("", UNREAD.sub("", each)))] == []
+    assert [
+        each
+        for each in said
+        if re.search("[A-Za-z]{2}", AS_IT_IS.sub("", re.sub("<[^>]*>", "", UNREAD.sub("", each))))
+    ] == []
     assert [each.status for each in pages] == [403, 404, 404, 401, 422, 200, 422, 422, 200, 422, 422, 422]
 
 
@@ -116,7 +70,8 @@ def test_a_japanese_and_a_korean_player_finish_the_sample_battle_at_one_table(se
     def check(code, pages):
         met.add(code)
         for page in pages:
-            assert (page.status, english_in(page)) == (200, set()), page.url
+            flaws = {words for _, words in flaws_in(page, code)} - {"민준"}  # a seat's name
+            assert (page.status, flaws) == (200, set()), page.url
 
     while (state := gm.state(log))["status"] != "ended":
         code, browser = players[state["prompts"][0]["unit"] if state["prompts"] else state["turn"]]

@@ -1,0 +1,236 @@
+"""Scripted play for what chance seldom brings. A new kind of roll, prompt or fact may need a line here."""
+
+from unittest.mock import patch
+
+from tests.service.crawl.tables import in_greek
+from tests.support.exports import as_bytes, export_of
+from tests.support.random_play import miss_deadline
+from tests.support.table import (
+    ONE,
+    TWO,
+    act,
+    adjust,
+    attack,
+    battle,
+    elite,
+    end_breath,
+    lord,
+    modifier,
+    move,
+    order,
+    pass_,
+    rollback,
+    squad,
+)  # fmt: skip
+
+HIT, MISS = [9, 8], [2, 3]
+CONTENT = {
+    "techniques": {"brace": {"kind": "defence"}},
+    "tactics": {"ranks": {"kind": "stance", "cost": 1}},
+    "traits": {"wary": {"triggers": [{"event": "wounded", "effects": [{"type": "tally", "tally": "火"}]}]}},
+    "maneuvers": {
+        "hex": {"cost": 1, "within": 3, "effects": [
+            {"type": "roll", "target": "target", "attribute": "wisdom", "against": 11},
+            {"type": "roll", "target": "target", "attribute": "wisdom", "against": "wisdom"},
+            {"type": "save", "target": "target", "attribute": "physique", "against": 11},
+            {"type": "die", "rows": [{"up_to": 10, "name": "An omen"}]},
+            {"type": "choice", "text": "Which way?", "options": [{"name": "Left"}, {"name": "Right"}]},
+            {"type": "ask", "text": "Does it work?"},
+        ]},
+    },
+}  # fmt: skip
+
+
+def open_battle(campaign, *sheets, **setup):
+    units = [each for each in sheets if "attributes" in each]
+    squads = [each for each in sheets if each not in units]
+    return campaign.open(in_greek({"manual_dice": True, "units": units, "squads": squads, **setup}))
+
+
+def hero(**more):
+    return lord("hana", **{"seat": ONE.id, "energy": 30, "breath_limit": 30, "wounds": 9, **more})
+
+
+def foe(**more):
+    return elite("oni", **{"wounds": 20, "policy": {"defend": "never"}, **more})
+
+
+def effect(type, target, **more):
+    return {"type": type, "target": target, **more}
+
+
+def answer_all(table):
+    while hold := table.state.field.hold:
+        table.declare({"type": "answer", "prompt": hold.id, "option": hold.options[0]})
+
+
+def blows(campaign):
+    table = open_battle(
+        campaign, hero(fate=2, weapon="bow"), foe(zone="core", defense=10, traits=["wary"]),
+        squad("van", zone="core"), squad("rear", zone="core"), elite("imp", policy={"defend": "ask"}),
+        house_rules=CONTENT,
+    )  # fmt: skip
+    table.declare(attack("hana", "oni"), dice=[*MISS, 1, 1])
+    table.declare(attack("hana", "oni"), dice=[5, 4], fate="ask")
+    answer_all(table)
+    table.declare(attack("hana", "imp"), dice=HIT)
+    answer_all(table)
+    for dice in ([10, 10, 95], [7, 7], [2, 2, 99], [1, 1, 99, 99]):
+        table.declare(attack("hana", "oni"), dice=dice)
+    table.rule({"type": "refer", "target": "hana", "text": "Look it up"})
+    return table
+
+
+def ground(campaign):
+    table = open_battle(campaign, hero(breath_limit=20, energy=40), foe(), elite("imp", zone="core"))
+    table.declare(act("forced_charge", "hana"), dice=HIT)
+    for start, action in (
+        ("ally-front", move("hana", "enemy-front")),
+        ("ally-front", move("hana", "core")),
+        ("core", move("hana", "ally-front", exit="check")),
+    ):
+        table.rule(effect("place", "hana", zone=start), {"type": "breath", "target": "hana"})
+        table.declare(action, dice=HIT)
+    table.rule({"type": "modifier", "target": "hana", "stat": "breath_limit", "by": -20})
+    table.declare(move("hana", "flank", overload=True), dice=HIT)
+    table.rule(
+        {"type": "zone", "zone": {"id": "reeds"}},
+        {"type": "condition", "target": "reeds", "condition": "cut-off"},
+    )
+    table.rule(effect("status", "oni", status="down"), effect("status", "imp", status="down"))
+    table.answer("continue")
+    table.rule(adjust("hana", "wounds", -9))
+    return table
+
+
+def abilities(campaign):
+    table = open_battle(campaign, hero(maneuvers=["hex"]), foe(), house_rules=CONTENT)
+    table.declare(act("use", "hana", maneuver="hex", target="oni"))
+    answer_all(table)
+    table.rule({"type": "teach", "target": "hana", "techniques": ["brace"], "maneuvers": ["checking-stance"]})
+    table.declare(act("stance", "hana", maneuver="checking-stance"), act("reserve", "hana"))
+    table.declare(act("check", "hana", attribute="wisdom", target_number=11), attack("hana", "hana"))
+    return table
+
+
+def squads(campaign):
+    table = open_battle(
+        campaign, hero(policy={"fate": "never", "pay": "ask"}), foe(), elite("imp"),
+        squad("guard", commander="hana", grade="veteran", tactics=["ranks"], techniques=["brace"]),
+        squad("hired", commander="hana", type="mercenary-band"), squad("levy", commander="hana"),
+        squad("strays", leaderless="hold"), squad("raiders", "enemy", grade="veteran"), squad("scouts", "enemy"),
+        house_rules=CONTENT, gold={"ally": 5}, pause_at_lull=True,
+    )  # fmt: skip
+    table.declare(order("hana", "guard", "ranks"), order("hana", "guard", "brace"))
+    table.declare(order("hana", "hired", "advance", to="flank"), act("take_command", "hana", target="strays"))
+    table.rule(
+        effect("status", "levy", status="routed"), effect("side", "raiders", to="ally"),
+        effect("side", "imp", to="ally"), modifier("guard", "defense", 1),
+        effect("status", "scouts", status="withdrawn"), adjust("guard", "cohesion", -1),
+        {"type": "command", "target": "strays"}, {"type": "teach", "target": "raiders", "tactics": ["ranks"]},
+        adjust("hired", "members", -3), effect("status", "raiders", status="destroyed"),
+    )  # fmt: skip
+    while table.turn:
+        table.declare(pass_(table.turn))
+    table.answer("pay", dice=HIT * 4)
+    answer_all(table)
+    return table
+
+
+def ikkiuchi(campaign):
+    table = open_battle(
+        campaign, hero(weapon="yari"), foe(zone="ally-front", policy={"resist": "ask", "defend": "never"})
+    )
+    table.declare(act("challenge", "hana", target="oni"))
+    answer_all(table)
+    table.give_breath("hana")
+    table.declare(act("half_step", "hana", direction="in"))
+    answer_all(table)
+    table.rule({"type": "distance", "to": "issoku-itto"})
+    table.declare(act("feint", "hana"), attack("hana", "oni", aim="kote"), dice=[*HIT, 9, 9])
+    table.declare(act("yield", "oni"))
+    return table
+
+
+def match(campaign):
+    arms = {"weapons": {"pole": {"length": 5, "reach_penalty": 2}, "oar": {"length": 6}}}
+    units = [
+        lord(id, weapon=weapon, policy={"defend": "never", "fate": "never"}) | {"zone": None, "side": None}
+        for id, weapon in (("hana", "pole"), ("jubei", "oar"))
+    ]
+    setup = {"kind": "duel", "mode": "sparring", "bouts": 3, "before_lord": True, "manual_dice": True}
+    table = campaign.open(in_greek(setup | {"units": units, "house_rules": arms}))
+    table.declare(act("half_step", "hana", direction="in"), dice=[*HIT, *MISS])
+    table.rule(adjust("hana", "score", 1))
+    table.declare({"type": "end", "winner": "hana"})
+    return table
+
+
+def cues(campaign):
+    save = {"type": "save", "target": "hana", "attribute": "finesse", "against": 11}
+    table = open_battle(campaign, hero(), foe(), cues=[
+        {"id": "dawn", "event": "round", "say": "The ground shakes.", "effects": [save]},
+        {"id": "third-time", "event": "enters", "times": 3, "effects": [{"type": "win", "side": "ally"}]},
+        {"id": "pit", "secret": True, "event": "enters", "effects": [adjust("target", "wounds", -1)]},
+    ])  # fmt: skip
+    table.declare(rollback(1))  # to the opening's question, which the server had answered
+    answer_all(table)
+    table.declare(move("hana", "flank"))
+    table.declare({"type": "cues", "drop": ["dawn"]})
+    table.declare(act("check", "hana", attribute="wisdom", target_number=11, secret=True), seat=ONE)
+    return table
+
+
+def business(campaign):
+    table = open_battle(campaign, hero(), foe(), lord("goro", seat=TWO.id), deadline_seconds=60)
+    roll = table.declare(attack("hana", "oni"), dice=HIT, say="Take that.", seat=ONE).rolls[0].id
+    table.declare({"type": "dispute", "roll": roll, "reason": "The mist"}, seat=ONE)
+    table.declare(rollback(1), seat=TWO)
+    table.declare({"type": "answer", "prompt": table.prompts[0].id, "option": "grant"})
+    table.declare({"type": "replay"})
+    table.declare({"type": "close_dispute", "roll": roll, "resolution": "rolled-back", "reason": "So it is."})
+    table.declare({"type": "hide", "entry": table.declare(say="Psst.", to=[ONE.id]).seq})
+    table.declare({"type": "clock", "deadline_seconds": 120})
+    table.write(lambda scribe: scribe.reanchor())
+    table.declare(act("reserve", "hana"), seat=ONE)
+    table.declare({"type": "rollback", "to": table.state.seq - 1}, seat=ONE)
+    miss_deadline(table, None)
+    table.declare(act("plan", "hana", breaths=[[end_breath("hana")]], alarms=["wounded"]), seat=ONE)
+    table.rule(adjust("hana", "wounds", -1))
+    table.give_breath("hana")
+    table.declare(act("resume_plan", "hana"), seat=ONE)
+    table.give_breath("goro")
+    before = table.state.seq
+    table.declare(act("conduct", "goro"), seat=TWO)
+    table.declare(act("policy", "goro", policy={"conduct": "wary"}), seat=TWO)
+    table.declare(rollback(before))
+    with patch("domain.log.scribe.MAX_UNATTENDED_BYTES", -1):  # so that the conduct stalls
+        table.declare(act("resume_plan", "goro"), seat=TWO)
+    return table
+
+
+def an_import(campaign):
+    elsewhere = battle(*in_greek([lord("hana"), elite("oni")]), name=in_greek("From afar", "name"))
+    return campaign.at(campaign.app.imports.take_in(campaign.gm, as_bytes(export_of(elsewhere))).log)
+
+
+def the_roster(campaign):
+    hire = {
+        "type": "hire",
+        "squad": {"id": "retinue", "type": "ashigaru-spears", "commander": "ren"},
+        "price": 1,
+    }
+    campaign.change_roster(
+        {"type": "gold", "by": 9, "reason": "A war chest"},
+        {"type": "enrol", "unit": lord("ren", seat=ONE.id) | {"zone": None}, "notes": "An heir"},
+        {"type": "enrol", "unit": elite("passer-by") | {"zone": None}},
+        hire,
+        {"type": "dismiss", "id": "passer-by", "reason": "Gone"},
+        {"type": "load", "house_rules": CONTENT | {"move": {"cost": 1}}},
+        {"type": "season"},
+    )
+    ours = {"units": [{"roster": "ren", "zone": "ally-front"}, in_greek(foe())]}
+    return campaign.open(ours | {"squads": [{"roster": "retinue", "zone": "ally-front"}]})
+
+
+SCENES = (blows, ground, abilities, squads, ikkiuchi, match, cues, business, an_import, the_roster)

@@ -1,0 +1,94 @@
+"""Reads a page's templates for what would fail in any branch, also in one that no test takes."""
+
+import re
+from functools import cache
+
+from jinja2 import meta, nodes
+
+TRANSLATING = {"_": 0, "gettext": 0, "pgettext": 1}  # where the phrase stands among the arguments
+
+
+@cache
+def _tree(environment, template):
+    return environment.parse(environment.loader.get_source(environment, template)[0])
+
+
+def parent_of(environment, template):
+    return (extends := _tree(environment, template).find(nodes.Extends)) and extends.template.value
+
+
+def undefined_in(environment, template, given):
+    """Names that the page is not `given`, and macros, filters and placeholders that do not exist."""
+    found, known, followed = set(), {*given, *environment.globals}, set()
+
+    def read(template, part):
+        tree = _tree(environment, template)
+        macros = {each.name: each for each in tree.body if isinstance(each, nodes.Macro)}
+        imports = {each.target: each.template.value for each in tree.find_all(nodes.Import)}
+        faults = _unknown_filters(environment, part) | _unfilled_placeholders(part)
+        names = set() if faults else _free_names(environment, part)
+        faults |= names - known - _set_in(tree) - _set_within(part) - _optional_in(part) - {*macros, *imports}
+        used = [(template, name) for name in names & {*macros}]
+        used += [
+            (imports[each.node.name], each.attr)
+            for each in part.find_all(nodes.Getattr)
+            if isinstance(each.node, nodes.Name) and each.node.name in {*imports} & names
+        ]
+        for file, name in {*used} - followed:
+            followed.add((file, name))
+            if macro := next(
+                (each for each in _tree(environment, file).find_all(nodes.Macro) if each.name == name), None
+            ):
+                read(file, nodes.Template([macro]))
+            else:
+                faults.add(f"{file}'s {name}")
+        found.update(f"{template}: {each}" for each in faults)
+
+    while template:
+        tree = _tree(environment, template)
+        known |= _set_in(tree)
+        read(
+            template,
+            nodes.Template([each for each in tree.body if not isinstance(each, nodes.Macro | nodes.Import)]),
+        )
+        template = parent_of(environment, template)
+    return found
+
+
+def _free_names(environment, part):
+    return meta.find_undeclared_variables(part.set_environment(environment))
+
+
+def _set_in(tree):
+    assignments = (each for each in tree.body if isinstance(each, nodes.Assign | nodes.AssignBlock))
+    return set().union(*map(_set_within, assignments))
+
+
+def _set_within(part):
+    """Jinja counts a name that is set under an `if` as free."""
+    assignments = nodes.Template([part]).find_all((nodes.Assign, nodes.AssignBlock))
+    return {name.name for each in assignments for name in each.find_all(nodes.Name) if name.ctx == "store"}
+
+
+def _optional_in(part):
+    asked = (
+        each for each in part.find_all((nodes.Filter, nodes.Test)) if each.name in ("default", "defined")
+    )
+    return {each.node.name for each in asked if isinstance(each.node, nodes.Name)}
+
+
+def _unknown_filters(environment, part):
+    return {each.name for each in part.find_all((nodes.Filter, nodes.Test))} - {
+        *environment.filters,
+        *environment.tests,
+    }
+
+
+def _unfilled_placeholders(part):
+    return {
+        f"%({name})s"
+        for call in part.find_all(nodes.Call)
+        if (at := TRANSLATING.get(getattr(call.node, "name", None))) is not None and not call.dyn_kwargs
+        for name in re.findall(r"%\((\w+)\)", getattr(call.args[at], "value", ""))
+        if name not in {each.key for each in call.kwargs}
+    }
