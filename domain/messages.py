@@ -17,3 +17,13 @@ def N_(template: str) -> str:
 def shipped(text: str) -> str:
     """A name or a text of the samples. `projections.i18n.named` finds it again."""
     return text
+
+
+# Released logs store these, so they stay in the catalogues.
+REWORDED = (
+    N_("%(name)s has no %(word)s technique '%(id)s', only: %(list)s."),
+    N_(
+        "%(name)s has spent %(spent)s of a Breath Limit of %(most)s, and %(label)s costs %(cost)s."
+        " End the breath, or add overload: true."
+    ),
+)

@@ -97,9 +97,13 @@ def _parts(item: Content, rules: Ruleset, says: Phrases) -> Iterator[str]:
                 names = listed(says.item("traits", id) for id in traits)
                 yield names and _("%(rank)s gives %(names)s", rank=word(rank), names=names)
         case content.SquadType():
-            form = N_("%(num)s elite %(grade)ss") if item.elite else N_("%(num)s %(grade)ss")
             numbers = _stated(item, "wounds defense cohesion energy fear gold")
-            who = _(form, num=item.members, grade=word(item.grade))
+            size, grade = item.members or 0, word(item.grade)
+            who = (
+                ngettext("%(num)s elite %(grade)s", "%(num)s elite %(grade)ss", size, grade=grade)
+                if item.elite
+                else ngettext("%(num)s %(grade)s", "%(num)s %(grade)ss", size, grade=grade)
+            )
             yield listed((who, word(item.reach).lower(), *numbers, *_scores(item.attributes)))
             yield _has(says, HAS, tactics=item.tactics, techniques=item.techniques, traits=item.traits)
         case content.UnitType(sheet=sheet):

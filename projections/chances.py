@@ -23,6 +23,7 @@ from domain.work import spend
 from projections.grammar import sentences, written
 from projections.phrases import Phrases
 from projections.view import View
+from projections.vocabulary import word
 
 MOST = 12  # rolls that are looked ahead to
 ROLLING = (fx.Group, fx.MakeRoll, fx.Save, fx.Die)
@@ -47,6 +48,7 @@ class Chance(View):
     outcome: str
     chance: float
     text: str
+    label: str = ""  # the outcome, for a reader
 
 
 class RollAhead(NamedTuple):
@@ -107,12 +109,13 @@ def chances_of(field: Field, rolls: list[RollAhead]) -> list[Chance]:
     says = Phrases(field.rules)
     said: dict[int, str] = {}  # one branch befalls many
     found = []
-    for about, outcome, chance, effects in (each for roll in rolls for each in _outcomes(field, roll)):
-        if chance:
+    for roll in rolls:
+        for about, outcome, chance, effects in (each for each in _outcomes(field, roll) if each[2]):
             if id(effects) not in said:
                 said[id(effects)] = sentences([says.effects(effects)])
             spend(len(said[id(effects)]) // 2)
-            found.append(Chance(about or None, outcome, round(chance, 6), said[id(effects)]))
+            label = outcome if isinstance(roll.effect, fx.Die) else word(outcome).lower()
+            found.append(Chance(about or None, outcome, round(chance, 6), said[id(effects)], label))
     return found
 
 

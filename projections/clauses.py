@@ -281,8 +281,11 @@ def _both(templates: tuple[str, str], **values: object) -> tuple[str, str]:
     return _(templates[0], **values), _(templates[1], **values)
 
 
+OWN_SOURCES = {"critical": N_("a Critical Hit"), "move": N_("a move"), "attack": N_("an attack")}
+
+
 def _using(slugs: Sequence[str]) -> tuple[str, str]:
-    sources = (_("a Critical Hit") if slug == "critical" else called(slug) for slug in slugs)
+    sources = (_(OWN_SOURCES[slug]) if slug in OWN_SOURCES else called(slug) for slug in slugs)
     text, opposite = _both(USING, source=either(sources))
     return _("it is a Critical Hit") if list(slugs) == ["critical"] else text, opposite
 

@@ -13,7 +13,7 @@ from domain.rules.cues import OF_NOBODY, Cue, Prepared
 from domain.rules.when import When
 from domain.words import SIDES, Side
 from projections.cue_text import cue_text, occasion_text
-from projections.grammar import links
+from projections.grammar import links, noted
 from projections.i18n import N_, _, named, ngettext, pgettext
 from projections.names import Names
 from projections.sight import Sight
@@ -52,6 +52,7 @@ class ObjectiveView(View):
     done: int | None  # so many of `needed`, where that can be counted
     needed: int | None
     met: bool
+    label: str = ""  # the name, with who or what it is about
 
 
 class Progress(NamedTuple):
@@ -82,6 +83,15 @@ def is_objective(cue: Cue) -> bool:
     return not cue.secret and _win_of(cue) is not None
 
 
+def subject_of(cue: Cue) -> str:
+    return cue.who or (cue.when and cue.when.zone) or ""
+
+
+def with_subject(title: str, subject: str) -> str:
+    """A form puts no name in a title, where a renaming would leave it behind. So the present one is added."""
+    return title if subject.casefold() in title.casefold() else noted(title, subject)
+
+
 def _win_of(cue: Cue) -> fx.Win | None:
     return next((node for node, _ in nodes(cue.effects, "") if isinstance(node, fx.Win)), None)
 
@@ -92,7 +102,9 @@ def _objective(field: Field, prepared: Prepared, win: fx.Win, name: Names) -> Ob
     # Its `win` may hang on a roll or a question, so that it can fire without ending anything.
     if is_met := field.is_over and counts_of(field, prepared)[0] > 0:
         progress = Progress(pgettext("objective", "Met"), progress.needed, progress.needed)
-    return ObjectiveView(cue.id, named(cue.title), side, occasion_text(cue, field, name), *progress, is_met)
+    title, subject = named(cue.title), subject_of(cue)
+    label = with_subject(title, name(subject) if subject and field.holder(subject) else "")
+    return ObjectiveView(cue.id, title, side, occasion_text(cue, field, name), *progress, is_met, label)
 
 
 def _progress(field: Field, prepared: Prepared, name: Names) -> Progress:

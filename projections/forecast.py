@@ -10,10 +10,11 @@ from msgspec.structs import replace
 from domain.aggregates import field, table
 from domain.log.encounter import NAMING, Encounter, names_brought_by
 from domain.log.forecast import Breaths, Fortune, Outcome, Result, Scenario
+from domain.referee.cues import counts_of
 from domain.words import SIDES, Side
 from projections import story
 from projections.beats import beats_of
-from projections.cues import is_objective
+from projections.cues import is_objective, subject_of
 from projections.names import Names, names_in
 from projections.view import View
 
@@ -48,6 +49,7 @@ class CueChance(View):
     name: str
     secret: bool
     fires: Chance
+    about: str | None = None  # who or what an objective is about
 
 
 class Figures(View):
@@ -134,12 +136,21 @@ class Tally:
         ]
 
     def _cues(self, objectives: bool) -> list[CueChance]:
+        """A cue that has fired already has done so in every run. An objective that has, ended nothing by it."""
+        runs, state = len(self.runs), self._scenario.state
         return [
             CueChance(
-                each.cue.id, each.cue.title, each.cue.secret, chance(self._fired[each.key], len(self.runs))
+                cue.id,
+                cue.title,
+                cue.secret,
+                chance(
+                    runs if counts_of(state.field, each)[0] and not objectives else self._fired[each.key],
+                    runs,
+                ),
+                state.names.get(subject_of(cue)) if objectives else None,
             )
             for each in self._scenario.cues
-            if is_objective(each.cue) == objectives
+            if is_objective(cue := each.cue) == objectives
         ]
 
     def _typical(self, result: Result) -> int:

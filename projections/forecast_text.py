@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from domain.log.forecast import Result
 from domain.log.simulation import LAST_ROUND
+from projections.cues import with_subject
 from projections.forecast import Chance, CueChance, Figures, Risk, chance
 from projections.i18n import N_, _, named, ngettext
 from projections.wording import percent
@@ -120,5 +121,5 @@ def _squads(figures: Figures) -> Cells:
 
 def _cues(cues: list[CueChance]) -> Cells:
     for each in cues:
-        name = named(each.name)
+        name = with_subject(named(each.name), named(each.about or ""))
         yield each.id, _("%(name)s (secret)", name=name) if each.secret else name, _within(each.fires)

@@ -16,6 +16,7 @@ from projections.templates import Templates
 CONTEXT = "\x04"  # between a context and its phrase, as in gettext
 SHIPPED = "shipped"  # the context of the names and texts in the stock, the shelf and the samples
 NUMBERED = re.compile(r"(.+?)((?: [0-9]+)?(?: \([0-9]+\))?)")  # Kappa 2, and Kappa (2)
+OWNER, PLURAL = re.compile(r"%\((\w+)\)s's"), re.compile(r"[^\Ws]s$")
 PATH = re.compile(r"[\w-]+([.\[]|$| \(for )")  # how a field at fault begins
 
 
@@ -40,7 +41,13 @@ class Language:
 
     def filled(self, template: str, values: Mapping[str, object], kind: type[str] = str) -> str:
         """`kind` is Markup in a page, which escapes the values."""
-        return kind(with_particles(template, values) if self.code == "ko" else template) % values
+        if self.code == "ko":
+            template = with_particles(template, values)
+        elif "s's" in template:  # the Spears' guard
+            template = OWNER.sub(
+                lambda at: at[0][:-1] if PLURAL.search(str(values[at[1]])) else at[0], template
+            )
+        return kind(template) % values
 
 
 class Reading:

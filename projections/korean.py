@@ -11,6 +11,8 @@ PARTICLES = {
 }  # fmt: skip
 PLACE = re.compile(r"(%\((\w+)\)[sd](?:</\w+>|['’”」])*)(" + "|".join(map(re.escape, PARTICLES)) + ")")
 DIGITS = "영일이삼사오육칠팔구"
+ASIDE = re.compile(r"(?<=\S)\s?\([^()]*[^\d()]\)$")  # is not read out, but a namesake's number is
+LETTERS = re.compile(r"(?<![A-Za-z])([A-Z]{1,3}|[a-z])\W*$")  # are read by their names: R is 알
 RIEUL = 8  # among the finals of a Hangul syllable. After it, 으로 is 로
 
 
@@ -28,8 +30,11 @@ def with_particles(template: str, values: Mapping[str, object]) -> str:
 
 def _final_of(name: str) -> int | None:
     """0 for a vowel."""
-    word = re.sub(r"<[^<>]*>|&#?\w+;|[\W_]", "", normalize("NFKC", name[-200:])).lower()
+    text = ASIDE.sub("", re.sub(r"<[^<>]*>|&#?\w+;", "", normalize("NFKC", name[-200:])))
+    word = re.sub(r"[\W_]", "", text).lower()
     last = word[-1:]
+    if LETTERS.search(text):
+        return RIEUL if last in "lr" else int(last in "mn")
     if last.isascii() and last.isdigit():
         last = DIGITS[int(last)]
     if "가" <= last <= "힣":

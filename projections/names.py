@@ -7,8 +7,11 @@ from unicodedata import category, normalize
 
 from domain.aggregates.field import WHOLE_FIELD
 from domain.log.encounter import Encounter
+from domain.referee.maps import ZONES
+from domain.rules.rulebook import name_of
+from domain.rules.ruleset import Ruleset
 from domain.spelling import spelled_out
-from domain.words import Seat
+from domain.words import Seat, titled
 from projections.i18n import N_, _, named
 from projections.own_names import use_names_of
 
@@ -26,9 +29,14 @@ class Names:
     """
 
     def __init__(
-        self, names: Mapping[str, str], seats: Iterable[Seat] = (), zones: Collection[str] = ()
+        self,
+        names: Mapping[str, str],
+        seats: Iterable[Seat] = (),
+        zones: Collection[str] = (),
+        rules: Ruleset | None = None,
+        revoked: Collection[str] = (),
     ) -> None:
-        self._names, self._zones = names, zones
+        self._names, self._zones, self._rules, self.revoked = names, zones, rules, revoked
         self._seats = _told_apart({seat.id: _with_role(seat) for seat in seats})
 
     def __call__(self, id: str | None) -> str:
@@ -38,24 +46,35 @@ class Names:
             else self._labels.get(id) or self._seats.get(id) or spelled_out(one_line(id))
         )
 
+    def piece(self, id: str, *shelves: str) -> str:
+        """Of a technique, a weapon or any other content. One that a rollback has taken away goes by its id."""
+        found = (
+            name_of(pieces, id) for shelf in shelves if id in (pieces := getattr(self._rules, shelf, {}))
+        )
+        return one_line(named(next(found, titled(id))))
+
     def seat(self, seat: Seat) -> str:
         return self._seats.get(seat.id) or _with_role(seat)
 
     def player(self, id: str | None) -> str:
         """Of a seat by its id. An imported log names only the seats that wrote in it."""
-        return _("the GM") if id is None else self._seats.get(id, _("a player"))
+        name = _("the GM") if id is None else self._seats.get(id, _("a player"))
+        return _("%(name)s (revoked)", name=name) if id in self.revoked else name
 
     @cached_property
     def _labels(self) -> dict[str, str]:
         zones = {id: named(name) for id, name in self._names.items() if id in self._zones}
         others = {id: named(name) for id, name in self._names.items() if id not in zones}
         ours = {id: _(words) for id, words in NOT_IDS.items()}
+        ours |= {
+            id: named(zone.name) for id, zone in ZONES.items()
+        }  # a lapsed move may name one that this map lacks
         return ours | _told_apart(zones) | _told_apart(others, taken=["the gm", _as_read(_("the GM"))])
 
 
-def names_in(state: Encounter, seats: Iterable[Seat] = ()) -> Names:
+def names_in(state: Encounter, seats: Iterable[Seat] = (), revoked: Collection[str] = ()) -> Names:
     use_names_of(state.field)
-    return Names(state.names, seats, state.field.zones)
+    return Names(state.names, seats, state.field.zones, state.field.rules, revoked)
 
 
 def one_line(text: str) -> str:

@@ -1,6 +1,6 @@
 """The campaign's roster, its history in words, and each squad's service record."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import astuple, replace
@@ -19,6 +19,7 @@ from domain.sheets import Scores, SquadSheet, UnitSheet
 from domain.words import Seat, SquadGrade
 from projections.carried import CARRIES, carried_lines
 from projections.grammar import in_a_row, signed, written
+from projections.house_rules import edits_text
 from projections.i18n import N_, _, named, ngettext, translated
 from projections.names import Names
 from projections.sight import Sight
@@ -130,11 +131,23 @@ def roster_view(campaign: Campaign, sight: Sight) -> RosterView:
     )
 
 
-def roster_entry_view(entry: RosterEntry) -> RosterEntryView:
+def roster_entry_views(
+    entries: Iterable[RosterEntry], house_rules: dict[str, Any]
+) -> Iterator[RosterEntryView]:
+    """`house_rules` are those before the first of them."""
+    for entry in entries:
+        changes = [fact.house_rules for fact in entry.body.facts if isinstance(fact, roster.HouseRulesSet)]
+        before, house_rules = house_rules, changes[-1] if changes else house_rules
+        yield _entry_view(entry, edits_text(before, house_rules) if changes else "")
+
+
+def _entry_view(entry: RosterEntry, edits: str) -> RosterEntryView:
     body = entry.body
     squads = (fact.squad for fact in body.facts if isinstance(fact, MemberSet))
     name = Names({each.id: _name(each) for each in squads if each})
-    lines = [line for fact in body.facts if (line := _line(fact, name))]
+    lines = [line for line in (*(_line(fact, name) for fact in body.facts), edits) if line]
+    if not lines and any(isinstance(fact, roster.HouseRulesSet) for fact in body.facts):
+        lines = [_("The house rules stay as they were.")]
     lines += [
         _("Reason: %(reason)s", reason=quoted(named(reason)))
         for action in body.declaration.actions
@@ -237,13 +250,9 @@ def _line(fact: RosterFact, name: Names) -> str:
             return _("Gold %(by)s, now %(now)s (%(cause)s).", by=signed(fact.by), now=fact.now, cause=cause)
         case roster.SeasonBegan():
             return _("Season %(num)s begins.", num=fact.season)
-        case roster.Loaded():
-            told = ((N_("Added: %(ids)s."), fact.added), (N_("Overwritten: %(ids)s."), fact.overwritten))
-            lines = (_(form, ids=listed(paths)) for form, paths in told if paths)
-            return in_a_row(lines) or _("The campaign had all that was loaded.")
+        case roster.Loaded(added=(), overwritten=()):
+            return _("The campaign had all that was loaded.")
         case roster.CarrySet():
             carried = listed(_(CARRIES[each]) for each in fact.carry) or _("nothing more")
             return _("Carried between encounters: %(carried)s.", carried=carried)
-        case roster.HouseRulesSet():
-            return _("The campaign's house rules are set.")
     return ""

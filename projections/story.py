@@ -15,11 +15,12 @@ from domain.aggregates.squad import SquadFact
 from domain.aggregates.table import TableFact
 from domain.log.entry import Entry
 from domain.rules.rulebook import Rulebook
-from domain.words import SIDES, titled
+from domain.words import SIDES
 from domain.work import spend
 from projections import wording
+from projections.grammar import called
 from projections.house_rules import changes_text
-from projections.i18n import N_, _, named
+from projections.i18n import N_, _, named, ngettext
 from projections.table_story import ALARMS as ALARMS
 from projections.table_story import duration as duration
 from projections.table_story import of_the_table, plan_text
@@ -158,15 +159,16 @@ def _of_a_unit(fact: UnitFact, unit: str, name: Names) -> str | None:
                 "%(unit)s takes a lasting injury to %(aim)s.", unit=unit, aim=_(wording.AIMED_AT[fact.aim])
             )
         case fight.Equipped():
-            held = _titles(fact.weapon, *fact.techniques, *fact.maneuvers)
+            shelves: dict[str, Sequence[str | None]] = {
+                "weapons": [fact.weapon],
+                "techniques": fact.techniques,
+                "maneuvers": fact.maneuvers,
+            }
+            held = listed(name.piece(id, shelf) for shelf, ids in shelves.items() for id in ids if id)
             return _("%(unit)s now has: %(titles)s.", unit=unit, titles=held)
         case fight.PlanPlayed():
             return _("%(unit)s follows the plan.", unit=unit)
     return None
-
-
-def _titles(*ids: str | None) -> str:
-    return listed(named(titled(id)) for id in ids if id)
 
 
 def _of_the_fight(fact: Fact, name: Names) -> str | None:
@@ -202,7 +204,7 @@ def _of_the_fight(fact: Fact, name: Names) -> str | None:
         case fight.Counted() if "." not in fact.tally:  # the others count an ability's uses
             count = {
                 "who": name(fact.holder),
-                "stat": _titles(fact.tally),
+                "stat": called(fact.tally),
                 "by": signed(fact.by),
                 "now": fact.now,
             }
@@ -264,8 +266,10 @@ def _of_a_battle(fact: BattleFact, name: Names) -> str | None:
 def _of_a_squad(fact: SquadFact, who: str, name: Names) -> str | None:
     match fact:
         case squad.Mustered(squad=each):
-            return _(
+            return ngettext(
+                "%(squad)s (%(members)s %(side)s %(grade)s, Cohesion %(cohesion)s) takes the field in %(zone)s.",
                 "%(squad)s (%(members)s %(side)s %(grade)ss, Cohesion %(cohesion)s) takes the field in %(zone)s.",
+                each.members,
                 squad=who, members=each.members, side=lower(each.side), grade=word(each.grade),
                 cohesion=each.cohesion, zone=name(each.zone),
             )  # fmt: skip
@@ -298,7 +302,8 @@ def _of_a_squad(fact: SquadFact, who: str, name: Names) -> str | None:
         case squad.CommandTaken():
             return _("%(squad)s now obeys nobody.", squad=who)
         case squad.Drilled():
-            return _("%(squad)s now holds %(titles)s.", squad=who, titles=_titles(*fact.tactics))
+            held = listed(name.piece(id, "tactics") for id in fact.tactics)
+            return _("%(squad)s now holds %(titles)s.", squad=who, titles=held)
     return None
 
 

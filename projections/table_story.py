@@ -103,6 +103,8 @@ def _of_a_correction(fact: TableFact, who: str) -> str | None:
             )
         case table.RequestClosed():
             return _("The GM grants the request.") if fact.granted else _("The GM denies the request.")
+        case table.RolledBack(reason="", dice="keep", restores=()):
+            return _("%(who)s undoes all play after entry %(to)s.", who=who, to=fact.to)
         case table.RolledBack():
             what = rollback_text(fact.to, fact.voids, fact.dice, fact.reason)
             restores = _("Live again: %(entries)s.", entries=spans(fact.restores)) * bool(fact.restores)

@@ -51,7 +51,9 @@ def receipt_block(last: Encounter | EntryView) -> Block:
 def entry_blocks(entry: EntryView, full: bool = False) -> list[Block]:
     """In `full` it has every sum, and the bookkeeping."""
     author = author_of(entry)
-    if entry.played_for:
+    if entry.played_for and entry.byline == author:
+        author = _("%(first)s, played again", first=author)
+    elif entry.played_for:
         author = _("%(first)s, played again by %(who)s", first=author, who=entry.byline or _("by the server"))
     values = {"entry": entry.seq, "by": entry.voided_by, "who": author}
     if entry.voided_by:

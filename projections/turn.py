@@ -1,5 +1,7 @@
 """The turn as one seat has it: whom it may act for, the breath under way, and what could follow a draft."""
 
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
 from domain.actions import Attack, Declaration
@@ -28,8 +30,10 @@ class TurnView(View):
     requests: dict[str, int]  # the entry that each open request would go back to
 
 
-def turn_view(state: Encounter, sight: Sight) -> TurnView:
+def turn_view(state: Encounter, sight: Sight, revoked: Collection[str] = ()) -> TurnView:
+    """The units of `revoked` seats are the GM's."""
     field, table, seat = state.field, state.table, sight.seat
+    players = {unit: id for unit, id in table.players.items() if id not in revoked}
     may_act_for = [id for id in field.units | field.squads if table.lets(seat, id)]
     breath = None
     if field.fight.turn in may_act_for and not field.hold and not field.is_over:
@@ -43,8 +47,8 @@ def turn_view(state: Encounter, sight: Sight) -> TurnView:
         )
     return TurnView(
         may_act_for,
-        [id for id in may_act_for if table.players.get(id, seat.id) == seat.id],
-        table.players,
+        [id for id in may_act_for if players.get(id, seat.id) == seat.id],
+        players,
         breath,
         {request.id: request.rollback.to for request in table.open_requests},
     )

@@ -1,6 +1,9 @@
 """What waits on whom."""
 
+from collections.abc import Collection
 from datetime import datetime, timedelta
+
+from msgspec.structs import replace
 
 from domain.aggregates.table import GM
 from domain.log.encounter import Encounter
@@ -31,9 +34,10 @@ class Waiting(View):
     holds: bool
     since: str
     deadline: str | None
+    revoked: bool = False  # that seat is, so the wait is the GM's
 
     def is_on(self, seat: Seat) -> bool:
-        return self.seat == seat.id or (self.seat == GM and seat.is_gm)
+        return self.seat == seat.id or (seat.is_gm and (self.seat == GM or self.revoked))
 
     def is_for(self, prompt: str) -> bool:
         """Whether it waits for the answer to that prompt or request."""
@@ -78,6 +82,11 @@ def waiting(state: Encounter, name: Names | None = None) -> list[Waiting]:
         text = _("%(who)s disputes roll %(roll)s.", who=name.seat(dispute.seat), roll=dispute.roll)
         add(f"dispute {dispute.seq} {dispute.roll}", None, "dispute", text, dispute.at)
     return found
+
+
+def with_revoked(waits: list[Waiting], revoked: Collection[str]) -> list[Waiting]:
+    """A log does not know that a seat is revoked."""
+    return [replace(wait, revoked=wait.seat in revoked) for wait in waits]
 
 
 def after_outage(deadline: str | None, seconds: int, afresh: str | None) -> str | None:

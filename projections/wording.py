@@ -11,10 +11,11 @@ from domain.aggregates.rolls import Check, Modifier, Outcome, Roll
 from domain.aggregates.table import Span
 from domain.referee import fate
 from domain.referee.choosing import NOBODY
+from domain.referee.orders import DROP_STANCE
 from domain.words import titled
 from projections.clauses import STATS as STATS
 from projections.clauses import stat_name as stat_name
-from projections.i18n import N_, Language, _, language, named, pgettext, translated
+from projections.i18n import N_, Language, _, language, pgettext, translated
 from projections.names import Names as Names
 from projections.names import one_line as one_line
 from projections.phrases import UNTIL as UNTIL
@@ -64,6 +65,12 @@ AIMED_AT = {
     "ashi": N_("the leg (ashi)"),
 }  # fmt: skip
 ORDERS = {"Advance order": N_("Advance"), "Attack order": N_("Attack"), "Hold order": N_("Hold")}
+PLAIN_ORDERS = {
+    "advance": "Advance order",
+    "attack": "Attack order",
+    "hold": "Hold order",
+    DROP_STANCE: "Drop the Stance",
+}
 PLAIN_DEEDS = {
     "move": N_("Move"), "forced_charge": N_("Forced Charge"), "feint": N_("Feint"), "threaten": N_("Threaten"),
     "yield": N_("Yield"), "flee": N_("Flee"), "stance": N_("Drop the Stance"), "check": N_("Check"),
@@ -169,7 +176,7 @@ def deed_text(action: AnyAction, title: str, name: Names) -> str:
         case actions.OverallCommand():
             return _("Overall Command: all squads hold")
         case actions.Reserve():
-            return reserve_text(titled(action.technique))
+            return reserve_text(name.piece(action.technique, "techniques"))
         case actions.HalfStep():
             return _("Half-step in") if action.direction == "in" else _("Half-step out")
         case actions.TakeCommand():
@@ -220,10 +227,15 @@ def terms(challenge: actions.Challenge) -> str:
 
 def declared_text(action: AnyAction, name: Names) -> str:
     """For an action that has not been played, and so has no title from the rules."""
-    id = next(filter(None, (getattr(action, key, None) for key in ("technique", "order", "maneuver"))), None)
-    if id is None:
-        return deed_text(action, _(PLAIN_DEEDS.get(action.type, titled(action.type))), name)
-    return deed_text(action, order if (order := f"{titled(id)} order") in ORDERS else titled(id), name)
+    title = _(PLAIN_DEEDS.get(action.type, titled(action.type)))
+    match action:
+        case actions.Attack():
+            title = name.piece(action.technique, "techniques")
+        case actions.Use() | actions.Stance() if action.maneuver:
+            title = name.piece(action.maneuver, "maneuvers")
+        case actions.Order():
+            title = PLAIN_ORDERS.get(action.order) or name.piece(action.order, "tactics", "techniques")
+    return deed_text(action, title, name)
 
 
 def check_text(check: Check, name: Names) -> str:
@@ -293,11 +305,11 @@ def question(prompt: Prompt, name: Names) -> str:
     return label(prompt.text) or _(QUESTIONS[prompt.kind], unit=unit)
 
 
-def option_text(prompt: Prompt, option: str, name: Names | None = None) -> str:
+def option_text(prompt: Prompt, option: str, name: Names) -> str:
     if prompt.labels:
         return label(prompt.labels[prompt.options.index(option)])
     if prompt.kind == "choice":  # a pick
-        return _("Nobody") if option == NOBODY else name(option) if name else option
+        return _("Nobody") if option == NOBODY else name(option)
     if prompt.kind == "fate":
         roll = fate.settled(prompt.steps[0].rolled, option)
         dice = "+".join(map(str, roll.final_dice))
@@ -307,7 +319,9 @@ def option_text(prompt: Prompt, option: str, name: Names | None = None) -> str:
         return _("Spend Fate for %(dice)s, total %(total)s: %(outcome)s", **values)
     if prompt.kind == "defend" and option != "decline" and (attack := prompt.steps[0].other):
         return _(
-            "%(title)s: a total of %(total)s cancels the hit", title=named(titled(option)), total=attack.total
+            "%(title)s: a total of %(total)s cancels the hit",
+            title=name.piece(option, "techniques"),
+            total=attack.total,
         )
     return _(OPTIONS[prompt.kind, option])
 

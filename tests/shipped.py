@@ -22,6 +22,7 @@ def shipped() -> Iterator[tuple[str, str]]:
             place = "domain/rules/stock.py" if id in STOCK[section] else "service/shelf"
             yield from ((text, place) for text in (name_of(items, id), *_texts(to_builtins(item))))
     yield from ((zone.name, "domain/referee/maps.py") for zone in ZONES.values())
+    yield from ((kind.title(), "domain/referee/deployment.py") for kind in ("battle", "duel", "interlude"))
     documents = [*map(samples.sample, samples.SAMPLES), *map(samples.arc, ("campaign", *samples.ARC))]
     for text in (*_texts(documents), *samples.ARC.values(), *samples.RULE_SETS.values()):
         yield text, "service/samples"

@@ -251,7 +251,7 @@ def act(ref: Referee, action: BreathAction) -> None:
             "over-limit",
             message(
                 "%(name)s has spent %(spent)s of a Breath Limit of %(most)s, and %(label)s costs"
-                " %(cost)s. End the breath, or add overload: true.",
+                " %(cost)s. End the breath, or try an Overload.",
                 name=unit.name,
                 spent=field.fight.spent,
                 most=breath_limit(field, unit),

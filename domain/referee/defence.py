@@ -118,11 +118,11 @@ def known_technique(field: Field, unit: Combatant, id: str, kind: str) -> Techni
         raise NeverLegal(
             "technique-unknown",
             message(
-                "%(name)s has no %(word)s technique '%(id)s', only: %(list)s.",
+                "%(name)s has no %(word)s technique %(label)s, only: %(list)s.",
                 name=unit.name,
                 word=kind,
-                id=id,
-                list=names(known),
+                label=name_of(field.rules.techniques, id),
+                list=names(name_of(field.rules.techniques, each) for each in known),
             ),
         )
     return technique

@@ -150,7 +150,7 @@ def quote_maneuver(field: Field, unit: Unit, action: Use | Stance) -> Quote:
                 name=unit.name,
                 word=kind.title(),
                 label=name,
-                list=names(known),
+                list=names(name_of(field.rules.maneuvers, id) for id in known),
             ),
         )
     if action.maneuver == unit.stance:

@@ -64,14 +64,14 @@ def next_zone(field: Field, mover: Combatant, to: str) -> Zone:
                 "%(name)s is in %(here)s, which touches %(list)s.",
                 name=mover.name,
                 here=here.name,
-                list=names(here.links),
+                list=names(field.zones[id].name for id in here.links),
             )
             if zone is here
             else message(
                 "%(name)s is in %(here)s, which touches %(list)s, but not %(zone)s.",
                 name=mover.name,
                 here=here.name,
-                list=names(here.links),
+                list=names(field.zones[id].name for id in here.links),
                 zone=zone.name,
             ),
         )
@@ -229,7 +229,11 @@ def quote_charge(field: Field, unit: Unit, charge: ForcedCharge) -> Quote:
     to = charge.to or (rears[0] if len(rears) == 1 else None)
     if to not in rears:
         raise Refused(
-            "not-enemy-rear", message("A Forced Charge goes to the enemy Rear: %(list)s.", list=names(rears))
+            "not-enemy-rear",
+            message(
+                "A Forced Charge goes to the enemy Rear: %(list)s.",
+                list=names(field.zones[id].name for id in rears),
+            ),
         )
     if field.edition.blockades_stop_all and (barred := _blockade_before(field, unit, field.zones[to or ""])):
         raise Refused(

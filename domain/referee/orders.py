@@ -93,7 +93,7 @@ def held_tactic(field: Field, squad: Squad, id: str) -> Tactic | None:
                 "%(squad)s holds %(label)s in no Tactic slot. It has: %(list)s.",
                 squad=squad.name,
                 label=name,
-                list=names(squad.tactics),
+                list=names(name_of(field.rules.tactics, each) for each in squad.tactics),
             ),
         )
     if tactic.kind == "aptitude":

@@ -1,27 +1,18 @@
 """A campaign's encounters at a glance, and what waits on a seat in them."""
 
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Protocol
 
 from msgspec.structs import replace
 
 from domain.log.encounter import Encounter
-from domain.words import Seat
 from projections.overview import Card
-from projections.waiting import Waiting
+from projections.waiting import Waiting, with_revoked
 from service.app.caller import Caller
 from service.app.queries import names_at
 from service.errors import StoreAway, Unreadable
-from service.store.seats import SeatView
 from service.store.store import Store
-
-
-def waits_on(seat: Seat, waits: Iterable[Waiting], seats: Iterable[SeatView]) -> list[Waiting]:
-    """Its own, and for a GM those of revoked seats, which nobody else can answer."""
-    revoked = {each.id for each in seats if each.revoked and seat.is_gm}
-    return [wait for wait in waits if wait.is_on(seat) or wait.seat in revoked]
 
 
 class Follows(Protocol):
@@ -36,24 +27,26 @@ class Overview:
     def cards(self, campaign: str) -> list[Card]:
         """The latest first, and never behind the caller's own write."""
         cards = self._store.summaries.of(campaign, behind=not self._caught_up())
-        return [self._with_seats_told_apart(campaign, card) for card in cards]
+        revoked = {seat.id for seat in self._store.seats.of(campaign) if seat.revoked}
+        return [
+            replace(card, waiting=with_revoked(self._waits_of(campaign, card), revoked)) for card in cards
+        ]
 
     def waiting_on(self, caller: Caller) -> list[Waiting]:
         everyones = (wait for card in self.cards(caller.campaign) for wait in card.waiting)
-        waits = waits_on(caller.seat, everyones, self._store.seats.of(caller.campaign))
-        return sorted(waits, key=lambda wait: wait.since)
+        return sorted((wait for wait in everyones if wait.is_on(caller.seat)), key=lambda wait: wait.since)
 
     def waiting_in(self, state: Encounter) -> list[Waiting]:
         return self._store.summaries.waiting_in(state)
 
-    def _with_seats_told_apart(self, campaign: str, card: Card) -> Card:
+    def _waits_of(self, campaign: str, card: Card) -> list[Waiting]:
         """A stored summary knows only its own log, and so not which seats of the campaign share a name."""
         if any(wait.kind in ("dispute", "rollback") for wait in card.waiting):
             with suppress(Unreadable):
                 state = self._store.states.encounter(card.id)
                 name = names_at(self._store, campaign, state)
-                return replace(card, waiting=self._store.summaries.waiting_in(state, name))
-        return card
+                return self._store.summaries.waiting_in(state, name)
+        return card.waiting
 
     def _caught_up(self) -> bool:
         if (began := time.monotonic()) < self._retry_at:

@@ -41,7 +41,7 @@ from projections.state import StateView, state_view
 from projections.transcript import Transcript, transcript
 from projections.turn import TurnView, following, turn_view
 from projections.view import View
-from projections.waiting import Waiting
+from projections.waiting import Waiting, with_revoked
 from projections.wording import Names
 from projections.zones import ZonesView, zones_view
 from service.app import validation
@@ -93,12 +93,13 @@ def _size_of(store: Store, caller: Caller, log: str) -> int:
 
 def names_at(store: Store, campaign: str, state: Encounter) -> Names:
     """An imported log's seats are not the campaign's, and go by the names in their entries."""
-    seats = {seat.id: Seat(seat.id, seat.name, seat.role) for seat in store.seats.of(campaign)}
+    ours = store.seats.of(campaign)
+    seats = {seat.id: Seat(seat.id, seat.name, seat.role) for seat in ours}
     theirs = store.logs.pick_readable(
         state.log, sorted(seq for id, seq in state.acted.items() if id not in seats)
     )
     strangers = sorted((each.body.seat for each in theirs if each.body.seat), key=lambda seat: seat.id)
-    return names_in(state, [*seats.values(), *strangers])
+    return names_in(state, [*seats.values(), *strangers], {seat.id for seat in ours if seat.revoked})
 
 
 class Reader:
@@ -161,7 +162,7 @@ class Reader:
         return self.at(at).field.rulebook
 
     def waiting(self) -> list[Waiting]:
-        return self._store.summaries.waiting_in(self.head, self.name)
+        return with_revoked(self._store.summaries.waiting_in(self.head, self.name), self.name.revoked)
 
     def transcript(self, format: Format, after: int = 0, limit: int = 500, full: bool = False) -> Transcript:
         """It is for pasting into a thread, so it holds no whisper and no secret, whoever asks for it."""
@@ -226,7 +227,7 @@ class Reader:
         return [self._brief(entry) for entry in islice(correction.candidates(self.head, self.past), limit)]
 
     def turn(self) -> TurnView:
-        return turn_view(self.head, self.sight)
+        return turn_view(self.head, self.sight, self.name.revoked)
 
     def following(self, draft: Declaration, preview: Preview, now: list[Legal]) -> list[Legal]:
         return following(self.head, draft, preview, now)

@@ -22,7 +22,7 @@ from projections.roster import (
     RosterEntryView,
     RosterView,
     ServiceRecord,
-    roster_entry_view,
+    roster_entry_views,
     roster_view,
     service_record,
 )
@@ -87,7 +87,11 @@ class Rosters:
 
     def history(self, gm: Caller, after: int = 0, limit: int = 100) -> list[RosterEntryView]:
         gm.must_be_gm("read the campaign's own log, which holds the foes to come")
-        return page_of(map(roster_entry_view, self._entries(gm.campaign, after + 1, after + limit)), limit)
+        logs, after = self._store.logs, min(after, self._store.logs.size(gm.campaign))
+        before = logs.campaign(gm.campaign, after).house_rules if after else {}
+        return page_of(
+            roster_entry_views(self._entries(gm.campaign, after + 1, after + limit), before), limit
+        )
 
     def service_record(self, caller: Caller, squad: str) -> ServiceRecord:
         campaign = self._store.states.campaign(caller.campaign)
@@ -105,13 +109,14 @@ class Rosters:
         self._limit.count(gm.seat.id)
         once = Once(store, key, in_log(gm.seat.id, id), (declared, None, None))
 
-        def outcome(entry: RosterEntry, campaign: Campaign) -> RosterOutcome:
+        def outcome(entry: RosterEntry, campaign: Campaign, before: Campaign) -> RosterOutcome:
             seen = roster_view(campaign, Sight(gm.seat))
             warnings = [*roster_warnings(entry, campaign), *self._cue_warnings(declaration, campaign)]
-            return RosterOutcome(roster_entry_view(entry), seen, warnings)
+            return RosterOutcome(next(roster_entry_views([entry], before.house_rules)), seen, warnings)
 
         def again(seq: str) -> RosterOutcome:
-            return outcome(next(self._entries(id, int(seq), int(seq))), store.states.campaign(id))
+            entry = next(self._entries(id, int(seq), int(seq)))
+            return outcome(entry, store.states.campaign(id), store.logs.campaign(id, entry.seq - 1))
 
         def attempt() -> RosterOutcome:
             campaign = store.states.campaign(id)
@@ -125,7 +130,7 @@ class Rosters:
             commit.add_to_roster(entry, line, ledger.campaign)
             commit.statements += once.rows(str(entry.seq))
             store.states.store(commit)
-            return outcome(entry, ledger.campaign)
+            return outcome(entry, ledger.campaign, campaign)
 
         return once.run(id, attempt, again)
 

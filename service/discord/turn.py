@@ -9,7 +9,6 @@ from domain.actions import Action, Answer, Declaration, Deed, EndBreath
 from domain.errors import Forbidden, Refused
 from projections.i18n import _
 from service.app.idempotency import Key
-from service.app.overview import waits_on
 from service.discord import unsent, words
 from service.discord.calls import Call
 from service.discord.declaring import declaration_of, declare
@@ -72,7 +71,7 @@ def answer(call: Call) -> Reply:
 
     def _check_owner(prompt: str) -> None:
         """The GM may answer for a player, but from /turn, and not by a stray tap in the thread."""
-        is_own = any(wait.is_for(prompt) for wait in waits_on(seat, reader.waiting(), reader.seats))
+        is_own = any(wait.is_for(prompt) and wait.is_on(seat) for wait in reader.waiting())
         if not (is_own or call.interaction.is_on_a_private_message):
             raise Forbidden(_(words.NOT_YOURS))
 

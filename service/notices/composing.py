@@ -18,7 +18,6 @@ from projections.sight import ONLOOKER
 from projections.transcript import entry_blocks, receipt_block, title
 from projections.waiting import Waiting
 from service.app.caller import Caller
-from service.app.overview import waits_on
 from service.app.queries import Reader
 from service.notices import thread
 from service.notices.alerts import alerts_for
@@ -101,7 +100,7 @@ class Composer:
 
     def _waits(self, seat: Seat | None) -> Waits:
         waits = self._reader.waiting()
-        waits = waits_on(seat, waits, self._reader.seats) if seat else waits
+        waits = [wait for wait in waits if not seat or wait.is_on(seat)]
         return Waits(waits, self._head, self._told, self._sources.now())
 
     def _news_after(self) -> int:
@@ -157,7 +156,7 @@ class Composer:
         awaited = [
             seat
             for seat in self._reader.seats
-            if not seat.revoked and waits_on(Seat(seat.id, seat.name, seat.role), [wait], self._reader.seats)
+            if not seat.revoked and wait.is_on(Seat(seat.id, seat.name, seat.role))
         ]
         own = self._seat and any(seat.id == self._seat.id for seat in awaited)
         revoked = next(

@@ -14,7 +14,6 @@ from projections.transcript import entry_blocks
 from projections.waiting import Waiting
 from service.notices.components import PRIMARY, Component, Control, button, mark, prompt_row, row
 
-LEFT_OUT = "{count} lines are left out here. The link leads to them all."
 MOST_LINES = 20
 LOOK_EVERY = timedelta(minutes=5)  # at a thread that waits: Discord does not say when it archives one
 
@@ -24,7 +23,9 @@ def story_blocks(entry: EntryView, url: str) -> list[Block]:
     if len(entry.story) <= MOST_LINES:
         return entry_blocks(entry)
     kept = MOST_LINES // 2 - 1
-    gap = LEFT_OUT.format(count=len(entry.story) - 2 * kept)
+    gap = _(
+        "%(count)s lines are left out here. The link leads to them all.", count=len(entry.story) - 2 * kept
+    )
     brief = replace(entry, story=[*entry.story[:kept], Beat(gap, []), *entry.story[-kept:]])
     return [*entry_blocks(brief), Block(f"link {entry.seq}", "link", [url])]
 

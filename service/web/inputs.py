@@ -1,6 +1,5 @@
 """A form's menus, and the words for their options."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 
 from domain.sheets import Sheet
@@ -110,15 +109,6 @@ def resolution_menu(true: Iterable[str]) -> Menu:
 def worded(word: str) -> str:
     """As a form says it, which may be more than the word itself."""
     return _(WORDS[word]) if word in WORDS else vocabulary.word(word)
-
-
-def rule_name(path: str) -> str:
-    """Of any place in the ruleset, such as `move.cost` or `effects.0.pierce`."""
-    words = []
-    for name, row in re.findall(r"([^.]+)(?:\.([0-9]{1,9})\b)?", path):
-        one = name.removesuffix("s") if row and ("word", name[:-1]) in vocabulary.WORDS else name
-        words.append(vocabulary.word(one, "rule") + (f" {int(row) + 1}" if row else ""))
-    return vocabulary.listed([*words[:1], *map(str.lower, words[1:])])
 
 
 def yes_or_no() -> Options:

@@ -112,7 +112,7 @@ def unplaced(error: Rejected) -> str:
         return translated(REWORDED[error.code])
     if not isinstance(error, Malformed):
         return translated(error.detail)
-    path = re.sub(r"\[(\d+)\]", r".\1", re.sub(r"^actions(\[\d+\])?\.?", "", error.field))
+    path = re.sub(r"\[(\d+)\]", r".\1", re.sub(r"^actions(\[\d+\])?\.?|^text$", "", error.field))
     return f"{_place(path)}: {translated(error.fault)}" if path else translated(error.fault)
 
 

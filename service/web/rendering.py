@@ -15,12 +15,13 @@ from markupsafe import Markup, escape
 
 from domain.words import LADDER, titled
 from projections import glossary, i18n, vocabulary, wording
+from projections.house_rules import rule_name
 from projections.i18n import N_
 from projections.transcript import author_of
 from service.web import pieces
 from service.web.crowds import spelled_out
 from service.web.forms import has_room, packed
-from service.web.inputs import resolution_menu, rule_name, worded
+from service.web.inputs import resolution_menu, worded
 from service.web.markdown import markdown
 from service.web.sheet_form import sheet_part
 from service.web.terms import explained

@@ -11,7 +11,7 @@ from domain.rules.cast import Copies, SquadSheet, UnitSheet
 from domain.rules.effects import Face
 from domain.words import MAX_LIST, Attribute, Conduct, Count, Name, Positive, Side, Slug, Slugs, Text, Value
 from projections.drafts import in_full
-from projections.i18n import N_, _
+from projections.i18n import N_
 from service.web.forms import Data
 from service.web.part_form import AT
 from service.web.scene import Scene, sheet_from
@@ -203,7 +203,7 @@ class Hold(Start):
 
     def cue(self, scene: Scene) -> Data:
         return {
-            "name": _("Hold %(zone)s", zone=scene.names.get(self.zone, self.zone)), "event": "lull", "effects": WIN,
+            "name": shipped("Hold the zone"), "event": "lull", "effects": WIN,
             "when": {"zone": self.zone, "control": "ours"}, "times": self.rounds, "in_a_row": self.rounds > 1,
         }  # fmt: skip
 
@@ -225,19 +225,18 @@ class Fell(Start):
     title = N_("Fell a leader")
     labels = {"who": N_("The leader")}
     menus = {"who": "leader"}
-    called: ClassVar[str] = N_("Fell %(who)s")
+    called: ClassVar[str] = shipped("Fell the leader")
     who: Slug
 
     def cue(self, scene: Scene) -> Data:
-        name = _(self.called, who=scene.names.get(self.who, self.who))
-        return {"name": name, "event": "down", "who": self.who, "effects": WIN}
+        return {"name": self.called, "event": "down", "who": self.who, "effects": WIN}
 
 
 class Destroy(Fell):
     title = N_("Destroy an object")
     labels = {"who": N_("The object: put it on the field first, as a sheet of the grade Object")}
     menus = {"who": "object"}
-    called = N_("Destroy %(who)s")
+    called = shipped("Destroy the object")
 
 
 class BringOut(Start):
@@ -248,7 +247,7 @@ class BringOut(Start):
     zone: Slug
 
     def cue(self, scene: Scene) -> Data:
-        name = _("Bring out %(who)s", who=scene.names.get(self.who, self.who))
+        name = shipped("Bring them out")
         return {"name": name, "event": "enters", "who": self.who, "when": {"zone": self.zone}, "effects": WIN}
 
 

@@ -72,7 +72,7 @@ def prepare_an_ambush(gm):
     gm.chooses("The leader", "Oni")
     gm.presses("Save")
     gm.presses("See it as a player will")
-    gm.reads("Fell Oni")
+    gm.reads("Fell the leader")
     assert "goburin" not in gm.page.content().lower()
     gm.taps("The ford")
     gm.presses("Forecast it")

@@ -16,7 +16,8 @@ KOREAN = Language("ko", PHRASES, Templates(PHRASES))
 @pytest.mark.parametrize(
     ("name", "particle"),
     [("하나", "가"), ("민준", "이"), ("Hana", "가"), ("Ken", "이"), ("ケン", "이"), ("はな", "가"), ("오니 (3)", "이"),
-     ("오니 2", "가"), ("鬼", "이(가)"), ("가이(가)", "가")],
+     ("오니 2", "가"), ("鬼", "이(가)"), ("가이(가)", "가"), ("도깨비(두목)", "가"), ("Guard R", "이"),
+     ("Guard B", "가"), ("NPC", "가")],
 )  # fmt: skip
 def test_a_korean_particle_follows_the_name(name, particle):
     with reading_in(KOREAN):
@@ -50,3 +51,8 @@ def test_only_english_has_plurals():
 def test_a_page_escapes_the_values(source):
     with reading_in(KOREAN):
         assert templates.from_string(source).render(name="<b>민준") == "&lt;b&gt;민준이 쓰러진다."
+
+
+@pytest.mark.parametrize(("name", "owner"), [("Spears", "Spears'"), ("Boss", "Boss's"), ("Hana", "Hana's")])
+def test_an_english_plural_owns_with_an_apostrophe(name, owner):
+    assert _("%(unit)s's guard is broken", unit=name) == f"{owner} guard is broken"

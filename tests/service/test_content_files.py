@@ -53,7 +53,7 @@ def test_loading_says_what_it_would_overwrite_and_then_what_it_did(gm):
     assert first == again == told
     assert house_rules(gm) == before | {"techniques": {"cut": {"cost": 4}, "jab": {"cost": 1}}}
     lines = gm.get(f"/campaigns/{gm.campaign}/history")["entries"][-1]["lines"]
-    assert lines[0] == "Added: techniques.jab. Overwritten: techniques.cut."
+    assert lines == ["Added: Jab. Changed: Cut."]
 
 
 def test_a_file_may_name_the_shelfs_pieces(gm):

@@ -5,12 +5,12 @@ from fastapi import Response
 from domain.errors import Malformed
 from domain.messages import message
 from domain.rules.rulebook import name_of
+from projections.house_rules import rule_name
 from projections.i18n import _, named
 from service.app import documents
 from service.app.catalogue import SECTIONS
 from service.web import pieces
 from service.web.forms import packed
-from service.web.inputs import rule_name
 from service.web.pages.campaign import campaign_page
 from service.web.routing import page
 from service.web.visit import Visit

@@ -11,13 +11,14 @@ from domain.messages import message
 from domain.rules.rulebook import Rulebook, merged, standard
 from domain.rules.stock import STOCK
 from domain.words import Source
+from projections.house_rules import rule_name
 from projections.i18n import ENGLISH, _, language
 from projections.vocabulary import word
 from service.app.samples import rule_set
 from service.web import pieces
 from service.web.edits import changes_in, check_current
 from service.web.forms import Data, Form, leaves
-from service.web.inputs import Options, listed, rule_name, yes_or_no
+from service.web.inputs import Options, listed, yes_or_no
 from service.web.pages.campaign import campaign_page
 from service.web.pages.roster import declare
 from service.web.pages.table import encounter_page, send

@@ -12,7 +12,8 @@ from domain import actions, sheets
 from domain.campaign import actions as roster_actions
 from domain.rules import effects
 from domain.sheets import Policy, Scores
-from domain.words import MAX_TEXT, titled
+from domain.words import MAX_TEXT
+from projections.grammar import called
 from projections.i18n import _, named
 from projections.vocabulary import listed
 from service.web.forms import LAYOUT, Form, Options
@@ -153,10 +154,12 @@ class Part:
         if not (self.is_mapping and self.inherited):
             return self.hint
         keys, values = dict(menus.get(self.menu) or ()), dict(self.within[0].within[1].options)
-        pairs = (
-            (keys.get(key) or titled(key), values.get(each, each)) for key, each in self.inherited.items()
+        names = {
+            key: called(key) if keys.get(key, key) == key else named(keys[key]) for key in self.inherited
+        }
+        return _has_already(
+            listed(f"{names[key]} ({values.get(each, each)})" for key, each in self.inherited.items())
         )
-        return _has_already(listed(f"{named(key)} ({value})" for key, value in pairs))
 
     def with_field(self, name: str, **changes: Any) -> "Part":
         """For this group alone, and not for those of its kind within it."""

@@ -86,3 +86,16 @@ def test_breaking_the_guard_beats_a_better_swordsman_only_where_the_guard_matter
     named = rule_set("guard-matters")
     assert share(named, balance.breaks_the_guard) > 0.2 > share(named, balance.strikes)
     assert share({}, balance.breaks_the_guard) < 0.05
+
+
+def test_a_cue_that_has_fired_already_fires_in_every_run_but_meets_no_objective_by_that():
+    no_win = {"type": "win", "side": "ally", "when": {"round": 9}}
+    cues = [
+        {"id": "dusk", "event": "round", "say": "Dusk falls."},
+        {"id": "fog", "event": "round", "say": "Fog rises.", "secret": True},
+        {"id": "never", "say": "Nobody fires this."},
+        {"id": "too-soon", "event": "round", "effects": [no_win]},
+    ]
+    found = figures(scenario({"units": [lord("hana"), elite("oni")], "cues": cues}), runs=3)
+    shares = {each.id: each.fires.share for each in (*found.cues, *found.objectives)}
+    assert shares == {"dusk": 1, "fog": 1, "never": 0, "too-soon": 0}

@@ -74,7 +74,7 @@ def after_two_strikes(**sheet):
 
 def test_nobody_overloads_by_accident():
     refusal = after_two_strikes().refused(STRIKE)
-    assert refusal.startswith("over-limit") and "overload: true" in refusal
+    assert refusal.startswith("over-limit") and "try an Overload" in refusal
 
 
 def test_overload_is_physique_less_the_excess_against_eleven_and_comes_first():

@@ -51,7 +51,7 @@ def test_a_battle_and_a_duel_with_a_dispute_and_an_undo(stored_game):
     game.news()
     for told in (
         "参る！",
-        "Two makes a rollback",
+        "Two undoes all play",
         "Was the Defense right?",
         "The GM denies",
         "the ally side wins",
