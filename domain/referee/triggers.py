@@ -55,6 +55,7 @@ def listeners(field: Field, holder: Holder, event: str, dropped: str | None = No
         spend(1 + len(items[id].triggers) // 2)
         for n, trigger in enumerate(items[id].triggers):
             if trigger.event == event:
+                spend(15)
                 yield Listener(
                     trigger, f"{shelf}.{id}.triggers.{n}", name_of(items, id), tags_of(id, items[id])
                 )
