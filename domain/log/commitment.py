@@ -15,10 +15,8 @@ DEPTH = 6  # room for more cues than an entry can hold
 def committed(
     cues: Sequence[Cue], salt: str, seq: int, at: str, edition: int
 ) -> tuple[str, tuple[Secret, ...]]:
-    """The digest, and each cue with its proof."""
-    salts = [digest(f"{salt}:{n}".encode()) for n in range(2**DEPTH)]
-    if Edition(edition).secrets_keep_their_order:  # so two that have sprung prove their order by themselves
-        salts[: len(cues)] = sorted(salts[: len(cues)])
+    """The digest, and each cue with its proof, in the order of their writing."""
+    salts = _salts(salt)
     leaves = [_leaf(cue, own) for cue, own in zip(cues, salts, strict=False)]
     levels = [sorted([*leaves, *salts[len(cues) :]])]
     while len(level := levels[-1]) > 1:
@@ -31,7 +29,18 @@ def committed(
         Secret(Prepared(cue, seq, at), salts[n], path(levels[0].index(leaves[n])))
         for n, cue in enumerate(cues)
     )
-    return levels[-1][0], tuple(secrets)
+    is_arranged = Edition(edition).secrets_keep_their_order
+    return levels[-1][0], tuple(sorted(secrets, key=lambda each: each.salt) if is_arranged else secrets)
+
+
+def arranged(cues: Sequence[Cue], salt: str) -> tuple[Cue, ...]:
+    """As an aside lists them: an earlier one gets a lesser salt, so those that spring prove their order."""
+    salts = _salts(salt)[: len(cues)]
+    return tuple(cues[sorted(salts).index(each)] for each in salts)
+
+
+def _salts(salt: str) -> list[str]:
+    return [digest(f"{salt}:{n}".encode()) for n in range(2**DEPTH)]
 
 
 def digest_shown_by(secret: Secret) -> str:

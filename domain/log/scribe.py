@@ -37,6 +37,7 @@ from domain.log import (
     secret_checks,
     waits,
 )
+from domain.log.commitment import arranged
 from domain.log.decide import Said, decide
 from domain.log.dice import NO_DICE, EntryDice, KeptDice
 from domain.log.encounter import Encounter, advance, is_stalled
@@ -193,6 +194,8 @@ class Scribe:
         declared, aside = apart(declared, state.table, aside or EMPTY)
         commits_to_secrets = state.field.edition.keeps_secrets and commits(declared)
         aside = replace(aside, salt=secrets.salt()) if commits_to_secrets or aside != EMPTY else None
+        if aside and aside.cues and state.field.edition.secrets_keep_their_order:
+            aside = replace(aside, cues=arranged(aside.cues, aside.salt))
         known = Known(state.secrets.cues)
         if commits_to_secrets:
             written, digest = with_aside(
