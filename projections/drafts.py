@@ -5,17 +5,21 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from domain.aggregates.marks import has
 from domain.errors import Rejected
 from domain.messages import shipped
-from domain.referee import maps
+from domain.referee import maps, muster
 from domain.referee.copies import copies_of
 from domain.referee.copies import stem_of as stem_of
+from domain.rules.checking import nodes
 from domain.rules.resolving import over, resolved
 from domain.rules.ruleset import Ruleset
 from domain.sheets import MapSheet, SquadSheet, UnitSheet
 from domain.words import Side, titled
+from projections.i18n import _, named
 from projections.names import Names
 from projections.roster import RosterView
+from projections.vocabulary import listed
 from projections.zones import ZoneView
 
 AnySheet = UnitSheet | SquadSheet
@@ -64,5 +68,43 @@ def empty_zones(sheet: MapSheet) -> dict[str, ZoneView]:
 
 
 def usual_zone(zones: Mapping[str, ZoneView], side: Side | None) -> str | None:
-    """That side's Front, or the nearest thing to it."""
-    return min(zones, key=lambda id: (zones[id].side != side, zones[id].kind != "front"), default=None)
+    """That side's Front, or else another zone of its own, or else one of nobody's at its end of the map."""
+
+    def unfitness(id: str) -> tuple[bool, ...]:
+        return zones[id].side != side, zones[id].side is not None, zones[id].kind != "front"
+
+    return min(reversed(list(zones)) if side == "enemy" else zones, key=unfitness, default=None)
+
+
+def is_idle(sheet: AnySheet, rules: Ruleset) -> bool:
+    """Whether it takes no breaths and gets no orders, so that no conduct could play it. `sheet` is in full."""
+    placed = replace(sheet, id="any", side="enemy")
+    with suppress(Rejected):
+        if isinstance(placed, UnitSheet):
+            return not (placed.controller or muster.unit_from(placed, rules, "").takes_breaths)
+        return not (
+            placed.commander or placed.energy or has(muster.squad_from(placed, rules, "").marks, "yoma")
+        )
+    return False
+
+
+def _has_a_conduct(sheet: AnySheet) -> bool:
+    return bool(sheet.policy and sheet.policy.conduct not in (None, "none"))
+
+
+def idle_text(parts: object, rules: Ruleset, roster: RosterView) -> str:
+    """Of those who are given a conduct or brought on by a cue, and will do nothing."""
+    sheets = (
+        node
+        for node, path in nodes(parts, "")
+        if isinstance(node, AnySheet) and ("effects" in path or _has_a_conduct(node))
+    )
+    whole = (in_full(each, rules, roster) for each in sheets)
+    idle = dict.fromkeys(
+        named(each.name or "") for each in whole if each.grade != "object" and is_idle(each, rules)
+    )
+    return (
+        _("These take no breaths, so they hold ground and never attack: %(list)s.", list=listed(idle))
+        if idle
+        else ""
+    )

@@ -132,6 +132,8 @@ def promote(ledger: Ledger, action: Promote, rules: Ruleset) -> None:
                 battles=company.battles,
             ),
         )
+    if action.tactic in squad.tactics:
+        raise Malformed("tactic", message("is one that %(name)s has already.", name=squad.name))
     sheet = replace(
         company.sheet,
         **_as_veterans(squad, rules),

@@ -12,6 +12,8 @@ from domain.reading import read
 from domain.rules.cues import Cue
 from domain.words import MAX_NAME
 from projections.cue_text import unwritten_text
+from projections.drafts import idle_text
+from projections.grammar import in_a_row
 from projections.i18n import _, named
 from service.store.seats import hashed
 from service.web import tree
@@ -23,6 +25,11 @@ from service.web.sheet_form import is_nameless
 from service.web.starting_points import CUES, OBJECTIVES
 from service.web.visit import Visit
 
+# Where a cue holds what its starting point asked, so that a refusal marks the question.
+ASKED_AS = {
+    "when.round": "round", "when.zone": "zone", "effects.0.rows": "rows", "effects.0.units": "newcomers",
+    "effects.0.squads": "newcomers",
+}  # fmt: skip
 NEW = "new"  # in place of an id, until it has a name
 
 
@@ -37,6 +44,7 @@ class CueForm:
             return self._named(msgspec.to_builtins(self.whole.typed(self.form)))
         answers = read(tree.typed_in(self.form, AT, tree.part_for(self.start)), self.start, AT)
         cue = answers.cue(self.scene)
+        self.form.origins |= {f"{AT}.{path}": f"{AT}.{name}" for path, name in ASKED_AS.items()}
         return self._named(cue | {"name": answers.name or cue["name"][:MAX_NAME]})
 
     def merged(self) -> Cue:
@@ -71,6 +79,7 @@ class CueForm:
         try:
             if cue := self.typed() if self.form.id == AT else self.old:
                 text, trouble = unwritten_text(cue, self.scene.rules, self.scene.names), trouble_with(cue)
+                text = in_a_row((text, idle_text(cue, self.scene.rules, self.scene.roster)))
         except Rejected as error:
             trouble = error
         shared = {

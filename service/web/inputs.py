@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from domain.sheets import Sheet
 from projections import vocabulary
+from projections.grammar import called
 from projections.i18n import N_, _
 from projections.wording import RESOLUTIONS, UNTIL, Names
 from service.web.forms import Options as Options
@@ -97,13 +98,18 @@ class Menu(list[tuple[str, str]]):
     def holding(self, ids: Iterable[str]) -> "Menu":
         """With those too, so that a form loses no value that it has no option for."""
         known = dict(self)
-        held = [(id, self.others.get(id, id)) for id in dict.fromkeys(ids) if id and id not in known]
+        lacking = () if self.is_open else (id for id in dict.fromkeys(ids) if id and id not in known)
+        held = [(id, self.others.get(id) or _gone(id)) for id in lacking]
         return Menu([*self, *held], self.texts, self.headings, self.is_open, self.others, self.sheets)
 
 
 def resolution_menu(true: Iterable[str]) -> Menu:
     words = {id: _(text) for id, text in RESOLUTIONS.items()}
     return Menu(((id, words[id]) for id in true), others=words)
+
+
+def _gone(id: str) -> str:
+    return _("%(name)s (not there)", name=called(id))
 
 
 def worded(word: str) -> str:

@@ -7,6 +7,7 @@ from domain.errors import Malformed
 from domain.messages import message
 from domain.rules.effects import Effect
 from projections.i18n import N_, _
+from projections.zones import ZoneView
 from service.store.seats import hashed
 from service.web import tree
 from service.web.forms import Data, Form
@@ -37,11 +38,11 @@ def menus_for(options: Mapping[str, Options]) -> dict[str, Menu]:
     }
 
 
-def declared_in(form: Form, taken: Collection[str]) -> Data:
+def declared_in(form: Form, taken: Collection[str], zones: Mapping[str, ZoneView]) -> Data:
     """`taken` has the ids that are on the field."""
     pasted, declaration = _pasted(form.written(BOX))
     reasons = [form.text("reason").strip(), pasted.pop("reason", None)]
-    effects = [_effect_in(form, row) for row in form.rows("effects")]
+    effects = [_effect_in(form, row, zones) for row in form.rows("effects")]
     for n, zone in enumerate(effect.get("zone") for effect in effects):
         if isinstance(zone, dict) and "id" not in zone:
             if "name" not in zone:
@@ -59,10 +60,12 @@ def declared_in(form: Form, taken: Collection[str]) -> Data:
     return form.stated("after") | declaration | {"actions": [ruling, *others]}
 
 
-def _effect_in(form: Form, row: str) -> Any:
+def _effect_in(form: Form, row: str, zones: Mapping[str, ZoneView]) -> Any:
     if EFFECT.struct(form.text(f"{row}.type")):
         return tree.typed_in(form, row, EFFECT)
-    sheets = {f"{kind}s": [sheet_in(form, at, kind) for at in form.rows(f"{row}.{kind}s")] for kind in SHEETS}
+    sheets = {
+        f"{kind}s": [sheet_in(form, at, kind, zones) for at in form.rows(f"{row}.{kind}s")] for kind in SHEETS
+    }
     return form.part(row) | {name: listed for name, listed in sheets.items() if listed}
 
 

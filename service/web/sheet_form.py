@@ -1,10 +1,14 @@
 """The one editor of a unit's or a squad's sheet, on the roster, in a setup, a draft or a ruling."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from domain.errors import Malformed
 from domain.messages import message
 from domain.sheets import SquadSheet, UnitSheet
+from domain.words import Side
+from projections.drafts import usual_zone
+from projections.zones import ZoneView
 from service.web.forms import Data, Form
 from service.web.naming import UNNAMED
 from service.web.tree.parts import Part, part_for
@@ -13,16 +17,20 @@ from service.web.tree.values import typed_in
 SHEETS: dict[str, Part] = {"unit": part_for(UnitSheet), "squad": part_for(SquadSheet)}
 
 
-def sheet_part(form: Form, path: str, kind: str) -> Part:
-    """`kind` is unit or squad. A unit of no type is a Lord, or as an enemy an Elite, unless it says otherwise."""
-    usual = {"grade": "elite" if form.text(f"{path}.side") == "enemy" else "lord"} if kind == "unit" else {}
+def sheet_part(form: Form, path: str, kind: str, zones: Mapping[str, ZoneView] = {}) -> Part:
+    """`kind` is unit or squad. Unless it says otherwise, it stands in its side's Front among `zones`,
+    and a unit of no type is a Lord, or as an enemy an Elite.
+    """
+    side: Side = "enemy" if form.text(f"{path}.side") == "enemy" else "ally"
+    usual = {"zone": usual_zone(zones, side)} if zones else {}
+    if kind == "unit" and not (form.text(f"{path}.type") or form.text(f"{path}.roster")):
+        usual["grade"] = "elite" if side == "enemy" else "lord"
     return replace(SHEETS[kind], inherited=usual)
 
 
-def sheet_in(form: Form, path: str, kind: str) -> Data:
-    sheet: Data = typed_in(form, path, part := sheet_part(form, path, kind))
-    if not sheet.keys() & {"type", "roster"}:
-        sheet = part.inherited | sheet
+def sheet_in(form: Form, path: str, kind: str, zones: Mapping[str, ZoneView] = {}) -> Data:
+    part = sheet_part(form, path, kind, zones)
+    sheet: Data = part.inherited | typed_in(form, path, part)
     if is_nameless(sheet):
         raise Malformed(f"{path}.name", message("is required."))
     return sheet

@@ -10,7 +10,7 @@ from domain.reading import read
 from domain.rules.cast import Copies, SquadSheet, UnitSheet
 from domain.rules.effects import Face
 from domain.words import MAX_LIST, Attribute, Conduct, Count, Name, Positive, Side, Slug, Slugs, Text, Value
-from projections.drafts import in_full
+from projections.drafts import in_full, is_idle
 from projections.i18n import N_
 from service.web.forms import Data
 from service.web.part_form import AT
@@ -58,7 +58,7 @@ def _deploy(newcomers: Newcomers, side: Side, zone: str, scene: Scene) -> Data:
         own = read(sheet, UnitSheet) if kind == "units" else read(sheet, SquadSheet)
         whole = in_full(own, scene.rules, scene.roster)
         has_a_player = whole.seat or (whole.policy and whole.policy.conduct)
-        conduct = each.conduct or (None if has_a_player else "fierce")
+        conduct = each.conduct or (None if has_a_player or is_idle(whole, scene.rules) else "fierce")
         placed = {"name": each.name, "count": count, "side": side, "zone": zone}
         effect.setdefault(kind, []).append(sheet | placed | {"policy": conduct and {"conduct": conduct}})
     return effect
@@ -185,13 +185,14 @@ class PreparedText(Start):
 
 class Table(Start):
     title = N_("A table at the lull")
-    labels = {"sides": N_("Sides of the die")}
+    labels = {"sides": N_("Sides of the die: blank for the last row's highest face")}
     first = {"rows": [{}, {}]}
     rows: Annotated[tuple[Face, ...], Meta(max_length=100)]
-    sides: Annotated[int, Meta(ge=2, le=100)] = 10
+    sides: Annotated[int, Meta(ge=2, le=100)] | None = None
 
     def cue(self, scene: Scene) -> Data:
-        die = {"type": "die", "sides": self.sides, "rows": to_builtins(self.rows)}
+        sides = self.sides or max([2, *(row.up_to for row in self.rows)])
+        die = {"type": "die", "sides": sides, "rows": to_builtins(self.rows)}
         return {"name": shipped("Fortunes of war"), "event": "lull", "uses": 999, "effects": [die]}
 
 

@@ -63,7 +63,7 @@ def prepare_an_ambush(gm):
     gm.sees("Cues")
     gm.presses("An ambush")
     gm.chooses("When an ally enters", "Flank")
-    gm.chooses("Who", "Goburin")
+    gm.chooses("Who", "Orcs")
     gm.gives("How many", "2")
     gm.gives("A Wisdom check finds it", "13")
     gm.presses("Save")
@@ -73,7 +73,7 @@ def prepare_an_ambush(gm):
     gm.presses("Save")
     gm.presses("See it as a player will")
     gm.reads("Fell the leader")
-    assert "goburin" not in gm.page.content().lower()
+    assert "orcs" not in gm.page.content().lower()
     gm.taps("The ford")
     gm.presses("Forecast it")
     gm.presses("Forecast it")
@@ -152,8 +152,8 @@ def spring_the_ambush_and_hand_over(players):
     player = whose_move(players)
     go_to(player, "Flank")
     player.presses("Send and end the breath")
-    player.reads("Goburin 2")
-    player = whose_move(players)  # so the goburin waited for nobody
+    player = whose_move(players)
+    player.reads(re.compile("Orcs 2 .* (hit|miss)"))  # by their conduct, since the GM has done nothing
     player.presses("Plans")
     player.reads("Policies for")
     player.guide.names("Then: Wary")

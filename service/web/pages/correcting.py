@@ -12,9 +12,10 @@ from projections.i18n import _, named
 from projections.preview import Preview
 from projections.roster import MemberView, RosterView
 from projections.state import StateView
+from projections.zones import ZoneView
 from service.app.drafts import NewDraft
 from service.app.notes import NewNotes
-from service.app.queries import MAX_REPLAYED
+from service.app.queries import MAX_REPLAYED, Reader
 from service.web import choices, ruling
 from service.web.edits import changes_in, check_current
 from service.web.forms import Data, Form, digest, whole
@@ -37,7 +38,7 @@ def run_the_table(visit: Visit) -> Response:
         )
     declared = None
     if form.id == "ruling":
-        declared = ruling.declared_in(form, _on_the_field(visit))
+        declared = ruling.declared_in(form, _on_the_field(visit), _zones(reader))
     elif form.id == "clock":
         changes = changes_in(form, _clock(reader.state()))
         if not changes.made:
@@ -73,6 +74,7 @@ def screen(visit: Visit) -> Response:
         enrolled=choices.on_the_roster(roster),
         choices=options,
         menus=ruling.menus_for(options),
+        zones=_zones(reader),
         any_effect=ruling.EFFECT,
         units=[(id, reader.name(id)) for id in (*state.units, *packs)],
         players=reader.turn().players,
@@ -84,6 +86,11 @@ def screen(visit: Visit) -> Response:
 
 
 def roll_back(visit: Visit) -> Response:
+    if whole(visit.posted.text("actions.0.to")) != whole(visit.posted.text("previewed")):
+        why = message(
+            "The page had shown another entry. It now shows what this would void. Send it again to go on."
+        )
+        raise Refused("not-as-previewed", why)
     entry = send(visit)
     if visit.posted.text("then") and entry.seat and entry.seat.is_gm:
         said = _("Rolled back. Make your ruling, then play the voided entries again.")
@@ -100,13 +107,14 @@ def roll_back(visit: Visit) -> Response:
 def rollback(visit: Visit) -> Response:
     reader = visit.reader
     to = reader.existing(visit.number("to", max(1, reader.heading.changed - 1)))
+    to = whole(visit.posted.text("actions.0.to"), to)
     preview, trouble = _foreseen(visit, {"type": "rollback", "to": to})
     effect = preview.rollback if preview else None
     voids, restores = (
         reader.voidable(spans, LISTED + 1)
         for spans in ((effect.voids, effect.restores) if effect else ((), ()))
     )
-    last = reader.told(to, to)[0]
+    last = reader.told(to, to)[0] if 0 < to <= reader.heading.seq else None
     return encounter_page(
         visit,
         "rollback",
@@ -148,6 +156,10 @@ def _keep_notes(visit: Visit) -> Response:
         return visit.unchanged()
     visit.app.notes.write(gm, visit.id, read({"version": old.version, "notes": form.text("notes")}, NewNotes))
     return visit.go(f"/encounters/{visit.id}/gm", _("Your notes are saved."))
+
+
+def _zones(reader: Reader) -> dict[str, ZoneView]:
+    return reader.zones().zones if reader.heading.kind == "battle" else {}
 
 
 def _on_the_field(visit: Visit) -> set[str]:

@@ -10,9 +10,10 @@ from domain.errors import Malformed, NotFound, Rejected
 from domain.reading import read
 from domain.rules.checking import nodes
 from domain.sheets import Setup
+from domain.words import titled
 from projections.cue_text import unwritten_text
 from projections.cues import is_objective
-from projections.drafts import AnySheet, in_full
+from projections.drafts import AnySheet, idle_text, in_full
 from projections.i18n import _, named
 from projections.names import names_in
 from projections.sight import Sight
@@ -92,6 +93,7 @@ def draft(visit: Visit) -> Response:
         "draft",
         **field,
         obstacle=_obstacle(work, trouble) if trouble else None,
+        idle=idle_text(setup, scene.rules, scene.roster),
         away=refusals.unplaced(away) if away else None,
         warnings=visit.app.encounters.warnings(work.gm, setup),
         sheets={kind: _sheets(work, kind) for kind in ("units", "squads")},
@@ -160,4 +162,7 @@ def _obstacle(work: Drafting, error: Rejected) -> Data:
             )
         elif part not in ("", "units", "squads", "cues"):
             address = "map" if part == "map" else "terms"
-    return {"address": address, "words": refusals.without_ids(words, lambda id: scene.names.get(id, id))}
+    return {
+        "address": address,
+        "words": refusals.without_ids(words, lambda id: scene.names.get(id) or named(titled(id))),
+    }

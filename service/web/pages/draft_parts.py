@@ -194,7 +194,14 @@ def _with_map(work: Drafting) -> Setup:
     if (form.shown or {}).get("map") == digest(_map_version(sheet)["map"]):
         return work.setup
     check_current(form, _map_version(work.setup.map), _map_version(sheet))
-    return replace(work.setup, map=None if sheet == MapSheet() else sheet)
+    zones, scene = empty_zones(sheet), work.scene
+
+    def on_the_map(each: Any) -> Any:
+        side = in_full(each, scene.rules, scene.roster).side
+        return each if each.zone in zones else replace(each, zone=usual_zone(zones, side))
+
+    sheets = {kind: tuple(map(on_the_map, getattr(work.setup, kind))) for kind in ("units", "squads")}
+    return replace(work.setup, map=None if sheet == MapSheet() else sheet, **sheets)
 
 
 @page(f"{HERE}/map", saving(_with_map, "field"))

@@ -15,7 +15,7 @@ from domain.rules.in_play import names_in
 from domain.rules.rulebook import name_of
 from domain.words import Slug
 from projections.abilities import describe
-from projections.i18n import _, named, translated
+from projections.i18n import N_, _, named, translated
 from projections.roster import CharacterView, CompanyView
 from service.app.catalogue import PROVENANCE, SECTIONS, kind_of
 from service.store.seats import hashed
@@ -132,7 +132,12 @@ def change_piece(visit: Visit) -> Response:
                 ),
             )
         _set_house_rules(visit, editor.catalogue.without(editor.section, editor.id))
-        return visit.go(here, _("The campaign's own %(name)s is deleted.", name=named(name)))
+        said = (
+            N_("%(name)s is the original again.")
+            if original
+            else N_("The campaign's own %(name)s is deleted.")
+        )
+        return visit.go(here, _(said, name=named(name)))
     if editor.id and not tree.merged_in(
         form, AT, editor.as_form(editor.typed()), editor.as_form(editor.start)
     ):

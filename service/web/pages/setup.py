@@ -32,7 +32,7 @@ from service.web.visit import Visit
 from service.web.yaml_box import joined
 
 AS_THE_CAMPAIGN = "campaign"
-UNTOUCHED = {"id", "side", "zone"}  # what a new row holds
+UNTOUCHED = {"id", "side"}  # what a new row holds
 
 
 def take_in(visit: Visit) -> Response:
@@ -83,7 +83,8 @@ def new_encounter(visit: Visit) -> Response:
         samples = {id: read(sample(id), Setup) for id in SAMPLES}
         drafts = visit.app.drafts.of(visit.caller)
         return campaign_page(visit, "begin", samples=samples, choices=options, drafts=drafts)
-    options["zone"] = Menu((id, zone.label) for id, zone in _zones(visit.posted).items())
+    zones = _zones(visit.posted) if kind == "battle" else {}
+    options["zone"] = Menu((id, zone.label) for id, zone in zones.items())
     options["officer"] = options["fighter"] = _units_in(visit.posted, options)
     options["rule_set"] = Menu(
         [
@@ -94,7 +95,12 @@ def new_encounter(visit: Visit) -> Response:
     first = next(iter(RULE_SETS))
     is_offered = kind == "duel" and rule_set(first).keys().isdisjoint(visit.roster.house_rules)
     return campaign_page(
-        visit, "setup", kind=kind, choices=options, usual_rules=first if is_offered else AS_THE_CAMPAIGN
+        visit,
+        "setup",
+        kind=kind,
+        zones=zones,
+        choices=options,
+        usual_rules=first if is_offered else AS_THE_CAMPAIGN,
     )
 
 
@@ -130,7 +136,9 @@ def _sheets(
     for row in form.rows(f"{kind}s"):
         stated = tree.typed_in(form, row, SHEETS[kind]).keys()
         if stated - UNTOUCHED or not (is_in_the_box or "review" in form.data):
-            sheets.append((row, sheet_in(form, row, kind)))
+            sheets.append(
+                (row, sheet_in(form, row, kind, zones if form.text("setup.kind") == "battle" else {}))
+            )
     form.origins |= {f"{kind}s.{n}": origin for n, (origin, _sheet) in enumerate(sheets)}
     return [sheet for _origin, sheet in sheets]
 

@@ -114,7 +114,7 @@ COMMON = {
 OF_AN_ENTRY = ("zone", "seat", "count", "policy")  # the common fields of a sheet that names a roster entry
 BLANKS = {
     "seat": N_("The GM"), "commander": N_("Nobody"), "lieutenant": N_("Nobody"),
-    "Newcomer.conduct": N_("Fierce, or its own"), "Policy.conduct": N_("None"),
+    "Newcomer.conduct": N_("Fierce, or its own"),
 }  # fmt: skip
 TITLES = {
     "Adjust": N_("Wounds, Energy, Cohesion, Regard…"), "Modify": N_("A modifier"), "Impose": N_("A condition"),

@@ -107,7 +107,7 @@ class Part:
     ) -> "tuple[list[Part], list[Part]]":
         """Its fields: first what is common or holds something, then the rest. None moves while it is typed in."""
         fields = self.fields(form.text(f"{path}.type"))
-        inherited = _inherited(fields, form, path, menus) or self.inherited or {}
+        inherited = (self.inherited or {}) | _inherited(fields, form, path, menus)
         drawn = [
             replace(each, inherited=inherited.get(each.name))
             for each in fields

@@ -77,10 +77,12 @@ def test_a_draft_from_nothing_says_what_is_still_to_do_and_where(gm, host):
     host.open(f"{here}/map?blank=yes")
     assert host.send("map", {"map.zones.0.name": "岸"}).marked == ["map.zones.1.name"]
     page = host.do("map", {"map.zones.1.name": "Bridge", "map.zones.1.links[]": "_1", "map.zones.1.cap": "3"})
-    assert "Still to do. Sayo. Zone:" in page.text and "Not on the map" in page.text
-    while "Mend it" in page.text:
-        host.open(next(link for link in page.links if "?id=" in link))
-        page = host.do("part", {"part.zone": "岸"})
+    assert "Still to do" not in page.text and "Ally, Lord, 岸" in page.text
+    host.open(f"{here}/units?id=sayo")
+    page = host.do("part", {"part.zone": ""})
+    assert "Still to do. Sayo. Zone:" in page.text
+    host.open(next(link for link in page.links if "?id=" in link))
+    host.do("part", {"part.zone": "岸"})
     host.open(f"{here}/terms")
     host.do("part", {"part.deadline_seconds": "1 day", "part.ending": "That side has lost"})
     log = (
@@ -216,6 +218,8 @@ def test_cues_fire_in_the_order_that_the_draft_shows(gm, host, secret):
     log = host.do("draft", press="Begin it").url.partition("#")[0].rpartition("/")[2]
     told = " ".join(line for entry in gm.history(log) for line in entry["lines"])
     assert re.findall(r"(\w)!", told) == list("acbed")
+    again = gm.post(f"/campaigns/{gm.campaign}/drafts", {"encounter": log})["id"]
+    assert names_in(gm, f"/campaigns/{gm.campaign}/drafts/{again}", "cues") == list("acbed")
     assert Auditor().audit([gm.export(log)]).verdict == "sound"
 
 
@@ -278,3 +282,22 @@ def test_menus_offer_only_what_fits_and_say_when_nothing_does(gm, host):
     ground = dict(host.open(f"{here}/map").options["map", "map.traits[]"])
     assert "swamp" in ground and "yoma" not in ground
     assert "nothing to choose yet" in host.open(f"{here}/cues?start=destroy").text
+
+
+def test_the_gm_is_told_of_an_ambusher_who_will_never_act(gm, host):
+    here, idle = new_draft(gm), "never attack: Goburin"
+    for who, is_told in (("unit type oni", False), ("squad type orc", False), ("unit type goburin", True)):
+        host.open(f"{here}/cues?start=ambush")
+        typed = {"part.zone": "Flank", "part.newcomers.0.sheet": who}
+        assert ("never attack" in host.do("part", typed, "Read it over").text) == is_told
+        assert (idle in host.do("part").text) == is_told
+
+
+def test_a_short_form_marks_its_own_question(gm, host):
+    here = f"/encounters/{gm.open(SETUP)}/cue"
+    host.open(f"{here}?start=text")
+    assert host.send("part", {"part.say": "Rain.", "part.round": "1"}).marked == ["part.round"]
+    host.open(f"{here}?start=table")
+    rows = {"part.rows.0.up_to": "50", "part.rows.1.up_to": "100", "part.rows.1.name": "Thunder"}
+    assert "Part," not in host.send("part", rows | {"part.sides": "10"}).text
+    assert "d100" in host.do("part", {"part.sides": ""}).text

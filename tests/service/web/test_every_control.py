@@ -44,11 +44,12 @@ NEEDED = {
     "Open or close a way": {"effects.0.between.0": "Flank", "effects.0.between.1": "Ally Rear"},
     "End a modifier or condition": {"effects.0.target": "oni", "effects.0.label": "Mist"},
     "carried": {"carried.conditions[]": "rooted"},
-    "Change of command": {"effects.0.target": "Goro's bows"},
+    "An enemy squad": {"units.0.side": "enemy"}, "Change of command": {"effects.0.target": "Goro's bows"},
 }  # fmt: skip
 # What one control needs beside it.
 WITH = {
     "to[]": {"say": "Psst"},
+    "conduct": {"end": "hana"},
     "actions.0.reason": {"part.defense_bonus": "2"},  # a sheet is saved only with a change
     "effects.0.tactics[]": {"effects.0.target": "River raiders"},
     "effects.0.aura": {"effects.0.each._": ""},

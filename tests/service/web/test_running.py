@@ -168,3 +168,35 @@ def test_the_clock_is_set_and_a_post_is_hidden(gm, host, ford):
     assert "until Feb 3, 2026 09:30 UTC" in host.open(ford.url).text
     host.open(f"{ford.url}/replay?at=2")
     assert "Something rude" not in host.do("hide").text
+
+
+def test_a_new_row_stands_in_its_sides_front_on_any_map(gm, host):
+    host.open(f"/campaigns/{gm.campaign}/setup?kind=battle")
+    own = BRIDGE.replace("id: gate", "id: gate, kind: front, side: enemy")
+    page = host.do("setup", {"units.0.name": "Hana", "units.1.name": "Oni", "more": own})
+    host.open(next(link for link in page.links if link.endswith("/gm")))
+    host.do("ruling", {"reason": "More"}, "A new unit")
+    host.do("ruling", {"effects.0.units.0.name": "Kappa"})
+    assert [unit["zone"] for unit in state_on(page, gm)["units"].values()] == ["bank", "gate", "gate"]
+
+
+def test_a_rollback_goes_to_the_entry_that_was_typed_once_that_is_shown(gm, host, ford):
+    for zone in ("ally-rear", "ally-front"):
+        ford.hana.declare(ford.log, {"type": "move", "unit": "hana", "to": zone})
+    host.open(f"{ford.url}/rollback")
+    assert host.send("rollback", {"actions.0.to": "99"}, "Preview").status == 200
+    host.open(f"{ford.url}/rollback")
+    shown = host.send("rollback", {"actions.0.to": "1"}, "then correct")
+    assert "Roll back to entry 1" in shown.text and gm.state(ford.log)["seq"] == 3
+    host.do("rollback", press="then correct")
+    assert gm.history(ford.log)[-1]["actions"][0]["to"] == 1
+
+
+def test_a_promotion_gives_no_tactic_that_the_squad_has(gm, host):
+    squad = {"id": "spears", "type": "ashigaru-spears"}
+    gm.change_roster(
+        {"type": "enrol", "squad": squad}, {"type": "edit", "id": "spears", "battles": 5, "reason": "Wars"}
+    )
+    (held,) = gm.get(here := f"/campaigns/{gm.campaign}")["squads"]["spears"]["tactics"]
+    assert held not in dict(host.open(f"{here}/roster/spears").options["promote", "actions.0.tactic"])
+    assert "has already" in host.send("promote", {"actions.0.tactic": held}).text
