@@ -44,7 +44,7 @@ def _rules(house_rules: bytes) -> Ruleset:
 def decide(ledger: Ledger, declared: tuple[RosterAction, ...], shelf: Items | None = None) -> None:
     rules = rules_of(ledger.campaign)
     try:
-        with work.at_most(work.REQUEST):
+        with work.share(work.REQUEST):
             _decide(ledger, declared, rules, shelf)
     except work.Overrun:
         raise Refused(
