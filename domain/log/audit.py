@@ -257,7 +257,7 @@ def _known_for(state: Encounter, entry: Entry) -> Known:
     if not (body.aside or secrets.withheld):
         return Known(secrets.cues)
     for fact in facts_in(entry, SecretsSet)[:1]:
-        secrets, digest = with_aside(secrets, body.declaration, entry.aside, entry.seq, body.at, body.referee)
+        secrets, digest = with_aside(secrets, body.declaration, entry.aside, entry.seq, body.at)
         digest = digest or fact.digest
     shown = (fact.secret for fact in facts_in(entry, Sprung) if fact.secret.prepared.seq <= secrets.withheld)
     return Known((*secrets.cues, *shown), digest)

@@ -4,19 +4,19 @@ It is the root of a hash tree that is always full, so neither it nor a cue's pat
 """
 
 from collections.abc import Sequence
+from itertools import accumulate
 
-from domain.editions import Edition
+from msgspec.structs import replace
+
 from domain.log.chain import canonical, digest
 from domain.rules.cues import Cue, Prepared, Secret
 
 DEPTH = 6  # room for more cues than an entry can hold
 
 
-def committed(
-    cues: Sequence[Cue], salt: str, seq: int, at: str, edition: int
-) -> tuple[str, tuple[Secret, ...]]:
-    """The digest, and each cue with its proof, in the order of their writing."""
-    salts = _salts(salt)
+def committed(cues: Sequence[Cue], salt: str, seq: int, at: str) -> tuple[str, tuple[Secret, ...]]:
+    """The digest, and each cue with its proof."""
+    salts = [digest(f"{salt}:{n}".encode()) for n in range(2**DEPTH)]
     leaves = [_leaf(cue, own) for cue, own in zip(cues, salts, strict=False)]
     levels = [sorted([*leaves, *salts[len(cues) :]])]
     while len(level := levels[-1]) > 1:
@@ -29,18 +29,15 @@ def committed(
         Secret(Prepared(cue, seq, at), salts[n], path(levels[0].index(leaves[n])))
         for n, cue in enumerate(cues)
     )
-    is_arranged = Edition(edition).secrets_keep_their_order
-    return levels[-1][0], tuple(sorted(secrets, key=lambda each: each.salt) if is_arranged else secrets)
+    return levels[-1][0], tuple(secrets)
 
 
-def arranged(cues: Sequence[Cue], salt: str) -> tuple[Cue, ...]:
-    """As an aside lists them: an earlier one gets a lesser salt, so those that spring prove their order."""
-    salts = _salts(salt)[: len(cues)]
-    return tuple(cues[sorted(salts).index(each)] for each in salts)
-
-
-def _salts(salt: str) -> list[str]:
-    return [digest(f"{salt}:{n}".encode()) for n in range(2**DEPTH)]
+def numbered(cues: Sequence[Cue], salt: str) -> tuple[Cue, ...]:
+    """With a rising `order`. Its start and its steps are random, so that it does not tell how many there are."""
+    draws = [int(digest(f"{salt}:order:{n}".encode()), 16) for n in range(len(cues) + 1)]
+    steps = (1 + (draw >> 8) % 2 ** (10 + draw % 24) for draw in draws[2:])
+    orders = accumulate(steps, initial=1 + draws[0] % 2**50)
+    return tuple(replace(cue, order=order) for cue, order in zip(cues, orders, strict=False))
 
 
 def digest_shown_by(secret: Secret) -> str:

@@ -37,7 +37,7 @@ from domain.log import (
     secret_checks,
     waits,
 )
-from domain.log.commitment import arranged
+from domain.log.commitment import numbered
 from domain.log.decide import Said, decide
 from domain.log.dice import NO_DICE, EntryDice, KeptDice
 from domain.log.encounter import Encounter, advance, is_stalled
@@ -195,12 +195,10 @@ class Scribe:
         commits_to_secrets = state.field.edition.keeps_secrets and commits(declared)
         aside = replace(aside, salt=secrets.salt()) if commits_to_secrets or aside != EMPTY else None
         if aside and aside.cues and state.field.edition.secrets_keep_their_order:
-            aside = replace(aside, cues=arranged(aside.cues, aside.salt))
+            aside = replace(aside, cues=numbered(aside.cues, aside.salt))
         known = Known(state.secrets.cues)
         if commits_to_secrets:
-            written, digest = with_aside(
-                state.secrets, declared, aside, state.seq + 1, self.at, state.field.edition
-            )
+            written, digest = with_aside(state.secrets, declared, aside, state.seq + 1, self.at)
             known = Known(written.cues, digest)
         salt, link = (
             salt_for(state, seat, declared),

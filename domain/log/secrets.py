@@ -59,7 +59,7 @@ def commits(declared: Declared) -> bool:
 
 
 def with_aside(
-    secrets: Secrets, declared: Declared, aside: Aside | None, seq: int, at: str, edition: int
+    secrets: Secrets, declared: Declared, aside: Aside | None, seq: int, at: str
 ) -> tuple[Secrets, str]:
     """After an entry that commits, and the digest that it commits to."""
     action = declared.actions[0]
@@ -68,7 +68,7 @@ def with_aside(
     begins = isinstance(action, Open | Import)
     if aside is None:  # it may have dropped any of the earlier ones
         return Secrets((), "" if begins else secrets.salt, seq), ""
-    digest, written = committed(aside.cues, aside.salt, seq, at, edition)
+    digest, written = committed(aside.cues, aside.salt, seq, at)
     gone = {*aside.drop, *(cue.id for cue in aside.cues)}
     kept = (each for each in secrets.cues if each.prepared.cue.id not in gone)
     return Secrets((*kept, *written), aside.salt if begins else secrets.salt, secrets.withheld), digest
@@ -77,7 +77,7 @@ def with_aside(
 def after(secrets: Secrets, entry: Entry) -> Secrets:
     body = entry.body
     if body.aside and facts_in(entry, SecretsSet):
-        secrets = with_aside(secrets, body.declaration, entry.aside, entry.seq, body.at, body.referee)[0]
+        secrets = with_aside(secrets, body.declaration, entry.aside, entry.seq, body.at)[0]
     if secrets.cues and (sprung := {fact.secret.prepared.key for fact in facts_in(entry, Sprung)}):
         return replace(secrets, cues=tuple(each for each in secrets.cues if each.prepared.key not in sprung))
     return secrets

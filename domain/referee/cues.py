@@ -39,7 +39,7 @@ def has_a_use(field: Field, prepared: Prepared) -> bool:
 
 def armed(ref: Referee) -> Iterator[Prepared]:
     """The open ones, then the secret ones that have sprung, then the rest: each in the order of their writing."""
-    hidden = sorted(ref.secrets, key=lambda each: (each.prepared.seq, each.salt))
+    hidden = sorted(ref.secrets, key=lambda each: (each.prepared.seq, each.prepared.cue.order))
     ordered = [*sorted(ref.table.cues, key=lambda each: each.cue.secret), *(each.prepared for each in hidden)]
     if not ref.field.edition.secrets_keep_their_order:
         ordered.sort(key=lambda each: each.cue.id if each.cue.secret else "")

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from domain.editions import SINCE_3
 from domain.rules.ruleset import HouseRules
 from domain.rules.rulings import RulingEffects
 from domain.rules.when import When
@@ -45,6 +46,7 @@ class Cue(Value):
     effects: RulingEffects = ()
     found: Found | None = None
     content: HouseRules = {}  # items that enter the rules only when it fires
+    order: Annotated[int, Meta(ge=0, lt=2**53), SINCE_3] = 0  # the server's, among one entry's secret cues
 
     @property
     def title(self) -> str:

@@ -9,8 +9,6 @@ from msgspec.structs import replace
 from domain.actions import Open
 from domain.campaign import marching
 from domain.campaign.roster import Campaign
-from domain.log.commitment import committed
-from domain.log.entry import Aside
 from domain.log.past import Past, entry_at
 from domain.messages import message
 from domain.rules import in_play
@@ -28,9 +26,8 @@ def as_written(past: Past, campaign: Campaign) -> Setup:
     entry = entry_at(past, 1)
     action = entry.body.declaration.actions[0]
     assert isinstance(action, Open)
-    aside = entry.aside or Aside("")
-    secrets = committed(aside.cues, aside.salt, 1, entry.body.at, entry.body.referee)[1]
-    setup = replace(action.setup, cues=(*action.setup.cues, *(each.prepared.cue for each in secrets)))
+    secret = (replace(cue, order=0) for cue in (entry.aside.cues if entry.aside else ()))
+    setup = replace(action.setup, cues=(*action.setup.cues, *secret))
     bare = replace(setup, house_rules={}, gold={}, cues=tuple(replace(cue, content={}) for cue in setup.cues))
     added = marching.prepared(bare, campaign, shelf.items())
     return replace(

@@ -36,7 +36,7 @@ NEW = "new"  # in place of an id, until it has a name
 class CueForm:
     def __init__(self, visit: Visit, scene: Scene, old: Cue | None) -> None:
         self.form, self.scene, self.old = visit.posted, scene, old
-        self.whole = PartForm(old or Cue(NEW), ["id"])
+        self.whole = PartForm(old or Cue(NEW), ["id", "order"])
         self.start = None if old or self.form.text("whole") else (CUES | OBJECTIVES).get(visit.query("start"))
 
     def typed(self) -> Cue:

@@ -6,7 +6,6 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from domain.actions import Checkpoint
-from domain.editions import LATEST
 from domain.log import chain
 from domain.log.audit import Auditor
 from domain.log.commitment import committed, digest_shown_by
@@ -30,12 +29,12 @@ def shape(rows):
 
 def with_other_secrets(table, *cues):
     """A host who plays on with cues other than those that the log committed to."""
-    _, secrets = committed([convert(cue, Cue) for cue in cues], "salt", 1, table.state.at, LATEST)
+    _, secrets = committed([convert(cue, Cue) for cue in cues], "salt", 1, table.state.at)
     table.log.head = table.state = replace(table.state, secrets=Secrets(secrets, table.state.secrets.salt))
 
 
 def test_each_cue_of_a_full_entry_leads_to_its_digest():
-    digest, secrets = committed([Cue(f"c{n}") for n in range(50)], "salt", 1, "", LATEST)
+    digest, secrets = committed([Cue(f"c{n}") for n in range(50)], "salt", 1, "")
     assert {(digest_shown_by(each), len(each.path)) for each in secrets} == {(digest, 6)}
 
 
