@@ -3,7 +3,7 @@
 from math import ceil
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from domain.aggregates.squad import Squad
 from domain.campaign.actions import Edit, Enrol, Hire, Promote
@@ -23,7 +23,7 @@ from domain.referee import arriving, muster
 from domain.rules.resolving import S, changed, resolved
 from domain.rules.rulebook import ratio
 from domain.rules.ruleset import Ruleset
-from domain.sheets import SquadSheet, UnitSheet, overlaid
+from domain.sheets import Scores, SquadSheet, UnitSheet, overlaid
 
 MAX_MEMBERS = 2000
 OFFICERS = ("commander", "lieutenant")
@@ -60,6 +60,15 @@ def _as_enrolled(sheet: S, rules: Ruleset, where: str) -> S:
         side=whole.side or "ally",
         attributes=sheet.attributes and whole.attributes,
     )
+
+
+def _without_its_type(sheet: S, bare: S, rules: Ruleset) -> S:
+    """Without the name and the attributes that it only had from the type that `bare` has."""
+    given = resolved(bare, rules)
+    pairs = zip(astuple(sheet.attributes or Scores()), astuple(given.attributes or Scores()), strict=True)
+    scores = sheet.attributes and Scores(*(None if own == (usual or 0) else own for own, usual in pairs))
+    is_its_own = sheet.name != given.name
+    return replace(sheet, attributes=scores, **({} if is_its_own else {"name": None, "names": None}))
 
 
 def hire(ledger: Ledger, action: Hire, rules: Ruleset) -> None:
@@ -99,6 +108,10 @@ def edit(ledger: Ledger, action: Edit, rules: Ruleset) -> None:
         if name not in clearable:
             raise unknown(f"clear[{n}]", message("field to clear named"), name, clearable)
     cleared: Any = replace(member.sheet, **dict.fromkeys(action.clear))
+    if ((changes and changes.type) or cleared.type) != member.sheet.type:
+        cleared = _without_its_type(
+            cleared, replace(member.sheet, name=None, names=None, attributes=None), rules
+        )
     sheet = _as_enrolled(replace(changed(cleared, changes or cleared), id=member.id), rules, where)
     check_sheet(campaign, sheet, rules, where)
     if changes and changes.carried:

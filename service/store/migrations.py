@@ -4,13 +4,15 @@ A step can be run twice, and the version is raised only after it, so an interrup
 start. A restore runs the same steps over an older backup's rows.
 """
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import cast
+from typing import Any, cast, get_args
 
 from eventsourcing.persistence import EventStore
 
 from domain.log.past import MemoryLog
+from domain.words import Attribute
 from service.errors import CannotStart, Unreadable
 from service.store import idempotency, rolls, schema
 from service.store.commit import whisper_tags
@@ -68,6 +70,23 @@ def _channel_owners_and_whispers(db: Database) -> None:
     db.execute("UPDATE outbox SET due = ? WHERE kind = 'thread' AND due IS NULL", AT_ONCE)
 
 
+def _drafts_state_their_zeros(db: Database) -> None:
+    """An attribute that a sheet left out was 0, and is now inherited."""
+
+    def with_zeros(node: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(node.get("attributes"), dict) and node.keys() & {"type", "roster"}:
+            node["attributes"] = dict.fromkeys(get_args(Attribute), 0) | node["attributes"]
+        return node
+
+    for (id,) in db.query("SELECT id FROM drafts"):
+        ((setup,),) = db.query("SELECT setup FROM drafts WHERE id = ?", id)
+        with suppress(ValueError):
+            if (whole := json.loads(setup, object_hook=with_zeros)) != json.loads(setup):
+                db.execute(
+                    "UPDATE drafts SET setup = ? WHERE id = ?", json.dumps(whole, ensure_ascii=False), id
+                )
+
+
 def _events_of(db: Database, log: str) -> Iterator[Event]:
     events, after = EventStore(LineMapper(), db.reader), 0
     with db.translating():
@@ -87,6 +106,7 @@ MIGRATIONS: dict[int, Callable[[Database], None]] = {
     4: schema.create,  # drafts, notes and forecasts
     5: schema.create,  # Discord's links and codes, and languages
     6: _channel_owners_and_whispers,
+    7: _drafts_state_their_zeros,
 }
 
 

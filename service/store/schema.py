@@ -2,7 +2,7 @@
 
 from service.store.database import Database
 
-VERSION = 6  # that of the last migration
+VERSION = 7  # that of the last migration
 
 # What cannot be had from the logs: secrets, addresses, the GM's preparations, and which campaign a log is in.
 RECORDS = {

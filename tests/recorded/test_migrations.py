@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from domain.sheets import Scores
 from service.errors import CannotStart
 from service.maintenance.rebuild import rebuild
 from service.store import migrations, schema
@@ -83,3 +84,11 @@ def test_schema_6_finds_old_whispers_wakes_old_threads_and_ends_old_channels_wit
         for (seat,) in seats:
             store.db.write(token_rows(seat, None))
         assert contents(db, ["channels", "outbox"]) == {"channels": [], "outbox": []}
+
+
+def test_an_old_drafts_attributes_mean_what_they_did(new_db):
+    load_store(EDITIONS["edition-2"], db := new_db())
+    sql(db, """UPDATE drafts SET setup = '{"units": [{"type": "samurai", "attributes": {"wisdom": 2}}]}'""")
+    with closing(Store(db)) as store:
+        id, campaign = store.db.query("SELECT id, campaign FROM drafts")[0]
+        assert store.drafts.find(campaign, id).setup.units[0].attributes == Scores(0, 0, 0, 2, 0, 0)

@@ -118,3 +118,17 @@ def test_a_types_odd_attribute_is_warned_of(gm, here):
         "usually has"
         in gm.post(f"{here}/entries", {"actions": [{"type": "enrol", "unit": hero}]})["warnings"][0]
     )
+
+
+def test_another_type_takes_the_place_of_all_that_came_from_the_first(gm):
+    gm.change_roster({"type": "enrol", "unit": {"id": "hana", "type": "samurai", "attributes": {"fate": 3}}})
+    edit(gm, type="onmyoji")
+    assert hana(gm)["name"] == "Onmyoji"
+    assert hana(gm)["attributes"] == {
+        "courage": -1,
+        "finesse": 1,
+        "physique": 0,
+        "wisdom": 2,
+        "presence": 0,
+        "fate": 3,
+    }
