@@ -31,7 +31,7 @@ class Form:
         self.files: dict[str, tuple[str, bytes]] = {}
         self.refusal: Rejected | None = None
         self.told = False
-        self.is_restored = False  # from what the browser had kept
+        self.restored = ""  # if it is what the browser had kept: "typed", or "sent" with no answer
         # What a refusal is worded from. The template notes the first two as it draws the form.
         self.controls: dict[str, Control] = {}
         self.titles: dict[str, str] = {}  # of rows
@@ -141,7 +141,7 @@ class Form:
         if "edit" not in self.data:
             return False
         edit = self.document("edit")
-        self.is_restored = "restored" in edit
+        self.restored = str(edit.get("restored", ""))
         if isinstance(path := edit.get("add"), str) and has_room(path):
             row = {"type": self.text(str(edit["tag"]))} if "tag" in edit else edit.get("row")
             if row != {"type": ""}:  # its menu was left blank

@@ -47,7 +47,7 @@ class Follower:
     def presses(self, words):
         with self.page.expect_navigation():
             self.button(words).tap()
-        assert self.page.evaluate("document.documentElement.scrollWidth") <= 360
+        self.page.wait_for_function("() => document.documentElement.scrollWidth <= 360")
         expect(self.page.locator(".refusal")).to_have_count(0)
 
     def taps(self, words, within="main"):

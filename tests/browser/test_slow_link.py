@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import add_steps, fill, follow, press, sees, send, unfold
+from tests.service.web.browsing import Browser
 from tests.support.table import elite, lord
 
 RAIN = {"type": "ruling", "reason": "Rain", "effects": [{"type": "refer", "target": "oni", "text": "Wet"}]}
@@ -272,3 +273,64 @@ def test_no_key_is_kept_and_leaving_forgets_the_rest(phone, gm, draft):
     unfold(page, "Leave this browser")
     send(page, "Forget the seat")
     assert "her father" not in page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_a_whisper_whose_listener_is_revoked_meanwhile_is_not_published(hana, gm, ford):
+    unfold(hana, "Whisper it")
+    hana.get_by_label("Goro's player").check()
+    post(hana).fill("Secret")
+    gm.send("DELETE", f"/campaigns/{gm.campaign}/seats/{ford.goro.id}").raise_for_status()
+    gm.declare(ford.log, RAIN)
+    expect(hana.locator("#announcer")).to_contain_text("Wet")
+    send(hana, "Post only")
+    expect(hana.get_by_role("alert")).to_contain_text("Only to")
+    assert not said(gm, ford) and post(hana).input_value() == "Secret"
+
+
+def test_a_post_whose_answer_was_lost_says_so_and_the_next_does_not_come_back(hana, gm, ford):
+    def lose_the_answer(route):
+        Browser(gm.server).http.post(
+            route.request.url, content=route.request.post_data, headers=route.request.all_headers()
+        )
+        route.fulfill(status=204)
+
+    hana.route(f"**{ford.url}", lose_the_answer, times=1)
+    post(hana).fill("First.")
+    with hana.expect_response(lambda response: response.status == 204):
+        hana.get_by_role("button", name="Post only").click(no_wait_after=True)
+    hana.reload()
+    sees(hana, "It may have arrived")
+    post(hana).fill("Second.")
+    send(hana, "Post only")
+    sees(hana, "had been sent once already")
+    send(hana, "Post only")
+    assert said(gm, ford) == ["First.", "Second."] and post(hana).input_value() == ""
+    expect(hana.locator("#unsent")).to_be_hidden()
+
+
+@pytest.mark.parametrize("unseen", ["step", "words"])
+def test_a_tap_sends_nothing_that_was_not_there_when_it_was_made(hana, gm, ford, unseen):
+    add_steps(hana, "Move to Ally Rear")
+    link = SlowLink(hana)
+    hana.reload() if unseen == "step" else press(hana, "Reserve Parry")
+    link.wait()
+    hana.locator("#send-end").click()
+    if unseen == "words":
+        post(hana).fill("Half a")
+    link.release()
+    expect(hana.locator("#announcer")).to_contain_text("Not sent")
+    assert gm.state(ford.log)["seq"] == 1
+
+
+def test_a_sent_post_comes_back_neither_by_going_back_nor_from_another_tab(hana):
+    post(hana).fill("Once.")
+    add_steps(other := another_tab(hana), "Reserve Parry")
+    other.close()
+    post(hana).fill("Once.")
+    send(hana, "Post only")
+    expect(steps(hana)).to_have_count(1)
+    assert post(hana).input_value() == ""
+    press(hana, "Remove step 1")
+    expect(steps(hana)).to_have_count(0)
+    hana.go_back()
+    expect(post(hana)).to_have_value("")

@@ -1,10 +1,11 @@
 // Forms with a script: rows and previews without a reload, the nonce, and no tap or letter lost on a slow link.
-import { discard, entriesOf, forgetSeat, keep, restore, unrestored } from "./keep.js";
+import { discard, entriesOf, forgetSeat, keep, restore, sent, unrestored } from "./keep.js";
 import { announce, announceTrouble, hush, inTurn, load, words } from "./page.js";
 import { patch } from "./patch.js";
 
 const PAUSE = 350; // milliseconds without typing, before a preview
 const underWay = new WeakMap(); // the edits of a form that the server has yet to draw
+const waitingToSend = new WeakMap(); // the button that was tapped meanwhile, unless more has been typed since
 let preview = null;
 
 // A form's own `id` may be one of its controls.
@@ -86,10 +87,12 @@ function focusAfter(form, { add, remove, open, move, by }) {
 async function sendWhenDrawn(form, button) {
   if (!underWay.has(form)) busy(form, null, () => redraw(form));
   const [edits, copy] = [underWay.get(form), button?.cloneNode() ?? document.createElement("button")];
-  announce(words.sending, true);
-  edits.sendsBy = copy;
+  const hasUnseenRows = unrestored.get(form)?.some(([name, value]) => value && !form.elements[name]);
+  announce(hasUnseenRows ? words.loading : words.sending, true);
+  waitingToSend.set(form, copy);
   await edits.done;
-  if (edits.failed || edits.sendsBy !== copy) return;
+  if (edits.failed || (waitingToSend.get(form) ?? copy) !== copy) return;
+  if (hasUnseenRows || !waitingToSend.delete(form)) return announce(words.unsent, true);
   form.append(Object.assign(copy, { id: "", hidden: true }));
   form.requestSubmit(copy);
   copy.remove();
@@ -109,7 +112,8 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("input", ({ target, target: { form } }) => {
   if (!form?.elements.key) return;
-  if (form.elements.shown) form.setAttribute("data-draft", ""); // it must now keep the version that it showed
+  form.setAttribute("data-draft", ""); // a live update now leaves it its controls, and the version that it showed
+  waitingToSend.delete(form);
   keep(form);
   if (!form.querySelector("[data-preview]") && !target.matches("[data-redraws]")) return;
   clearTimeout(preview);
@@ -133,5 +137,5 @@ if (document.querySelector("form[data-draft]")) history.replaceState(null, "", l
 for (const form of restore()) {
   form.setAttribute("data-draft", "");
   reveal(form);
-  busy(form, null, () => redraw(form, { restored: true }));
+  busy(form, null, () => redraw(form, { restored: sent.has(form) ? "sent" : "typed" }));
 }

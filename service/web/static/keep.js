@@ -12,7 +12,7 @@ const nameOf = (form) => PREFIX + form.dataset.keptAs;
 const formOf = (name) => [...document.forms].find((form) => nameOf(form) === name.split("#")[0]);
 const asDrawn = new Map(); // by a form's name: its entries as the server drew it
 const taken = new Map(); // by a form's name: the earlier record that it shows
-const sent = new WeakMap(); // a form's texts when it was sent
+export const sent = new WeakMap(); // a form's texts when it was sent
 export const unrestored = new WeakMap(); // a form's kept entries, until the server has drawn their rows
 
 // A browser may refuse to store anything. The page then works as it would without this.
@@ -30,6 +30,7 @@ function records() {
 }
 
 const write = (name, record) => storing(() => localStorage.setItem(name, JSON.stringify({ at: Date.now(), ...record })));
+const ownRecord = (form) => storing(() => sessionStorage.getItem(nameOf(form))); // the last that this tab wrote
 const forget = (name) => storing(() => localStorage.removeItem(name));
 
 // What the form holds, without files and passwords.
@@ -60,7 +61,7 @@ export function keep(form, isSent = false) {
   if (earlier && records().some((each) => each.name === earlier.name && each.at === earlier.at)) forget(earlier.name);
   if (stated(entries) === stated(asDrawn.get(name) ?? [])) return forget(name + THIS_PAGE);
   write(name + THIS_PAGE, { entries, texts, sent: sent.get(form) });
-  storing(() => sessionStorage.setItem(name, name + THIS_PAGE)); // so that a reload finds this tab's own
+  storing(() => sessionStorage.setItem(name, name + THIS_PAGE));
 }
 
 export function discard(form) {
@@ -73,12 +74,23 @@ export function forgetSeat(seat) {
 
 // What was typed while the answer was on its way has not been sent, so that much stays.
 function forgetWhatIsDone(givenBack) {
-  const answered = [document.cookie.match(/battlelog-sent=(\w+)/)?.[1], ...givenBack.map((form) => form.elements.key.value)];
+  const lastTaken = document.cookie.match(/battlelog-sent=(\w+)/)?.[1];
+  const refused = givenBack.map(ownRecord);
   for (const { name, at, entries, texts, sent } of records()) {
+    const isTaken = new URLSearchParams(entries).get("key") === lastTaken;
     const later = texts.filter((text) => sent && !sent.includes(text));
-    const isAnswered = answered.includes(new URLSearchParams(entries).get("key"));
-    if (isAnswered && later.length) write(name, { texts: later });
-    else if (isAnswered || !(Date.now() - at < LONGEST)) forget(name);
+    if (isTaken || refused.includes(name)) later.length ? write(name, { texts: later }) : forget(name);
+    else if (!(Date.now() - at < LONGEST)) forget(name);
+    if (isTaken && sent) forgetCopies(name, sent.filter((text) => !givenBack.some((form) => textsIn(form).includes(text))));
+  }
+}
+
+// Another tab may have taken up the same words.
+function forgetCopies(original, gone) {
+  for (const { name, ...record } of records()) {
+    if (name === original || name.split("#")[0] !== original.split("#")[0] || !record.texts.some((text) => gone.includes(text))) continue;
+    const entries = record.entries?.map(([name, value]) => [name, gone.includes(value) ? "" : value]);
+    write(name, { ...record, entries, texts: record.texts.filter((text) => !gone.includes(text)) });
   }
 }
 
@@ -94,6 +106,7 @@ function putBack(form, record) {
   }
   // A form whose answer was lost goes again as it was, and so cannot act twice.
   if (record.sent) for (const name of ["key", "nonce"]) form.elements[name].value = kept.get(name);
+  if (record.sent) sent.set(form, record.sent);
   taken.set(nameOf(form), record);
   unrestored.set(form, record.entries);
 }
@@ -107,7 +120,7 @@ export function restore() {
     if (!givenBack.includes(form)) {
       noteAsDrawn(form);
       const found = records().filter((each) => each.entries && formOf(each.name) === form);
-      if (found.length) putBack(form, found.find((each) => each.name === storing(() => sessionStorage.getItem(nameOf(form)))) ?? found[0]);
+      if (found.length) putBack(form, found.find((each) => each.name === ownRecord(form)) ?? found[0]);
     }
     if ([...form.querySelectorAll(FILLED_IN)].some((each) => givenBack.includes(form) || typedIn.has(each))) keep(form);
   }
