@@ -107,6 +107,13 @@ class Unknown(Malformed):
         return Unknown(field, self.what, self.name, self.known)
 
 
+def for_the_story(rejection: Rejected) -> str:
+    """Everybody reads why an action lapsed, and to them a field's path and a list of ids say nothing."""
+    if isinstance(rejection, Unknown):
+        return message("There is no such %(what)s.", what=rejection.what)
+    return rejection.detail
+
+
 def unknown(field: str, what: str, name: str, known: Iterable[str]) -> Malformed:
     return Unknown(field, what, name, known)
 

@@ -10,7 +10,7 @@ from domain.aggregates.field import Field
 from domain.aggregates.fight import Answered, Lapsed, Unit
 from domain.aggregates.prompts import Act, Prompt, Step
 from domain.aggregates.table import Table
-from domain.errors import Refused, Rejected
+from domain.errors import Refused, Rejected, for_the_story
 from domain.messages import message
 from domain.referee import (
     attack_quotes,
@@ -91,7 +91,7 @@ def _try(ref: Referee, act: Act, carry_out: Callable[[AnyAction], None], may_ref
             raise
         ref.field, ref.table, ref.acts, recorded = before
         del ref.facts[recorded:], ref.steps[:], ref.queue[:]
-        ref.record(Lapsed(act.action, rejection.detail))
+        ref.record(Lapsed(act.action, for_the_story(rejection)))
 
 
 def keep_count(ref: Referee) -> bool:

@@ -173,7 +173,7 @@ def test_only_its_owner_and_the_gm_read_a_plan_and_the_log_verifies_without_it()
         ([move("hana", "flank", when={"target": "ghost", "state": "out"})], "unknown-name", "when.target"),
         ([move("oni", "flank")], "plan-of-another", "Hana's plan"),
         ([attack("hana", "spears")], "own-side", "Breath 1, step 1"),
-        ([attack("hana", "oni", technique="kanabo")], "technique-unknown", "kanabo"),
+        ([attack("hana", "oni", technique="kanabo")], "technique-unknown", "Kanabo"),
         ([order("hana", "oni", "hold")], "not-a-squad", "individuals take no orders"),
         ([order("hana", "spears", "smoke-screen")], "no-tactic-slot", "Smoke Screen"),
         ([act("half_step", "hana", direction="in")], "only-in-duel", "duel"),

@@ -110,6 +110,7 @@ def abilities(campaign):
     table.rule({"type": "teach", "target": "hana", "techniques": ["brace"], "maneuvers": ["checking-stance"]})
     table.declare(act("stance", "hana", maneuver="checking-stance"), act("reserve", "hana"))
     table.declare(act("check", "hana", attribute="wisdom", target_number=11), attack("hana", "hana"))
+    table.declare(act("check", "hana", attribute="wisdom", target_number=11), order("hana", "oni", "hold"))
     return table
 
 
