@@ -158,6 +158,15 @@ def test_a_campaign_refuses_content_that_is_too_much_to_read(server, monkeypatch
     assert refused.status_code == 409 and "more content than a campaign can hold" in refused.json()["detail"]
 
 
+def test_a_document_with_too_many_fields_is_refused_as_it_is_read(server):
+    gm, setup = new_campaign(server), heavy.dense_content(spells=75)
+
+    for path, document in (("encounters", setup), ("content", setup["house_rules"])):
+        refused = gm.send("POST", f"/campaigns/{gm.campaign}/{path}", document)
+
+        assert refused.status_code == 413 and "40,000 fields" in refused.json()["detail"]
+
+
 def test_a_few_large_states_take_the_room_of_many_small_ones():
     small, large = (Table(heavy.crowd(size), seed=1).state for size in (2, 300))
     recent = RecentStates(100, 400_000)

@@ -144,8 +144,15 @@ def many_zones(**more):
     return setup | {"units": units, "map": {"zones": [{"id": id} for id in ids], "links": links}}
 
 
+def dense_content(spells=68, **more):
+    """Just within the limit on a document's fields."""
+    effects = [save(*[SCRATCH] * 10, target="target")] * 10
+    maneuvers = {f"spell-{n}": {"cost": 1, "effects": effects} for n in range(spells)}
+    return crowd(2, {"maneuvers": maneuvers}, {"maneuvers": ["spell-0"]}, **more)
+
+
 HEAVY = (
     seven_groups, chain_lightning, ten_nested_spells, tireless, plain_300, fifty_abilities, wide_spells,
     searching_tests, searching_marks, searching_auras, many_marks, onlookers, heavy_lull, many_questions, summons,
-    many_cues, many_zones,
+    many_cues, many_zones, dense_content,
 )  # fmt: skip
