@@ -8,19 +8,18 @@ from typing import Any, TypeVar, cast
 import msgspec
 from msgspec import inspect as shapes
 
-from domain import scalars, work
-from domain.errors import Malformed, TooLarge, printable
+from domain import scalars
+from domain.errors import Malformed, printable
 from domain.messages import message
 from domain.scalars import choice, fold
 from domain.spelling import Spelt, id_for, needs_an_id
 from domain.words import MAX_NUMBER
+from domain.work import spend
 
 T = TypeVar("T")
 # Puts ids for the names in a document, whose fields are in order by then and whose ids are each a Spelt.
 Naming = Callable[[Any], Any]
 MAX_NESTING = 20
-MAX_VALUES = 40_000  # what is read is then vetted and stored, and all three must fit in one request
-A_VALUE = 5  # units of work
 # A sheet that stands for itself, and is no edit or type: one of a list, or one that these actions bring.
 FIELDED = re.compile(r"(\b(units|squads)\[[0-9]+\])$")
 ENROLLING = ("enrol", "hire")
@@ -30,17 +29,7 @@ def read(
     data: object, kind: type[T], where: str = "", as_typed: bool = True, naming: Naming | None = None
 ) -> T:
     """`data` as a `kind`, or a Malformed that names the field."""
-    try:
-        with work.at_most(MAX_VALUES * A_VALUE):
-            tidy = _tidy(data, _shape(cast(Any, kind)), where, partial=False)
-    except work.Overrun:
-        if work.left() < 0:  # the request's own limit
-            raise
-        raise TooLarge(
-            message(
-                "A document may hold at most %(most)s fields and list items.", most=format(MAX_VALUES, ",")
-            )
-        ) from None
+    tidy = _tidy(data, _shape(cast(Any, kind)), where, partial=False)
     return msgspec.convert(_finished(naming(tidy) if naming else tidy, as_typed), kind)
 
 
@@ -63,6 +52,7 @@ def _shape(kind: Any) -> shapes.Type:
 
 
 def _tidy(value: Any, shape: shapes.Type, where: str, partial: bool) -> Any:
+    spend(4)
     match shape:
         case shapes.Metadata():
             return _annotated(value, shape, where, partial)
@@ -241,7 +231,6 @@ def _dictionary(given: dict[Any, Any], shape: shapes.DictType, where: str, parti
 def _mapping(value: Any, where: str) -> dict[Any, Any]:
     if not isinstance(value, dict):
         raise Malformed(where or "body", message("must be an object with named fields."))
-    work.spend(A_VALUE * len(value))
     return value
 
 
@@ -261,7 +250,6 @@ def _list(value: Any, where: str, least: int | None, most: int | None) -> list[A
             if least > 1
             else message("needs at least 1 item."),
         )
-    work.spend(A_VALUE * len(value))
     return list(value)
 
 

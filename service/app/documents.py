@@ -21,6 +21,7 @@ Format = Literal["json", "yaml", "toml"]
 MAX_BYTES = 1024 * 1024
 MAX_DEPTH = 32
 MAX_VALUES = 100_000
+MAX_FIELDS = 40_000  # they are then read, vetted and stored, and all that must fit in one request
 DOT_COST = 2  # each dot of a TOML key makes a table and a key
 
 # Nothing here backtracks, and a string needs no end, so each character is looked at once or twice.
@@ -68,6 +69,16 @@ def line_of(data: bytes, format: Format, field: str, value: str = "") -> int | N
 
 
 def parse(data: bytes, format: Format = "json") -> Any:
+    parts = [document := _parse(data, format)]
+    for part in parts:
+        parts += part.values() if isinstance(part, dict) else part if isinstance(part, list) else ()
+        if len(parts) - 1 > MAX_FIELDS:
+            most = f"{MAX_FIELDS:,}"
+            raise TooLarge(message("A document may hold at most %(most)s fields and list items.", most=most))
+    return document
+
+
+def _parse(data: bytes, format: Format) -> Any:
     if len(data) > MAX_BYTES:
         most = f"{MAX_BYTES:,}"
         raise TooLarge(message("A document may be at most %(most)s bytes.", most=most))
