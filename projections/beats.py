@@ -51,6 +51,9 @@ def beats_of(lines: Sequence[Line], name: Names) -> list[Beat]:
     """A line that no beat stands for is bookkeeping. If there is nothing else, the last deed is told all the same."""
     told: list[Beat | Deed] = []
     deed, idle, opens = None, None, any(isinstance(fact, table.Opened) for fact, _text in lines)
+    unsaid: tuple[type, ...] = OF_THE_SETUP if opens else ()
+    if not opens and any(isinstance(fact, fight.Joined | squad.Mustered) for fact, _text in lines):
+        unsaid = (table.PolicySet, fight.RulesSet)  # newcomers bring both
     for n, (fact, text) in enumerate(lines):
         if isinstance(fact, fight.Acted) and isinstance(fact.action, actions.EndBreath | actions.Pass):
             deed, idle = None, Beat(_("%(title)s.", title=_done(fact, name)), [n])
@@ -65,7 +68,7 @@ def beats_of(lines: Sequence[Line], name: Names) -> list[Beat]:
         elif deed and (result := _result(fact, deed, name)) is not None:
             deed.results += [result] * bool(result)
         else:
-            if not _is_bookkeeping(fact) and not (opens and isinstance(fact, OF_THE_SETUP)):
+            if not _is_bookkeeping(fact) and not isinstance(fact, unsaid):
                 told.append(Beat(text, [n]))
             if not isinstance(fact, fight.StatusChanged | fight.Triggered | fight.Befell | squad.Routed):
                 deed = None  # what follows is no longer its doing

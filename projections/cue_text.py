@@ -176,10 +176,11 @@ class CuePhrases(Phrases):
     def _arrival(self, sheet: UnitSheet | SquadSheet) -> str:
         types = "unit_types" if isinstance(sheet, UnitSheet) else "squad_types"
         id, count = sheet.id or sheet.roster, sheet.count or 1
-        who = (
-            written(sheet.name) or (called(id) if id else self.item(types, sheet.type or "")) or _("Somebody")
-        )
-        who = f"{who} ×{count}" if count > 1 else who
+        kind = self.item(types, sheet.type) if sheet.type else ""
+        who = written(sheet.name) or kind or (called(id) if id else _("Somebody"))
+        if count > 1:
+            is_squad = isinstance(sheet, SquadSheet)
+            who = _("%(num)s squads of %(who)s", num=count, who=who) if is_squad else f"{who} ×{count}"
         if not sheet.zone:
             return ngettext("%(who)s arrives", "%(who)s arrive", count, who=who)
         zone = self.role(sheet.zone)

@@ -17,6 +17,7 @@ RESULTS: dict[Result, str] = {
     "draw": N_("Nobody wins"),
     "undecided": N_("Undecided after %(rounds)s more rounds"),
 }
+NEVER_FIRES = N_("Nobody set it off, so these figures leave it out")
 FALLS = N_("Falls %(falls)s, dies %(dies)s")
 
 
@@ -50,8 +51,8 @@ def sections(forecasts: Sequence[Figures]) -> list[Section]:
         ("heroes", _("The heroes"), lambda each: _risks(each.heroes, FALLS)),
         ("foes", _("Their foes"), lambda each: _risks(each.foes, FALLS)),
         ("squads", _("Squads"), _squads),
-        ("objectives", _("Objectives met"), lambda each: _cues(each.objectives)),
-        ("cues", _("Cues that fire"), lambda each: _cues(each.cues)),
+        ("objectives", _("Objectives met"), lambda each: _cues(each.objectives, N_("Never met"))),
+        ("cues", _("Cues that fire"), lambda each: _cues(each.cues, NEVER_FIRES)),
     ]
     found = (Section(id, title, _paired([cells(each) for each in forecasts])) for id, title, cells in parts)
     return [section for section in found if section.rows]
@@ -77,12 +78,8 @@ def _paired(columns: list[Cells]) -> list[Row]:
 
 def _within(share: Chance, side: str = "") -> Cell:
     low, high = percent(share.low), percent(share.high)
-    return Cell(
-        _("%(share)s (%(low)s to %(high)s)", share=percent(share.share), low=low, high=high),
-        share,
-        None,
-        side,
-    )
+    text = _("%(share)s (%(low)s to %(high)s)", share=percent(share.share), low=low, high=high)
+    return Cell(low if low == high else text, share, None, side)
 
 
 def _results(figures: Figures, shown: set[str]) -> Cells:
@@ -119,7 +116,8 @@ def _squads(figures: Figures) -> Cells:
             yield from _risks(own, N_("Breaks %(falls)s, destroyed %(dies)s"))
 
 
-def _cues(cues: list[CueChance]) -> Cells:
+def _cues(cues: list[CueChance], never: str) -> Cells:
     for each in cues:
         name = with_subject(named(each.name), named(each.about or ""))
-        yield each.id, _("%(name)s (secret)", name=name) if each.secret else name, _within(each.fires)
+        cell = _within(each.fires) if each.fires.count else Cell(_(never), each.fires)
+        yield each.id, _("%(name)s (secret)", name=name) if each.secret else name, cell

@@ -28,7 +28,8 @@ VALUES = {
         challenge standstill ruling choice question begin row deflected redirected endless chosen
         conditions gear pools uses book house override target-first target-last
         enters leaves arrives fells attacks aimed-at hit is-hit miss stance-dropped
-        sound unsound not-a-log other-referee manual-dice rulings overrides fresh-dice new-anchors imports
+        incomplete signer secrets posts rules conducts order
+        sound unsound not-a-log other-referee manual-dice rulings overrides content fresh-dice new-anchors imports
         gm-for-player played-again withheld other-words sprung declare plan-step deadline import reanchor stall
         1 3 at_least at_most attribute attributes between blockade bonus bouts carried commander condition control
         controller cue cues dan defense_bonus direction distance effect effects energy_penalty fate_spent grade growth

@@ -26,6 +26,7 @@ from domain.log.secrets import Known, with_aside
 from domain.log.substance import substance
 from domain.log.withheld import withheld_from
 from domain.rules.released import standard_of
+from domain.rules.stock import STOCK
 from domain.words import Seat
 
 NOTABLE = {Rolled, Ruled, RulesSet, RolledBack, Sprung, ConductPlayed}
@@ -215,8 +216,11 @@ class Auditor:
                     topics.add("conducts")
                 case Ruled():
                     topics.add("rulings")
-                case RulesSet() if "override" in fact.rules.sources.values():
-                    topics.add("overrides")
+                case RulesSet():
+                    overrides = (path for path, source in fact.rules.sources.items() if source == "override")
+                    topics.update(
+                        "content" if _is_an_added_piece(path) else "overrides" for path in overrides
+                    )
                 case RolledBack(dice="fresh"):
                     topics.add("fresh-dice")
         if by_the_gm and body.seat:
@@ -261,3 +265,8 @@ def _known_for(state: Encounter, entry: Entry) -> Known:
         digest = digest or fact.digest
     shown = (fact.secret for fact in facts_in(entry, Sprung) if fact.secret.prepared.seq <= secrets.withheld)
     return Known((*secrets.cues, *shown), digest)
+
+
+def _is_an_added_piece(path: str) -> bool:
+    section, _, id = path.partition(".")
+    return section in STOCK and "." not in id and id not in STOCK[section]

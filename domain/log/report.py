@@ -11,8 +11,8 @@ from domain.words import Value
 Verdict = Literal["sound", "incomplete", "unsound", "not-a-log", "other-referee"]
 Gap = Literal["signer", "secrets", "posts", "rules"]
 Topic = Literal[
-    "manual-dice", "rulings", "overrides", "fresh-dice", "new-anchors", "imports", "gm-for-player", "played-again",
-    "withheld", "other-words", "sprung", "conducts",
+    "manual-dice", "rulings", "overrides", "content", "fresh-dice", "new-anchors", "imports", "gm-for-player",
+    "played-again", "withheld", "other-words", "sprung", "conducts",
 ]  # fmt: skip
 MOST_LISTED = 12
 HOW_TO_CHECK: dict[Gap, str] = {

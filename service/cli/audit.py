@@ -37,6 +37,7 @@ NOTES: dict[Topic, str] = {
     "manual-dice": "Manual dice, which nothing proves",
     "rulings": "Rulings by the GM",
     "overrides": "House rules that override the standard ruleset",
+    "content": "Classes, foes and other pieces beyond the standard ones, published or the GM's",
     "fresh-dice": "Rollbacks with fresh dice",
     "new-anchors": "A new anchor for the dice chain (an import or a reanchor)",
     "imports": "An import from another server",

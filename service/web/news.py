@@ -31,7 +31,7 @@ def news_since(seen: int, reader: Reader, recent: list[Told], state: StateView) 
     if len(lines) > FEW:
         own = [line for entry in new[:1] if entry.seat and entry.seat.id == seat.id for line in _lines(entry)]
         changes = changes_for(reader.turn().own, before, state, reader.name)
-        lines = [*own[-FEW:], *changes] if changes else list(dict.fromkeys([*own[-FEW:], *lines[-FEW:]]))
+        lines = [*own[:FEW], *changes] if changes else list(dict.fromkeys([*own[-FEW:], *lines[-FEW:]]))
     return News(lines, state.seq - seen, changed(before, state))
 
 

@@ -66,6 +66,7 @@ def test_the_arc_plays_through_with_no_ruling(phone, server, seeded_server_dice)
     player = phone(f"/join/{aiko.token}")
     player.add_init_script("crypto.getRandomValues = (bytes) => bytes")
 
+    rests = 0
     for name, secret in STORY.items():
         host.goto(f"/campaigns/{campaign}")
         follow(host, name)
@@ -96,5 +97,8 @@ def test_the_arc_plays_through_with_no_ruling(phone, server, seeded_server_dice)
         ]
         assert [action["type"] for each in by_the_gm for action in each["actions"]] == ["seal"]
         host.goto(f"/campaigns/{campaign}/roster")
-        unfold(host, "A rest")
-        send(host, "Rest")
+        if host.locator("summary", has_text="A rest").count():  # it is offered only if somebody needs one
+            unfold(host, "A rest")
+            send(host, "Rest")
+            rests += 1
+    assert rests

@@ -78,7 +78,9 @@ def prepare_an_ambush(gm):
     gm.presses("Forecast it")
     gm.presses("Forecast it")
     expect(gm.page.locator("table.forecast").first).to_be_visible(timeout=240_000)
+    gm.reads("Nobody set it off")
     gm.presses("Back to the draft")
+    gm.reads("2 squads of Orcs arrive in Flank")
     gm.presses("Begin it")
 
 
@@ -152,8 +154,10 @@ def spring_the_ambush_and_hand_over(players):
     player = whose_move(players)
     go_to(player, "Flank")
     player.presses("Send and end the breath")
+    player.reads("An ambush, set off by")
     player = whose_move(players)
-    player.reads(re.compile("Orcs 2 .* (hit|miss)"))  # by their conduct, since the GM has done nothing
+    assert "has a new policy" not in player.page.locator("main").inner_text()
+    player.reads(re.compile("Orcs 2.* against "))  # by their conduct, since the GM has done nothing
     player.presses("Plans")
     player.reads("Policies for")
     player.guide.names("Then: Wary")
@@ -196,6 +200,7 @@ def test_both_guides_lead_to_a_sealed_battle_whose_export_verifies(phone, tmp_pa
     monkeypatch.chdir(tmp_path)
     verified = CliRunner().invoke(app, shlex.split(command)[1:])
     assert verified.exit_code == 0, verified.output
+    assert "House rules" not in verified.output and "beyond the standard ones" in verified.output
     gm.taps("The river war", "header")
     gm.presses("My seat")
     assert not running.unused and not playing.unused

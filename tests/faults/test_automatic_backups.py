@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from service.store import migrations, schema
+from service.store import migrations
 from service.store.opening import open_database
 from service.store.store import Store
 from tests.faults.aftermath import battlelog, contents, lines_in, overwrite, sql
@@ -96,7 +96,7 @@ def test_without_that_backup_there_is_no_upgrade(old, monkeypatch, tmp_path):
 
 def test_what_an_interrupted_upgrade_has_added_stays_out_of_the_backup(old, tmp_path):
     with closing(open_database(old.db)) as db:
-        migrations.MIGRATIONS[schema.VERSION](db)
+        migrations.MIGRATIONS[6](db)  # the step that adds columns
     battlelog("backup", "copy", "--db", old.db)
     assert shape((tmp_path / "copy").read_bytes()) == shape(old.own_backup)
 

@@ -20,8 +20,12 @@ document.addEventListener("click", async (event) => {
   if (!button) return;
   const source = document.getElementById(button.dataset.copy);
   source.select();
-  if (navigator.clipboard) await navigator.clipboard.writeText(source.value);
-  else document.execCommand("copy"); // the clipboard's own interface needs https
+  try {
+    await navigator.clipboard.writeText(source.value);
+  } catch {
+    // The clipboard's own interface needs https and permission. If this fails too, the text stays selected.
+    if (!document.execCommand("copy")) return;
+  }
   announce((button.textContent = words.copied));
 });
 

@@ -225,7 +225,9 @@ class Walk:
 
     def send(self, typed):
         """What is stored for it, or None if it is refused. Without the record, each try stands alone."""
-        unique = {"key": secrets.token_hex(8), "after": [], "previewed": []}
+        unique = {"key": secrets.token_hex(8), "after": []}
+        if "actions.0.to" in typed:  # as once the page has shown what that would void
+            unique["previewed"] = typed["actions.0.to"]
         pairs = self.page.filled(
             self.form, self.base | unique | typed | ({"shown": []} if self.form == "plan" else {})
         )
