@@ -10,12 +10,12 @@ from domain.referee.domination import contributions, domination, is_blockaded
 from domain.sheets import MapSheet
 from domain.words import SIDES, Side, Source, ZoneKind, opposing
 from projections.affording import afforded, for_as_many
-from projections.i18n import translated
-from projections.names import Names, names_in
-from projections.sheet import AbilityView, abilities_of
-from projections.state import DuelView, LeftOut, duel_view
+from projections.describe.wording import is_told, mark_text
+from projections.language.i18n import translated
+from projections.language.names import Names, names_in
+from projections.state.sheet import AbilityView, abilities_of
+from projections.state.state import DuelView, LeftOut, duel_view
 from projections.view import View
-from projections.wording import is_told, mark_text
 
 
 class ContributionView(View):

@@ -6,9 +6,9 @@ from importlib.resources import files
 from babel.core import negotiate_locale
 from babel.messages.pofile import read_po
 
-from projections.i18n import CONTEXT, ENGLISH, Language, switch_to
-from projections.templates import Templates
-from projections.vocabulary import WORDS
+from projections.language.i18n import CONTEXT, ENGLISH, Language, switch_to
+from projections.language.templates import Templates
+from projections.language.vocabulary import WORDS
 
 LANGUAGES = {"en": "English", "ja": "日本語", "ko": "한국어"}
 STORED = "The referee's own words, which are found again in a log or a refusal by their English."

@@ -6,8 +6,8 @@ from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
-from projections.i18n import SHIPPED
-from projections.vocabulary import WORDS
+from projections.language.i18n import SHIPPED
+from projections.language.vocabulary import WORDS
 from service.languages import LANGUAGES, STORED
 from tests.shipped import shipped
 
@@ -50,7 +50,7 @@ def phrases():
                 for _, english, _, _ in extract_from_file(method, path, {"shipped": None}):
                     yield english, SHIPPED, place, False
     for (sense, _), english in WORDS.items():
-        yield english, sense, "projections/vocabulary.py", False
+        yield english, sense, "projections/language/vocabulary.py", False
     for english, place in shipped():
         yield english, SHIPPED, place, False
 

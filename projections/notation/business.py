@@ -4,13 +4,13 @@ from typing import Any
 
 from domain.actions import Answer, Dispute, FreeCheck, Rollback
 from domain.log.rollback import last_move
-from projections.i18n import _
+from projections.language.i18n import _
+from projections.language.vocabulary import listed
 from projections.notation import refusals, vocabulary
 from projections.notation.naming import Index, gist
 from projections.notation.scope import Attempt, Scope, also, miss
 from projections.notation.writing import write_for_reader
-from projections.prompts import PromptView
-from projections.vocabulary import listed
+from projections.turn.prompts import PromptView
 
 WITHOUT_A_NO = ("choice", "question", "lull", "begin", "ruling", "standstill")
 

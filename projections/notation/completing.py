@@ -10,7 +10,7 @@ from domain.errors import Malformed
 from domain.log.encounter import Encounter
 from domain.spelling import key_of
 from domain.words import Seat
-from projections.i18n import language
+from projections.language.i18n import language
 from projections.notation.naming import gist
 from projections.notation.reading import read_line
 from projections.notation.scope import Scope

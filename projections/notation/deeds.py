@@ -12,7 +12,7 @@ from domain.errors import printable
 from domain.referee.orders import DROP_STANCE
 from domain.spelling import folded, key_of
 from domain.words import opposing
-from projections.i18n import _
+from projections.language.i18n import _
 from projections.notation import refusals
 from projections.notation.naming import Index
 from projections.notation.patterns import NUMBERS, Slot

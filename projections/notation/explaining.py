@@ -8,13 +8,13 @@ from domain.log.encounter import Encounter
 from domain.rules.rulebook import name_of
 from domain.rules.when import When
 from domain.words import titled
-from projections.i18n import N_, _, named
-from projections.names import one_line
-from projections.phrases import Phrases
-from projections.prompts import prompts_view
+from projections.describe.phrases import Phrases
+from projections.describe.wording import Names, declared_text, deed_text, sentences, signed
+from projections.language.i18n import N_, _, named
+from projections.language.names import one_line
+from projections.language.vocabulary import listed, word
+from projections.turn.prompts import prompts_view
 from projections.view import View
-from projections.vocabulary import listed, word
-from projections.wording import Names, declared_text, deed_text, sentences, signed
 
 DEED = N_("%(name)s: %(deed)s.")
 FALLS_BACK = N_("If that target is out, it falls back on %(names)s.")

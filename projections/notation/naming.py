@@ -10,12 +10,12 @@ from itertools import accumulate
 
 from domain.errors import Malformed, printable
 from domain.spelling import folded, key_of, plain, strokes_of
-from projections.i18n import _
+from projections.language.i18n import _
+from projections.language.vocabulary import listed
 from projections.notation import refusals
 from projections.notation.refusals import refusal
 from projections.notation.tokens import UNSPACED
 from projections.notation.vocabulary import ARTICLES
-from projections.vocabulary import listed
 
 MAX_CHOICES = 12
 MAX_PART = 40  # letters. A part of a name begins within so many, and is no longer

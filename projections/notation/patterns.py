@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from projections.i18n import _
+from projections.language.i18n import _
 from projections.notation import refusals, vocabulary
 from projections.notation.refusals import refusal
 from projections.notation.tokens import Gap, Token, prose_of, text_of, tokens_of

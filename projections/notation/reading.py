@@ -30,7 +30,8 @@ from domain.reading import read
 from domain.referee.ranking import as_aimed
 from domain.spelling import folded
 from domain.words import MAX_ACTIONS, MAX_LINE, Seat
-from projections.i18n import _, language
+from projections.language.i18n import _, language
+from projections.language.vocabulary import listed
 from projections.notation import business, deeds, refusals, vocabulary
 from projections.notation.naming import ambiguous, gist
 from projections.notation.patterns import Reading, readings_of
@@ -38,7 +39,6 @@ from projections.notation.refusals import refusal
 from projections.notation.scope import Attempt, Miss, Scope, miss
 from projections.notation.tokens import LAST_STOP, Gap, Token, as_one, text_of, tokens_of
 from projections.notation.writing import write_for_reader
-from projections.vocabulary import listed
 
 MAX_STEP = 120  # tokens
 MAX_JOINED = 5  # how many pieces between commas one step may have

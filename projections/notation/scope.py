@@ -15,13 +15,13 @@ from domain.referee.maneuvers import maneuvers_of
 from domain.rules.content import Content
 from domain.rules.rulebook import name_of
 from domain.words import Seat, titled
-from projections.i18n import _, named
-from projections.names import names_in
+from projections.language.i18n import _, named
+from projections.language.names import names_in
 from projections.notation import refusals, vocabulary
 from projections.notation.naming import Fit, Index
 from projections.notation.patterns import Budget, Reading, Slot
 from projections.notation.refusals import refusal
-from projections.prompts import PromptView, prompts_view
+from projections.turn.prompts import PromptView, prompts_view
 
 
 class Miss(Exception):

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from domain import actions
 from domain.actions import Answer, Costly, Order
 from domain.referee.orders import DROP_STANCE
-from projections.i18n import language
-from projections.korean import PARTICLES, with_particles
+from projections.language.i18n import language
+from projections.language.korean import PARTICLES, with_particles
+from projections.language.vocabulary import word
 from projections.notation.patterns import keywords
 from projections.notation.scope import Scope
-from projections.vocabulary import word
 
 # In English, Japanese and Korean. They must fit the patterns of vocabulary.py, and so are not in the catalogues.
 # `it` is the line so far, and `x` a name or a word.

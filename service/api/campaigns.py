@@ -10,10 +10,10 @@ from domain.rules.rulebook import Rulebook, standard
 from domain.rules.ruleset import HouseRules
 from domain.sheets import Setup
 from domain.words import Seat
-from projections.overview import Card
-from projections.roster import RosterEntryView, RosterView, ServiceRecord
+from projections.campaign.roster import RosterEntryView, RosterView, ServiceRecord
 from projections.view import View
-from projections.waiting import Waiting
+from projections.waits.overview import Card
+from projections.waits.waiting import Waiting
 from service.api.calls import After, Call, Limit, answer, the_gm
 from service.api.schema import DOCUMENTS, described
 from service.app import documents, shelf

@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 
 from domain.errors import ON_LINE
 from domain.sheets import Setup
-from projections.i18n import _
+from projections.language.i18n import _
 from projections.view import View
 from service.api.calls import LARGEST, Call, answer, the_gm
 from service.api.campaigns import Begun

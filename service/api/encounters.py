@@ -11,14 +11,14 @@ from domain.aggregates.rolls import Outcome as RollOutcome
 from domain.aggregates.rolls import Purpose
 from domain.aggregates.table import GM
 from domain.rules.rulebook import Rulebook
-from projections.escaping import Format
-from projections.excerpts import with_excerpts
-from projections.history import EntryView
-from projections.luck import Luck
-from projections.preview import Preview
-from projections.rolls import ListedRoll, RollRecord
-from projections.state import StateView
-from projections.transcript import Transcript
+from projections.history.history import EntryView
+from projections.rolls.luck import Luck
+from projections.rolls.rolls import ListedRoll, RollRecord
+from projections.state.excerpts import with_excerpts
+from projections.state.state import StateView
+from projections.transcript.escaping import Format
+from projections.transcript.transcript import Transcript
+from projections.turn.preview import Preview
 from projections.view import View
 from projections.zones import ZonesView
 from service.api.calls import LARGEST, After, At, Call, Limit, Work, answer

@@ -12,7 +12,7 @@ from msgspec.structs import astuple
 from domain.errors import Forbidden, Malformed, Refused
 from domain.messages import message
 from domain.words import Value
-from projections.i18n import translated
+from projections.language.i18n import translated
 from projections.view import View
 from service.app import addresses
 from service.app.addresses import KINDS

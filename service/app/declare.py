@@ -14,11 +14,11 @@ from domain.log.scribe import within_budget
 from domain.messages import message
 from domain.words import MAX_LINE
 from projections import notation
-from projections.history import EntryView, entry_view
+from projections.history.history import EntryView, entry_view
 from projections.notation import Completion, LineView
-from projections.preview import Preview, preview
 from projections.sight import Sight
-from projections.state import StateView, state_view
+from projections.state.state import StateView, state_view
+from projections.turn.preview import Preview, preview
 from projections.view import View
 from service.app import by_name, shelf, validation, vetting
 from service.app.caller import Caller

@@ -12,8 +12,8 @@ from domain.campaign.actions import RosterDeclaration
 from domain.messages import shipped
 from domain.reading import read
 from domain.sheets import Setup
-from projections.history import EntryView
-from projections.state import StateView
+from projections.history.history import EntryView
+from projections.state.state import StateView
 from service.app.caller import Caller
 from service.app.campaigns import NewCampaign
 from service.app.queries import Reader

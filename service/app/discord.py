@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from domain.errors import Forbidden, Malformed, Refused
 from domain.log.entry import stamp
 from domain.messages import message
-from projections.history import EntryView
-from projections.i18n import named, translated
+from projections.history.history import EntryView
+from projections.language.i18n import named, translated
 from projections.view import View
 from service.app.caller import Caller
 from service.app.idempotency import NO_KEY, Key, Once

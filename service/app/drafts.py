@@ -15,7 +15,7 @@ from domain.messages import message
 from domain.reading import Naming, read
 from domain.sheets import Setup, UnitSheets
 from domain.words import MAX_NAME, Seq, Slug, Value
-from projections.i18n import translated
+from projections.language.i18n import translated
 from projections.view import View
 from service.app import by_name, documents, setups, validation
 from service.app.caller import Caller

@@ -19,10 +19,10 @@ from domain.messages import message
 from domain.rules.rulebook import standard
 from domain.sheets import Setup
 from domain.words import Name, Seat, Value
-from projections.forecast import Figures, moments
-from projections.names import names_in
+from projections.forecast.forecast import Figures, moments
+from projections.language.names import names_in
 from projections.sight import Sight
-from projections.state import StateView, state_view
+from projections.state.state import StateView, state_view
 from projections.view import View
 from projections.zones import ZonesView, zones_view
 from service.app import by_name, shelf, validation, vetting

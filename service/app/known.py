@@ -14,8 +14,8 @@ from domain.rules.in_play import SECTIONS
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.spelling import id_for, key_of, needs_an_id, spelled_out
-from projections.i18n import named, reading_in
-from projections.names import names_in
+from projections.language.i18n import named, reading_in
+from projections.language.names import names_in
 from service.app import shelf
 from service.languages import LANGUAGES, spoken
 

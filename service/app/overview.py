@@ -7,8 +7,8 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from domain.log.encounter import Encounter
-from projections.overview import Card
-from projections.waiting import Waiting, with_revoked
+from projections.waits.overview import Card
+from projections.waits.waiting import Waiting, with_revoked
 from service.app.caller import Caller
 from service.app.queries import names_at
 from service.errors import StoreAway, Unreadable

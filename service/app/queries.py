@@ -22,27 +22,28 @@ from domain.log.rollback import is_their_own_to_undo, last_move, voidable
 from domain.messages import message
 from domain.rules.rulebook import Rulebook
 from domain.words import MAX_LIST, Seat
-from projections import notation, summary
-from projections.barred import Barred, barred_for
-from projections.disputes import Disputes, disputes_of
-from projections.escaping import Format
-from projections.excerpts import with_excerpts
-from projections.history import EntryView, PlayedFor, Told, entry_view, told
-from projections.legal import Legal
-from projections.luck import Luck, luck_from
-from projections.names import names_in
-from projections.overview import Heading, heading_of
-from projections.own_names import use_names_of
-from projections.planning import plannable
-from projections.preview import Preview
-from projections.rolls import ListedRoll, RollRecord, roll_record
+from projections import notation
+from projections.describe.wording import Names
+from projections.history.history import EntryView, PlayedFor, Told, entry_view, told
+from projections.language.names import names_in
+from projections.language.own_names import use_names_of
+from projections.rolls.disputes import Disputes, disputes_of
+from projections.rolls.luck import Luck, luck_from
+from projections.rolls.rolls import ListedRoll, RollRecord, roll_record
 from projections.sight import ONLOOKER, Sight
-from projections.state import StateView, state_view
-from projections.transcript import Transcript, transcript
-from projections.turn import TurnView, following, turn_view
+from projections.state.excerpts import with_excerpts
+from projections.state.state import StateView, state_view
+from projections.transcript import summary
+from projections.transcript.escaping import Format
+from projections.transcript.transcript import Transcript, transcript
+from projections.turn.barred import Barred, barred_for
+from projections.turn.legal import Legal
+from projections.turn.planning import plannable
+from projections.turn.preview import Preview
+from projections.turn.turn import TurnView, following, turn_view
 from projections.view import View
-from projections.waiting import Waiting, with_revoked
-from projections.wording import Names
+from projections.waits.overview import Heading, heading_of
+from projections.waits.waiting import Waiting, with_revoked
 from projections.zones import ZonesView, zones_view
 from service.app import validation
 from service.app.caller import Caller

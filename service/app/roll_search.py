@@ -7,9 +7,9 @@ from domain.aggregates.rolls import Roll
 from domain.log.encounter import Encounter
 from domain.log.past import Past
 from domain.log.timeline import Timeline
-from projections.roll_list import ListedRoll, listed
-from projections.story import rolls_in
-from projections.wording import Names
+from projections.describe.wording import Names
+from projections.history.story import rolls_in
+from projections.rolls.roll_list import ListedRoll, listed
 from service.store.rolls import Position, RollFilter, RollIndex, RollRow
 
 ENTRIES_AT_ONCE = 32

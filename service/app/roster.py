@@ -15,10 +15,7 @@ from domain.rules import in_play
 from domain.rules.resolving import resolved
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
-from projections.i18n import named
-from projections.names import one_line
-from projections.own_names import use_names_at
-from projections.roster import (
+from projections.campaign.roster import (
     RosterEntryView,
     RosterView,
     ServiceRecord,
@@ -26,10 +23,13 @@ from projections.roster import (
     roster_view,
     service_record,
 )
-from projections.sheet import AbilityView, abilities_at_home
+from projections.campaign.warnings import roster_warnings
+from projections.language.i18n import named
+from projections.language.names import one_line
+from projections.language.own_names import use_names_at
 from projections.sight import Sight
+from projections.state.sheet import AbilityView, abilities_at_home
 from projections.view import View
-from projections.warnings import roster_warnings
 from service.app import by_name, setups, shelf, validation, vetting
 from service.app.caller import Caller
 from service.app.catalogue import Catalogue

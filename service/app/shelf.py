@@ -19,7 +19,7 @@ from domain.rules.checking import SHELVES
 from domain.rules.in_play import SECTIONS, Items, Key
 from domain.rules.rulebook import Rulebook, merged, name_of, standard
 from domain.rules.ruleset import HouseRules, Ruleset
-from projections.abilities import sentence
+from projections.describe.abilities import sentence
 from projections.view import View
 from service.app import documents
 

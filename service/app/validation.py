@@ -11,7 +11,7 @@ from domain.errors import Malformed, NotFound, about, look_up
 from domain.messages import message
 from domain.rules.checking import nodes
 from domain.sheets import Setup, Sheet
-from projections.warnings import setup_warnings
+from projections.campaign.warnings import setup_warnings
 from service.app.catalogue import Catalogue
 from service.store.seats import SeatView
 from service.store.store import Store

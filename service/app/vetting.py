@@ -13,7 +13,7 @@ from domain.vetting.parts import Part
 from domain.vetting.sense import check_sense
 from domain.vetting.vet import doubts_about, vet
 from domain.vetting.words import Words, asked_in, check_words, on_the_field
-from projections.i18n import _
+from projections.language.i18n import _
 from service.app import shelf
 
 

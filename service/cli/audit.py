@@ -19,10 +19,10 @@ from domain.log.past import hidden_in
 from domain.log.report import Report, Topic, Verdict, listed
 from domain.log.timeline import Timeline
 from domain.words import Seat
-from projections.history import entry_view
-from projections.names import names_in
+from projections.history.history import entry_view
+from projections.language.names import names_in
 from projections.sight import Sight
-from projections.summary import field_lines, next_line
+from projections.transcript.summary import field_lines, next_line
 from service.cli.common import fail
 
 File = Annotated[Path, typer.Argument(help="An export, or - for standard input.", allow_dash=True)]

@@ -19,7 +19,7 @@ from domain.sheets import Setup
 from service.cli.common import fail
 
 if TYPE_CHECKING:
-    from projections.forecast import Figures
+    from projections.forecast.forecast import Figures
 
 
 def simulate(
@@ -37,7 +37,7 @@ def simulate(
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
     """Forecast a fight, by playing it many times with everybody on a conduct."""
-    from projections.forecast import moments
+    from projections.forecast.forecast import moments
 
     if any("=" not in each for each in conduct or ()):
         fail("--conduct takes a side or a unit and its conduct, such as enemy=wary.", 2)
@@ -88,7 +88,7 @@ def _scenario(path: Path, seed: int, conducts: dict[str, str]) -> Scenario:
 
 
 def _figures(scenario: Scenario, runs: int, cores: int) -> "Figures":
-    from projections.forecast import Tally
+    from projections.forecast.forecast import Tally
     from service.workers.runners import RunnerLost, Runners
 
     tally, console = Tally(scenario), Console(stderr=True)
@@ -109,7 +109,7 @@ def _figures(scenario: Scenario, runs: int, cores: int) -> "Figures":
 
 
 def _print(names: list[str], figures: list["Figures"]) -> None:
-    from projections.forecast_text import CAVEAT, sections
+    from projections.forecast.forecast_text import CAVEAT, sections
 
     console = Console(file=sys.stdout, highlight=False)
     table = Table("", *(Column(Text(name)) for name in names), box=None, pad_edge=False)

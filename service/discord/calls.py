@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from domain.errors import Forbidden, NotFound, Refused, Rejected
-from projections.i18n import _
+from projections.language.i18n import _
 from service.app.caller import Caller
 from service.app.discord import Thread
 from service.app.idempotency import Key

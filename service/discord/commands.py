@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from domain.errors import Malformed, NotFound, Refused, Rejected
-from projections.i18n import _, reading_in, translated
-from projections.layout import units
+from projections.language.i18n import _, reading_in, translated
+from projections.transcript.layout import units
 from service.discord import records, seating, turn, typed, unsent, whispers, words
 from service.discord.calls import Call
 from service.discord.declaring import FIELDS

@@ -6,9 +6,9 @@ from typing import Any
 from domain.actions import Declaration, Rollback
 from domain.errors import Rejected
 from domain.reading import read
-from projections.i18n import _
-from projections.layout import Row
+from projections.language.i18n import _
 from projections.sight import ONLOOKER
+from projections.transcript.layout import Row
 from service.app.caller import Caller
 from service.app.idempotency import Key
 from service.app.queries import Reader

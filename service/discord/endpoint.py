@@ -15,7 +15,7 @@ from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 
 from domain.errors import NotFound
-from projections.i18n import _
+from projections.language.i18n import _
 from service.discord import commands, turn, unsent, words
 from service.discord.calls import Call
 from service.discord.interactions import AUTOCOMPLETE, EPHEMERAL, PING, Interaction, verified

@@ -20,13 +20,13 @@ from domain.actions import (
     Threaten,
     Yield,
 )
-from projections.i18n import _, named, translated
-from projections.layout import Row
-from projections.legal import Ahead, Legal
-from projections.preview import ActionPreview, Preview
-from projections.state import StateView
-from projections.turn import BreathView
-from projections.wording import Names, percent, signed
+from projections.describe.wording import Names, percent, signed
+from projections.language.i18n import _, named, translated
+from projections.state.state import StateView
+from projections.transcript.layout import Row
+from projections.turn.legal import Ahead, Legal
+from projections.turn.preview import ActionPreview, Preview
+from projections.turn.turn import BreathView
 from service.app.queries import Reader
 from service.discord import whispers, words
 from service.discord.calls import Call

@@ -10,10 +10,10 @@ from domain.actions import Declaration
 from domain.errors import NotFound
 from domain.messages import message
 from domain.spelling import folded
-from projections.i18n import _, named, translated
-from projections.layout import Row
-from projections.rolls import Origin, RollRecord
-from projections.wording import RESOLUTIONS, percent, signed
+from projections.describe.wording import RESOLUTIONS, percent, signed
+from projections.language.i18n import _, named, translated
+from projections.rolls.rolls import Origin, RollRecord
+from projections.transcript.layout import Row
 from service.discord import words
 from service.discord.calls import Call
 from service.discord.declaring import declaration_of, declare

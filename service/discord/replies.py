@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from domain.spelling import folded
-from projections.i18n import _
-from projections.layout import Block, Kind, Row, content, packed, rows_of
+from projections.language.i18n import _
+from projections.transcript.layout import Block, Kind, Row, content, packed, rows_of
 from service.discord import words
 from service.notices.components import Choice, Component, Control, button, row
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from domain.errors import Forbidden, NotFound
 from domain.spelling import folded
-from projections.i18n import _, named
-from projections.overview import Card
+from projections.language.i18n import _, named
+from projections.waits.overview import Card
 from service.app.caller import Caller
 from service.discord import words
 from service.discord.calls import Call

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from domain.actions import Action, Answer, Declaration, Deed, EndBreath
 from domain.errors import Forbidden, Refused
-from projections.i18n import _
+from projections.language.i18n import _
 from service.app.idempotency import Key
 from service.discord import unsent, words
 from service.discord.calls import Call

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from domain.actions import Plan, Yield
 from domain.errors import Malformed, Rejected
-from projections.i18n import _
-from projections.layout import Row
+from projections.language.i18n import _
 from projections.notation import split_last, write_for_reader
+from projections.transcript.layout import Row
 from service.app.queries import Reader
 from service.discord import words
 from service.discord.calls import Call

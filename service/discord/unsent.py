@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from domain.errors import NotFound
-from projections.i18n import _
+from projections.language.i18n import _
 from service.app.discord import Unsent
 from service.discord import words
 from service.discord.calls import Call

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from projections.history import EntryView
-from projections.i18n import _
-from projections.layout import Row, packed
+from projections.history.history import EntryView
+from projections.language.i18n import _
+from projections.transcript.layout import Row, packed
 from service.discord import words
 from service.discord.calls import Call
 from service.discord.replies import Reply, lines, paged

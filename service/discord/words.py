@@ -1,6 +1,6 @@
 """All that the commands and their replies say in words of their own. Each is translated where it is used."""
 
-from projections.i18n import N_, pgettext
+from projections.language.i18n import N_, pgettext
 
 # The commands and their options, in at most 100 characters each
 LINK = N_("Play as your battlelog seat from this Discord account")

@@ -3,7 +3,7 @@
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from projections.i18n import reading_in
+from projections.language.i18n import reading_in
 from service.languages import accepted, spoken
 
 

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from domain.errors import Forbidden, Malformed, NotFound, Refused, Rejected, TooLarge
 from domain.messages import message
 from domain.words import Value
-from projections.i18n import translated
+from projections.language.i18n import translated
 from service.errors import StoreAway, TooFast, Unauthorized, Unreadable
 
 

@@ -12,7 +12,7 @@ from starlette.types import Receive, Scope, Send
 
 from domain.errors import Rejected
 from domain.messages import message
-from projections.history import EntryView
+from projections.history.history import EntryView
 from service.app.caller import Caller
 from service.app.queries import Reader
 from service.errors import StoreAway, TooFast

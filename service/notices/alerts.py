@@ -6,9 +6,9 @@ from domain.aggregates.fight import Lapsed
 from domain.aggregates.table import GM, PlanPaused, TimedOut
 from domain.log.entry import Entry
 from domain.words import Seat
-from projections.i18n import N_, _, ngettext, translated
-from projections.story import ALARMS
-from projections.wording import declared_text, one_line
+from projections.describe.wording import declared_text, one_line
+from projections.history.story import ALARMS
+from projections.language.i18n import N_, _, ngettext, translated
 from service.app.queries import Reader
 
 MOST_ENTRIES = 2000  # more than plans and defaults can add to one declaration

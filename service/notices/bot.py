@@ -7,8 +7,8 @@ import httpx
 import msgspec
 
 from domain.messages import message
-from projections.i18n import _
-from projections.layout import Block, Row, rows_of
+from projections.language.i18n import _
+from projections.transcript.layout import Block, Row, rows_of
 from service.errors import Undelivered
 from service.notices.components import Component
 from service.notices.discord import bucket_rest, code_of, left_out, message_of, user_agent

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from projections.escaping import escaped
-from projections.i18n import _
-from projections.layout import units
-from projections.prompts import PromptView
+from projections.language.i18n import _
+from projections.transcript.escaping import escaped
+from projections.transcript.layout import units
+from projections.turn.prompts import PromptView
 
 Component = dict[str, Any]
 ROW, BUTTON, MENU, TEXT_INPUT, LABEL = 1, 2, 3, 4, 18

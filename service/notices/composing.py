@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from domain.log.chain import receipt
 from domain.log.entry import stamp
 from domain.words import Seat
-from projections.history import EntryView
-from projections.i18n import N_, _, named, ngettext
-from projections.layout import Block
-from projections.prompts import prompts_view
+from projections.history.history import EntryView
+from projections.language.i18n import N_, _, named, ngettext
 from projections.sight import ONLOOKER
-from projections.transcript import entry_blocks, receipt_block, title
-from projections.waiting import Waiting
+from projections.transcript.layout import Block
+from projections.transcript.transcript import entry_blocks, receipt_block, title
+from projections.turn.prompts import prompts_view
+from projections.waits.waiting import Waiting
 from service.app.caller import Caller
 from service.app.queries import Reader
 from service.notices import thread

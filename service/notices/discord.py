@@ -10,7 +10,7 @@ import httpx
 import msgspec
 
 from domain.messages import message
-from projections.layout import Row, content
+from projections.transcript.layout import Row, content
 from service.errors import Dropped, Undelivered
 from service.notices.webhooks import Answer, Webhooks, seconds
 from service.settings import DISCORD_HOSTS

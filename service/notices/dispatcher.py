@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 from domain.errors import Malformed
 from domain.messages import message
-from projections.i18n import Language, reading_in
-from projections.layout import Row
+from projections.language.i18n import Language, reading_in
+from projections.transcript.layout import Row
 from service.app import addresses
 from service.app.mailboxes import STOPPED, Mailboxes
 from service.errors import Dropped, StoreAway, Undelivered, Unreadable

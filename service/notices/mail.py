@@ -23,8 +23,8 @@ from aiosmtplib import (
 )
 
 from domain.messages import message
-from projections.escaping import escaped
-from projections.i18n import _, language
+from projections.language.i18n import _, language
+from projections.transcript.escaping import escaped
 from service.errors import Dropped, Undelivered
 from service.notices.notice import Notice
 from service.settings import Settings

@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from projections.history import EntryView
-from projections.layout import Block, messages
+from projections.history.history import EntryView
+from projections.transcript.layout import Block, messages
 from projections.view import View
-from projections.waiting import Waiting
+from projections.waits.waiting import Waiting
 from service.notices.components import Component
 
 TIMEOUT = 15  # seconds for one request to a webhook, from connecting to the end of the answer

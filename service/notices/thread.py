@@ -5,13 +5,13 @@ from datetime import timedelta
 
 from msgspec.structs import replace
 
-from projections.beats import Beat
-from projections.history import EntryView
-from projections.i18n import _
-from projections.layout import Block, Row, packed, rows_of
-from projections.prompts import PromptView
-from projections.transcript import entry_blocks
-from projections.waiting import Waiting
+from projections.history.beats import Beat
+from projections.history.history import EntryView
+from projections.language.i18n import _
+from projections.transcript.layout import Block, Row, packed, rows_of
+from projections.transcript.transcript import entry_blocks
+from projections.turn.prompts import PromptView
+from projections.waits.waiting import Waiting
 from service.notices.components import PRIMARY, Component, Control, button, mark, prompt_row, row
 
 MOST_LINES = 20

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from domain.log.encounter import Encounter
 from domain.log.entry import stamp
-from projections.i18n import _, language, named
-from projections.vocabulary import either
-from projections.waiting import Waiting
+from projections.language.i18n import _, language, named
+from projections.language.vocabulary import either
+from projections.waits.waiting import Waiting
 from service.store.outbox import Told
 
 REMIND_WITH = 1 / 4  # of the clock's time left

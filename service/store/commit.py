@@ -8,7 +8,7 @@ from domain.log.encounter import Encounter
 from domain.log.entry import Entry
 from domain.log.past import ROLLBACK, tags_of
 from domain.log.scribe import Written
-from projections.excerpts import with_excerpts
+from projections.state.excerpts import with_excerpts
 from service.store import rolls
 from service.store.database import Statement
 from service.store.mapper import CAMPAIGN, ENCOUNTER, SNAPSHOT_OF, Event

@@ -10,7 +10,7 @@ from msgspec import json
 from domain.log.entry import stamp
 from domain.log.forecast import Breaths, Scenario
 from domain.words import Conduct
-from projections.forecast import Figures
+from projections.forecast.forecast import Figures
 from projections.view import View
 from service.store.database import Database, Row, Statement
 

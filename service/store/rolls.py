@@ -11,8 +11,8 @@ from typing import NamedTuple
 from domain.aggregates.rolls import position
 from domain.log.encounter import Encounter
 from domain.log.entry import Entry
-from projections.luck import UNCOUNTED, Tally, counted_as
-from projections.roll_list import attributed
+from projections.rolls.luck import UNCOUNTED, Tally, counted_as
+from projections.rolls.roll_list import attributed
 from service.store.database import Database, Row, Statement
 
 ROWS_AT_ONCE = 200

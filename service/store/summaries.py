@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from domain.log.encounter import Encounter
 from domain.log.scribe import is_playing_on
-from projections.i18n import ENGLISH, language, reading_in
-from projections.names import Names
-from projections.overview import Card, card_of
-from projections.waiting import Waiting, after_outage, waiting
+from projections.language.i18n import ENGLISH, language, reading_in
+from projections.language.names import Names
+from projections.waits.overview import Card, card_of
+from projections.waits.waiting import Waiting, after_outage, waiting
 from service.errors import Unreadable
 from service.store.cache import StateCache
 from service.store.database import Statement

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from domain.actions import Answer, Challenge, Declaration, Deed, EndBreath, HalfStep, Move, Order, Yield
 from domain.errors import Rejected
 from domain.reading import read
-from projections.barred import Barred
-from projections.i18n import N_, _
-from projections.legal import Legal
-from projections.preview import Preview
-from projections.state import StateView
-from projections.wording import Names, deed_text
+from projections.describe.wording import Names, deed_text
+from projections.language.i18n import N_, _
+from projections.state.state import StateView
+from projections.turn.barred import Barred
+from projections.turn.legal import Legal
+from projections.turn.preview import Preview
 from service.web.forms import Data, Form
 from service.web.visit import Visit
 

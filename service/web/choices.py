@@ -6,11 +6,11 @@ from typing import get_args
 from domain.rules.resolving import resolved
 from domain.sheets import SquadSheet, UnitSheet
 from domain.words import Distance, Proficiency, Seat
-from projections.conducts import PREFERENCES
-from projections.i18n import N_, _, named
-from projections.names import Names
-from projections.roster import CharacterView, CompanyView, RosterView
-from projections.state import StateView
+from projections.campaign.roster import CharacterView, CompanyView, RosterView
+from projections.describe.conducts import PREFERENCES
+from projections.language.i18n import N_, _, named
+from projections.language.names import Names
+from projections.state.state import StateView
 from service.app.catalogue import Catalogue
 from service.app.queries import Reader
 from service.store.seats import SeatView

@@ -1,6 +1,6 @@
 """On a crowded field, a page spells out the abilities and modifiers of only a few. A link leads to each other's."""
 
-from projections.state import SquadView, StateView, UnitView
+from projections.state.state import SquadView, StateView, UnitView
 
 ROOM = 40_000  # characters
 

@@ -11,10 +11,10 @@ from domain.messages import message, shipped
 from domain.reading import read
 from domain.rules.cues import Cue
 from domain.words import MAX_NAME
-from projections.cue_text import unwritten_text
-from projections.drafts import idle_text
-from projections.grammar import in_a_row
-from projections.i18n import _, named
+from projections.campaign.drafts import idle_text
+from projections.describe.cue_text import unwritten_text
+from projections.language.grammar import in_a_row
+from projections.language.i18n import _, named
 from service.store.seats import hashed
 from service.web import tree
 from service.web.forms import Data

@@ -9,10 +9,10 @@ from statistics import fmean
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
-from projections.changes import cast_of
-from projections.i18n import _
-from projections.state import SquadView, StateView
-from projections.vocabulary import listed
+from projections.language.i18n import _
+from projections.language.vocabulary import listed
+from projections.state.changes import cast_of
+from projections.state.state import SquadView, StateView
 from projections.zones import ZoneView
 
 Zones = Mapping[str, ZoneView]

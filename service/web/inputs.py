@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from domain.sheets import Sheet
-from projections import vocabulary
-from projections.grammar import called
-from projections.i18n import N_, _
-from projections.wording import RESOLUTIONS, UNTIL, Names
+from projections.describe.wording import RESOLUTIONS, UNTIL, Names
+from projections.language import vocabulary
+from projections.language.grammar import called
+from projections.language.i18n import N_, _
 from service.web.forms import Options as Options
 
 WORDS = {

@@ -9,7 +9,7 @@ from domain.errors import Malformed, Rejected
 from domain.messages import message
 from domain.reading import read
 from domain.sheets import MapSheet
-from projections.drafts import empty_zones
+from projections.campaign.drafts import empty_zones
 from service.web.forms import Data, Form
 from service.web.naming import give_ids
 

@@ -3,13 +3,13 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from projections.changes import changed, changes_for
-from projections.history import EntryView, Told
-from projections.i18n import _, named
-from projections.names import one_line
-from projections.state import StateView
-from projections.transcript import author_of
-from projections.wording import quoted
+from projections.describe.wording import quoted
+from projections.history.history import EntryView, Told
+from projections.language.i18n import _, named
+from projections.language.names import one_line
+from projections.state.changes import changed, changes_for
+from projections.state.state import StateView
+from projections.transcript.transcript import author_of
 from service.app.queries import Reader
 
 FEW, EXCERPT = 3, 140

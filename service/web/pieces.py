@@ -7,9 +7,9 @@ from typing import NamedTuple, get_args
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.words import ZoneKind
-from projections.abilities import sentence
-from projections.i18n import N_, _, named
-from projections.vocabulary import word
+from projections.describe.abilities import sentence
+from projections.language.i18n import N_, _, named
+from projections.language.vocabulary import word
 from service.app.catalogue import SECTIONS, Catalogue
 from service.web.inputs import Menu
 

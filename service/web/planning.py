@@ -14,12 +14,12 @@ from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.rules.when import When
 from domain.sheets import Policy
-from projections.abilities import PLAIN, brief
-from projections.conducts import CONDUCTS, PREFERENCES
-from projections.i18n import N_, _
-from projections.state import PlanView
-from projections.vocabulary import word
-from projections.wording import Names, declared_text, deed_text, reserve_text
+from projections.describe.abilities import PLAIN, brief
+from projections.describe.conducts import CONDUCTS, PREFERENCES
+from projections.describe.wording import Names, declared_text, deed_text, reserve_text
+from projections.language.i18n import N_, _
+from projections.language.vocabulary import word
+from projections.state.state import PlanView
 from service.web import tree
 from service.web.forms import Data, Form, Options, packed
 from service.web.inputs import Menu

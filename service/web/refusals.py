@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from domain.errors import Malformed, Rejected
 from domain.messages import message
-from projections.i18n import _, language, translated
-from projections.vocabulary import listed, word
+from projections.language.i18n import _, language, translated
+from projections.language.vocabulary import listed, word
 
 # For those whose own words are meant for a program.
 REWORDED = {

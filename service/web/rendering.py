@@ -14,10 +14,11 @@ from jinja2.filters import FILTERS
 from markupsafe import Markup, escape
 
 from domain.words import LADDER, titled
-from projections import glossary, i18n, vocabulary, wording
-from projections.house_rules import rule_name
-from projections.i18n import N_
-from projections.transcript import author_of
+from projections.describe import wording
+from projections.describe.house_rules import rule_name
+from projections.language import glossary, i18n, vocabulary
+from projections.language.i18n import N_
+from projections.transcript.transcript import author_of
 from service.web import pieces
 from service.web.crowds import spelled_out
 from service.web.forms import has_room, packed

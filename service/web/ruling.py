@@ -6,7 +6,7 @@ from typing import Any
 from domain.errors import Malformed
 from domain.messages import message
 from domain.rules.effects import Effect
-from projections.i18n import N_, _
+from projections.language.i18n import N_, _
 from projections.zones import ZoneView
 from service.store.seats import hashed
 from service.web import tree

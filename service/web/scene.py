@@ -9,9 +9,9 @@ from domain.messages import message
 from domain.rules.checking import nodes
 from domain.rules.cues import Cue
 from domain.sheets import SquadSheet, UnitSheet
-from projections.drafts import AnySheet, fielded
-from projections.i18n import N_, _, named
-from projections.roster import RosterView
+from projections.campaign.drafts import AnySheet, fielded
+from projections.campaign.roster import RosterView
+from projections.language.i18n import N_, _, named
 from service.app.catalogue import Catalogue
 from service.store.seats import SeatView
 from service.web import choices

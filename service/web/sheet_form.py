@@ -7,7 +7,7 @@ from domain.errors import Malformed
 from domain.messages import message
 from domain.sheets import SquadSheet, UnitSheet
 from domain.words import Side
-from projections.drafts import usual_zone
+from projections.campaign.drafts import usual_zone
 from projections.zones import ZoneView
 from service.web.forms import Data, Form
 from service.web.naming import UNNAMED

@@ -10,8 +10,8 @@ from domain.reading import read
 from domain.rules.cast import Copies, SquadSheet, UnitSheet
 from domain.rules.effects import Face
 from domain.words import MAX_LIST, Attribute, Conduct, Count, Name, Positive, Side, Slug, Slugs, Text, Value
-from projections.drafts import in_full, is_idle
-from projections.i18n import N_
+from projections.campaign.drafts import in_full, is_idle
+from projections.language.i18n import N_
 from service.web.forms import Data
 from service.web.part_form import AT
 from service.web.scene import Scene, sheet_from

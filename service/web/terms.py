@@ -5,8 +5,8 @@ from functools import cache
 
 from markupsafe import Markup
 
-from projections.glossary import terms
-from projections.i18n import Language, language
+from projections.language.glossary import terms
+from projections.language.i18n import Language, language
 
 BUTTON = Markup('<button type="button" class="term" popovertarget="term-{}">{}</button>')
 

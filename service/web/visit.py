@@ -16,8 +16,8 @@ from domain import work
 from domain.errors import Forbidden, NotFound, TooLarge
 from domain.messages import message
 from domain.words import Value
-from projections.i18n import _, translated
-from projections.roster import RosterView
+from projections.campaign.roster import RosterView
+from projections.language.i18n import _, translated
 from service.app.caller import Caller
 from service.app.idempotency import Key
 from service.app.queries import Reader

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from threading import Thread
 
 from domain.log.forecast import Breaths, Scenario
-from projections.forecast import Tally
+from projections.forecast.forecast import Tally
 from service.errors import Conflict, StoreAway
 from service.store.database import Database
 from service.store.forecasts import Claim

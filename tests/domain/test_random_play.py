@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from domain.aggregates.table import RolledBack
 from domain.log.entry import decode_entry, facts_in
 from domain.log.past import MemoryLog
-from projections.rolls import roll_record
-from projections.summary import field_lines, next_line
-from projections.waiting import waiting
+from projections.rolls.rolls import roll_record
+from projections.transcript.summary import field_lines, next_line
+from projections.waits.waiting import waiting
 from tests.support.exports import audit, export_of
 from tests.support.random_content import (
     MANEUVERS,

@@ -12,10 +12,10 @@ from domain.log.entry import facts_in
 from domain.log.scribe import Scribe, is_playing_on
 from domain.reading import read
 from domain.rules.rulebook import standard
-from projections.legal import MOST_LISTED
 from projections.sight import Sight
-from projections.state import state_view
-from projections.waiting import waiting
+from projections.state.state import state_view
+from projections.turn.legal import MOST_LISTED
+from projections.waits.waiting import waiting
 from projections.zones import zones_view
 from tests.support import heavy
 from tests.support.exports import audit, export_of

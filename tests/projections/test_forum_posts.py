@@ -2,7 +2,7 @@ import html
 
 import pytest
 
-from projections.layout import FORUM_LIMIT, Block, messages
+from projections.transcript.layout import FORUM_LIMIT, Block, messages
 
 
 @pytest.mark.parametrize("kind", ["post", "story", "voided"])

@@ -1,7 +1,7 @@
 import pytest
 
-from projections.i18n import Language, _, ngettext, reading_in, translated
-from projections.templates import Templates
+from projections.language.i18n import Language, _, ngettext, reading_in, translated
+from projections.language.templates import Templates
 from service.web.rendering import templates
 
 PHRASES = {

@@ -1,8 +1,8 @@
 import random
 from types import SimpleNamespace
 
-from projections.luck import luck
-from projections.wording import Names
+from projections.describe.wording import Names
+from projections.rolls.luck import luck
 
 
 def verdicts(*seats):

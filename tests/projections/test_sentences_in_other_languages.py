@@ -7,9 +7,9 @@ from domain.reading import read
 from domain.rules.cues import Cue
 from domain.rules.stock import STOCK
 from domain.rules.when import When
-from projections import abilities
-from projections.cue_text import unwritten_text
-from projections.i18n import reading_in
+from projections.describe import abilities
+from projections.describe.cue_text import unwritten_text
+from projections.language.i18n import reading_in
 from service.app import shelf
 from service.languages import spoken
 from tests.support.random_content import random_cues, rules_with_every_name

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from projections.escaping import GAP, Format, escaped
-from projections.layout import Block, messages, units
-from projections.transcript import transcript
+from projections.transcript.escaping import GAP, Format, escaped
+from projections.transcript.layout import Block, messages, units
+from projections.transcript.transcript import transcript
 from tests.support.table import act, attack, battle, elite, lord, move, pass_, rollback, squad
 
 FORMATS = get_args(Format)

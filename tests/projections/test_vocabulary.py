@@ -8,8 +8,8 @@ from msgspec.structs import fields
 import domain
 from domain.rules.rulebook import standard
 from domain.rules.stock import STOCK
-from projections.i18n import reading_in
-from projections.vocabulary import WORDS, word
+from projections.language.i18n import reading_in
+from projections.language.vocabulary import WORDS, word
 from service.app.catalogue import kind_of
 from service.languages import spoken
 

@@ -5,7 +5,7 @@ import json
 import msgspec
 
 from projections.sight import Sight
-from projections.state import state_view
+from projections.state.state import state_view
 from tests.support.table import GM
 
 WORDING = {"text", "label", "lines", "effects", "reason"}

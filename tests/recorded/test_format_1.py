@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from domain.log.audit import Auditor
 from projections.sight import Sight
-from projections.state import state_view
+from projections.state.state import state_view
 from service.cli import app
 from tests.recorded.pins import within
 from tests.support.exports import audit

@@ -7,8 +7,8 @@ import pytest
 
 from domain.rules.stock import STOCK
 from domain.words import titled
-from projections.i18n import reading_in, translated
-from projections.vocabulary import WORDS
+from projections.language.i18n import reading_in, translated
+from projections.language.vocabulary import WORDS
 from service.languages import spoken
 from tests.recorded.editions import EDITIONS
 

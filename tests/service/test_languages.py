@@ -5,7 +5,7 @@ import re
 import pytest
 from typer.testing import CliRunner
 
-from projections.i18n import reading_in
+from projections.language.i18n import reading_in
 from service.cli import app
 from service.languages import spoken
 from service.store.store import Store

@@ -1,7 +1,7 @@
 """Names tell things apart, and what is told of the past is true."""
 
 from domain.words import Seat
-from projections.names import Names
+from projections.language.names import Names
 from tests.support.serving import new_campaign
 from tests.support.table import act, attack, elite, lord, modifier, rollback
 

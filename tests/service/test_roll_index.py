@@ -5,8 +5,8 @@ from itertools import product
 import msgspec
 import pytest
 
-from projections.luck import luck
-from projections.roll_list import all_rolls
+from projections.rolls.luck import luck
+from projections.rolls.roll_list import all_rolls
 from service.app.caller import Caller
 from service.app.queries import Reader, RollFilter
 from service.maintenance.rebuild import rebuild

@@ -16,12 +16,12 @@ from domain.reading import read
 from domain.rules.rulebook import standard
 from domain.sheets import Setup
 from domain.words import Seat
-from projections.history import entry_view
-from projections.names import names_in
-from projections.preview import preview
+from projections.history.history import entry_view
+from projections.history.story import rolls_in
+from projections.language.names import names_in
 from projections.sight import Sight
-from projections.state import state_view
-from projections.story import rolls_in
+from projections.state.state import state_view
+from projections.turn.preview import preview
 from projections.zones import zones_view
 
 GM = Seat("seat-gm", "GM", "gm")

@@ -7,9 +7,9 @@ from fastapi import Response
 from domain.messages import message
 from domain.reading import read
 from domain.words import Seat
-from projections.grammar import in_a_row
-from projections.i18n import _, named
-from projections.names import Names
+from projections.language.grammar import in_a_row
+from projections.language.i18n import _, named
+from projections.language.names import Names
 from service.app.seats import NewSeat
 from service.store.seats import SeatView
 from service.web import choices

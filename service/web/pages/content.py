@@ -5,8 +5,8 @@ from fastapi import Response
 from domain.errors import Malformed
 from domain.messages import message
 from domain.rules.rulebook import name_of
-from projections.house_rules import rule_name
-from projections.i18n import _, named
+from projections.describe.house_rules import rule_name
+from projections.language.i18n import _, named
 from service.app import documents
 from service.app.catalogue import SECTIONS
 from service.web import pieces

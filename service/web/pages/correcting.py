@@ -8,10 +8,10 @@ from domain.campaign.actions import Return
 from domain.errors import Refused, Rejected
 from domain.messages import message
 from domain.reading import read
-from projections.i18n import _, named
-from projections.preview import Preview
-from projections.roster import MemberView, RosterView
-from projections.state import StateView
+from projections.campaign.roster import MemberView, RosterView
+from projections.language.i18n import _, named
+from projections.state.state import StateView
+from projections.turn.preview import Preview
 from projections.zones import ZoneView
 from service.app.drafts import NewDraft
 from service.app.notes import NewNotes

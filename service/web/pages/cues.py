@@ -8,8 +8,8 @@ from domain.errors import Malformed, NotFound, Rejected
 from domain.messages import message
 from domain.rules.cues import Cue
 from domain.sheets import SquadSheet, UnitSheet
-from projections.drafts import AnySheet
-from projections.i18n import _, named
+from projections.campaign.drafts import AnySheet
+from projections.language.i18n import _, named
 from service.web.cue_form import CueForm
 from service.web.pages.table import encounter_page, send
 from service.web.part_form import as_its_own

@@ -11,13 +11,13 @@ from domain.reading import read
 from domain.rules.checking import nodes
 from domain.sheets import Setup
 from domain.words import titled
-from projections.cue_text import unwritten_text
-from projections.cues import is_objective
-from projections.drafts import AnySheet, idle_text, in_full
-from projections.i18n import _, named
-from projections.names import names_in
+from projections.campaign.drafts import AnySheet, idle_text, in_full
+from projections.describe.cue_text import unwritten_text
+from projections.language.i18n import _, named
+from projections.language.names import names_in
 from projections.sight import Sight
-from projections.state import state_view
+from projections.state.cues import is_objective
+from projections.state.state import state_view
 from projections.zones import zones_view
 from service.app.notes import NewNotes
 from service.store.drafts import StoredDraft

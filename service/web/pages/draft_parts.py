@@ -13,8 +13,8 @@ from domain.reading import read
 from domain.rules.checking import nodes
 from domain.rules.cues import Cue
 from domain.sheets import MapSheet, Setup, SquadSheet, UnitSheet
-from projections.drafts import AnySheet, empty_zones, in_full, usual_zone
-from projections.i18n import _, named
+from projections.campaign.drafts import AnySheet, empty_zones, in_full, usual_zone
+from projections.language.i18n import _, named
 from service.store.seats import hashed
 from service.web import map_form, tree
 from service.web.cue_form import CueForm

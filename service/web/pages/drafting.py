@@ -13,9 +13,9 @@ from domain.messages import message
 from domain.rules.rulebook import merged
 from domain.sheets import MapSheet, Setup
 from domain.words import Seat
-from projections.drafts import empty_zones, fielded, stem_of
-from projections.i18n import _
-from projections.state import StateView
+from projections.campaign.drafts import empty_zones, fielded, stem_of
+from projections.language.i18n import _
+from projections.state.state import StateView
 from projections.zones import ZoneView
 from service.app import shelf
 from service.app.catalogue import Catalogue

@@ -8,10 +8,10 @@ from fastapi import Response
 from domain.errors import NotFound, Rejected
 from domain.reading import read
 from domain.words import Conduct
-from projections.changes import changed
-from projections.forecast_text import CAVEAT, sections, verdict
-from projections.i18n import _
-from projections.names import Names
+from projections.forecast.forecast_text import CAVEAT, sections, verdict
+from projections.language.i18n import _
+from projections.language.names import Names
+from projections.state.changes import changed
 from service.app.forecasts import RUNS, SEED, NewForecast
 from service.web.forms import Data
 from service.web.inputs import listed

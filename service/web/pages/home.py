@@ -11,8 +11,8 @@ from domain.errors import Forbidden
 from domain.messages import message
 from domain.reading import read
 from domain.words import Seat
-from projections.i18n import _, named
-from projections.overview import Card
+from projections.language.i18n import _, named
+from projections.waits.overview import Card
 from service.app.campaigns import NewCampaign
 from service.app.idempotency import Key
 from service.errors import Unauthorized

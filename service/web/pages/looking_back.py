@@ -7,10 +7,10 @@ from typing import Any, cast
 from fastapi import Response
 
 from domain.reading import read
-from projections.changes import changed
-from projections.escaping import Format
-from projections.i18n import _
-from projections.wording import sentences
+from projections.describe.wording import sentences
+from projections.language.i18n import _
+from projections.state.changes import changed
+from projections.transcript.escaping import Format
 from service.app.queries import RollFilter
 from service.http.bodies import download
 from service.web.pages.table import encounter_page, field_at, send

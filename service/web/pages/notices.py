@@ -8,7 +8,7 @@ from fastapi import Response
 from domain.errors import Malformed, Rejected
 from domain.messages import message
 from domain.reading import read
-from projections.i18n import _, translated
+from projections.language.i18n import _, translated
 from service.app.addresses import KINDS, masked
 from service.app.channels import Addresses, ChannelsView
 from service.app.discord import CODE_MINUTES

@@ -14,9 +14,9 @@ from domain.rules.content import Content
 from domain.rules.in_play import names_in
 from domain.rules.rulebook import name_of
 from domain.words import Slug
-from projections.abilities import describe
-from projections.i18n import N_, _, named, translated
-from projections.roster import CharacterView, CompanyView
+from projections.campaign.roster import CharacterView, CompanyView
+from projections.describe.abilities import describe
+from projections.language.i18n import N_, _, named, translated
 from service.app.catalogue import PROVENANCE, SECTIONS, kind_of
 from service.store.seats import hashed
 from service.web import choices, pieces, tree

@@ -12,9 +12,9 @@ from domain.errors import Malformed, NotFound
 from domain.messages import message
 from domain.reading import read
 from domain.sheets import Carried, Setup
-from projections.carried import Spendable, spendables
-from projections.i18n import _
-from projections.roster import CharacterView, CompanyView
+from projections.campaign.roster import CharacterView, CompanyView
+from projections.describe.carried import Spendable, spendables
+from projections.language.i18n import _
 from service.store.seats import hashed
 from service.web import choices
 from service.web.edits import changes_in

@@ -11,9 +11,9 @@ from domain.messages import message
 from domain.rules.rulebook import Rulebook, merged, standard
 from domain.rules.stock import STOCK
 from domain.words import Source
-from projections.house_rules import rule_name
-from projections.i18n import ENGLISH, _, language
-from projections.vocabulary import word
+from projections.describe.house_rules import rule_name
+from projections.language.i18n import ENGLISH, _, language
+from projections.language.vocabulary import word
 from service.app.samples import rule_set
 from service.web import pieces
 from service.web.edits import changes_in, check_current

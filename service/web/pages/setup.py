@@ -11,9 +11,9 @@ from domain.messages import message
 from domain.reading import read
 from domain.rules.rulebook import merged
 from domain.sheets import MapSheet, Setup
-from projections.drafts import empty_zones, usual_zone
-from projections.i18n import _, named
-from projections.roster import CharacterView, CompanyView, RosterView
+from projections.campaign.drafts import empty_zones, usual_zone
+from projections.campaign.roster import CharacterView, CompanyView, RosterView
+from projections.language.i18n import _, named
 from projections.zones import ZoneView
 from service.app import documents
 from service.app.drafts import NewDraft, Unfinished

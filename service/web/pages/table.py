@@ -10,11 +10,11 @@ from domain.errors import Malformed, Rejected
 from domain.messages import message
 from domain.reading import read
 from domain.rules.cast import DEFAULT_POLICY
-from projections.history import EntryView
-from projections.state import StateView
-from projections.summary import result_text
-from projections.table_story import pause_text
-from projections.turn import TurnView
+from projections.history.history import EntryView
+from projections.history.table_story import pause_text
+from projections.state.state import StateView
+from projections.transcript.summary import result_text
+from projections.turn.turn import TurnView
 from service.app.queries import Reader
 from service.http.streams import Streams
 from service.web import breath, choices, drawing, news, planning

@@ -7,9 +7,9 @@ from typing import TypeVar
 from msgspec import Struct
 
 from domain.rules import checking
-from projections import clauses, terms
-from projections.grammar import capitalized
-from projections.i18n import N_, _
+from projections.describe import clauses, terms
+from projections.language.grammar import capitalized
+from projections.language.i18n import N_, _
 from service.web.forms import Options
 from service.web.inputs import PHRASES, worded
 

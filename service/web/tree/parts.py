@@ -13,9 +13,9 @@ from domain.campaign import actions as roster_actions
 from domain.rules import effects
 from domain.sheets import Policy, Scores
 from domain.words import MAX_TEXT
-from projections.grammar import called
-from projections.i18n import _, named
-from projections.vocabulary import listed
+from projections.language.grammar import called
+from projections.language.i18n import _, named
+from projections.language.vocabulary import listed
 from service.web.forms import LAYOUT, Form, Options
 from service.web.inputs import Menu
 from service.web.tree import labels

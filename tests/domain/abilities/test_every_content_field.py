@@ -12,7 +12,7 @@ from msgspec import structs
 from domain.errors import Malformed
 from domain.rules import content
 from domain.rules.effects import Face, Option, Trigger
-from projections.abilities import describe
+from projections.describe.abilities import describe
 from tests.support.scenes import Scene, rulebook_with, setup_of
 from tests.support.table import act, adjust, attack, elite, lord, modifier, order, squad
 

@@ -13,7 +13,7 @@ from domain.errors import Malformed
 from domain.reading import read
 from domain.referee.maps import LINKS, ZONES
 from domain.rules import effects as fx
-from projections.abilities import effects_text
+from projections.describe.abilities import effects_text
 from tests.recorded.editions import old_table
 from tests.support.scenes import Scene, rulebook_with, setup_of, with_props
 from tests.support.table import act, attack, elite, lord, order, squad, veteran

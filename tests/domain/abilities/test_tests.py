@@ -8,7 +8,7 @@ from domain.errors import Malformed
 from domain.reading import read
 from domain.referee.when import around, holds
 from domain.rules.when import Each, When
-from projections import abilities
+from projections.describe import abilities
 from tests.support.abilities import condition, tally, with_spell
 from tests.support.table import act, adjust, mob, modifier, squad, veteran
 

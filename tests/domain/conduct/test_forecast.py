@@ -7,8 +7,8 @@ from domain.errors import Rejected
 from domain.log.forecast import outcome_of, replay_of, scenario_of
 from domain.reading import read
 from domain.sheets import Setup
-from projections.forecast import Tally, chance, moments
-from projections.forecast_text import sections, verdict
+from projections.forecast.forecast import Tally, chance, moments
+from projections.forecast.forecast_text import sections, verdict
 from service.app.forecasts import unplayed
 from service.app.samples import rule_set, sample
 from tests.bench import balance

@@ -10,7 +10,7 @@ from domain.editions import LATEST
 from domain.log import chain
 from domain.rules.released import standard_of
 from domain.rules.rulebook import standard
-from projections.rolls import roll_record
+from projections.rolls.rolls import roll_record
 from service.cli import app
 from tests.recorded.editions import EDITIONS, old_table
 from tests.support.cues import PIT

@@ -2,7 +2,7 @@ import pytest
 
 from domain.errors import Malformed
 from domain.rules.rulebook import standard
-from projections.story import rolls_in
+from projections.history.story import rolls_in
 from tests.support.table import act, adjust, attack, battle, elite, lord, mob, modifier, order, squad
 
 HOUSE = """

@@ -6,10 +6,10 @@ import pytest
 
 from domain.rules.rulebook import name_of
 from domain.spelling import key_of
-from projections.i18n import named, reading_in
-from projections.names import names_in
+from projections.language.i18n import named, reading_in
+from projections.language.names import names_in
+from projections.language.vocabulary import word
 from projections.notation import complete, explained, read_line, vocabulary
-from projections.vocabulary import word
 from service.languages import spoken
 from tests.projections.notation.test_lines import ford, reads, refusal
 from tests.support.table import ONE, act, attack, battle, elite, lord, order

@@ -4,7 +4,7 @@ from msgspec import to_builtins
 from domain.actions import Declaration
 from domain.errors import Malformed
 from domain.reading import read
-from projections.names import names_in
+from projections.language.names import names_in
 from projections.notation import complete, explained, read_line
 from tests.support.table import (
     GM,

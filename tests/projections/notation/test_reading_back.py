@@ -6,8 +6,8 @@ import random
 import pytest
 
 from domain.errors import Malformed
-from projections.i18n import reading_in
-from projections.names import names_in
+from projections.language.i18n import reading_in
+from projections.language.names import names_in
 from projections.notation import complete, explained, read_line
 from projections.notation.patterns import keywords
 from service.languages import LANGUAGES, spoken

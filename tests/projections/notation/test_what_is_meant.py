@@ -2,7 +2,7 @@
 
 import pytest
 
-from projections.i18n import reading_in
+from projections.language.i18n import reading_in
 from projections.notation import read_line
 from service.languages import spoken
 from tests.projections.notation.test_lines import ford, reads, refusal

@@ -15,7 +15,7 @@ from urllib.parse import parse_qsl, urlsplit
 from starlette.routing import Match
 
 from domain.rules.stock import STOCK
-from projections.waiting import waiting
+from projections.waits.waiting import waiting
 from service.languages import LANGUAGES
 from service.web.routing import router
 from tests.service.crawl import kinds

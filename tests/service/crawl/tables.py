@@ -13,7 +13,7 @@ from domain.rules.stock import STOCK
 from domain.sheets import Setup
 from domain.words import Seat
 from projections.sight import Sight
-from projections.state import state_view
+from projections.state.state import state_view
 from service.app.campaigns import NewCampaign
 from service.store.seats import seat_row
 from tests.support.table import GM, ONE, TWO, Table

@@ -4,7 +4,7 @@ import pytest
 
 from domain.rules.cues import Cue
 from domain.sheets import Setup
-from projections.i18n import reading_in
+from projections.language.i18n import reading_in
 from service.app.catalogue import SECTIONS, kind_of
 from service.languages import spoken
 from service.web import tree

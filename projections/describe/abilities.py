@@ -1,0 +1,284 @@
+"""What each ability does, in a sentence made from its data."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from domain.referee import maneuvers
+from domain.rules import content
+from domain.rules.content import Content, Priced, Tactic, Technique, Trait
+from domain.rules.effects import Effect
+from domain.rules.ruleset import Ruleset
+from domain.rules.when import When
+from domain.work import spend
+from projections.describe.clauses import in_condition
+from projections.describe.phrases import Phrases
+from projections.describe.terms import energy, ignoring, spent, times
+from projections.describe.triggers import trigger_text
+from projections.language.grammar import called, links, noted, sentences, signed, some_of
+from projections.language.i18n import N_, Language, _, language, ngettext
+from projections.language.vocabulary import listed, word
+
+PLAIN = ("strike", "parry")  # everybody has these
+LONGEST = 1_500  # characters
+GIVES, HAS = N_("gives %(names)s"), N_("has %(names)s")
+NUMBERS = {
+    "wounds": N_("Wounds %(num)s"), "members": N_("members %(num)s"), "defense": N_("Defense %(num)s"),
+    "cohesion": N_("Cohesion %(num)s"), "energy": N_("Energy %(num)s"), "fear": N_("fear %(num)s"),
+    "gold": N_("gold %(num)s"), "dan": N_("dan %(num)s"), "most_minions": N_("Minions at most %(num)s"),
+    "most_wounds": N_("Wounds at most %(num)s"), "reach_initiative": N_("%(num)s initiative by reach"),
+    "reach_penalty": N_("%(num)s off a rival's first approach"),
+}  # fmt: skip
+
+# By the identity of the item, which is kept with its sentence. Every state view asks for the same few.
+_said: dict[tuple[int, Language], tuple[Content, str]] = {}
+
+
+def sentence(rules: Ruleset, shelf: str, item: str) -> str:
+    piece = getattr(rules, shelf)[item]
+    if (known := _said.get(key := (id(piece), language()))) is None:
+        if len(_said) >= 2048 or sum([len(each[1]) for each in _said.copy().values()]) > 2**20:
+            _said.clear()
+        known = _said[key] = piece, describe(piece, rules)
+        spend(len(known[1]))
+    return known[1]
+
+
+def brief(rules: Ruleset, shelf: str, item: str) -> str:
+    """For views that repeat it for each bearer and target. The ability's own page has it whole."""
+    text = sentence(rules, shelf, item)
+    return text if len(text) <= LONGEST else f"{text[: LONGEST - 1]}…"
+
+
+def describe(item: Content, rules: Ruleset) -> str:
+    says = Phrases(rules, _("its bearer") if isinstance(item, Trait | content.HitLocation) else None)
+    tags = _naming(N_("tags: %(names)s"), map(called, getattr(item, "tags", ())))
+    return sentences([*_parts(item, rules, says), tags]) or _("It does nothing by itself.")
+
+
+def effects_text(effects: Iterable[Effect], rules: Ruleset | None = None) -> str:
+    return sentences([Phrases(rules).effects(effects)])
+
+
+def test_text(when: When, rules: Ruleset | None = None) -> str:
+    return Phrases(rules).test(when)
+
+
+def _parts(item: Content, rules: Ruleset, says: Phrases) -> Iterator[str]:
+    match item:
+        case Technique():
+            yield from _technique(item, rules, says)
+        case content.Usable():
+            yield from _usable(item, says)
+        case Trait():
+            pools = sorted(item.pools.items(), key=lambda pool: -pool[1])
+            yield from _passive(item, says)
+            yield _has(says, GIVES, techniques=item.techniques, maneuvers=item.maneuvers)
+            yield _naming(GIVES, (some_of(size, pool) for pool, size in pools))
+            yield _has(says, N_("takes the place of %(names)s"), traits=item.replaces)
+        case content.Weapon():
+            yield listed(
+                (word(item.reach), _("length %(num)s", num=item.length), _range(item.range), *_blade(item))
+            )
+            for zone, by in item.to_hit.items():
+                yield _("%(by)s to hit in a %(kind)s zone", by=signed(by), kind=word(zone))
+            for zone, by in item.cost.items():
+                yield _("%(by)s Energy in a %(kind)s zone", by=signed(by), kind=word(zone))
+            yield _has(says, N_("its plain attack is %(names)s"), techniques={item.strike} - set(PLAIN))
+            yield _has(says, GIVES, techniques=item.techniques, traits=item.traits)
+        case content.Armor():
+            penalty = _("Energy %(num)s", num=signed(-item.energy_penalty)) * bool(item.energy_penalty)
+            yield listed((_("Defense %(num)s", num=item.defense), penalty))
+            yield _has(says, GIVES, traits=item.traits)
+        case content.Skill():
+            yield _has(says, N_("its rank is the proficiency with %(names)s"), weapons=item.weapons)
+            for rank, traits in item.grants.items():
+                names = listed(says.item("traits", id) for id in traits)
+                yield names and _("%(rank)s gives %(names)s", rank=word(rank), names=names)
+        case content.SquadType():
+            numbers = _stated(item, "wounds defense cohesion energy fear gold")
+            size, grade = item.members or 0, word(item.grade)
+            who = (
+                ngettext("%(num)s elite %(grade)s", "%(num)s elite %(grade)ss", size, grade=grade)
+                if item.elite
+                else ngettext("%(num)s %(grade)s", "%(num)s %(grade)ss", size, grade=grade)
+            )
+            yield listed((who, word(item.reach).lower(), *numbers, *_scores(item.attributes)))
+            yield _has(says, HAS, tactics=item.tactics, techniques=item.techniques, traits=item.traits)
+        case content.UnitType(sheet=sheet):
+            numbers, yoma = _stated(sheet, "wounds members defense energy fear dan"), word("yoma").lower()
+            yield listed(
+                (word(sheet.grade or ""), yoma * bool(sheet.yoma), *numbers, *_scores(sheet.attributes))
+            )
+            yield listed(
+                f"{says.item('skills', id)} {word(rank).lower()}" for id, rank in (sheet.skills or {}).items()
+            )
+            gear = {"weapons": filter(None, [sheet.weapon]), "armor": filter(None, [sheet.armor])}
+            learnt = {shelf: getattr(sheet, shelf) or () for shelf in ("techniques", "maneuvers", "traits")}
+            yield _has(says, HAS, **gear, **learnt)
+        case content.Row():
+            yield _("up to %(num)s: %(effects)s", num=item.up_to, effects=says.effects(item.effects))
+        case content.HitLocation():
+            yield _(
+                N_("%(by)s to hit") if item.scores else N_("%(by)s to hit, and no ippon"),
+                by=signed(item.to_hit),
+            )
+            if more := item.wounds_on_broken_guard:
+                yield ngettext(
+                    "%(num)s more Wound on a broken guard", "%(num)s more Wounds on a broken guard", more
+                )
+            if lost := item.injury_wounds:
+                yield ngettext(
+                    "an injury takes %(num)s maximum Wound", "an injury takes %(num)s maximum Wounds", lost
+                )
+            if item.injury:
+                yield _("with an injury, %(effects)s", effects=says.effects(item.injury, always=True))
+
+
+def _technique(item: Technique, rules: Ruleset, says: Phrases) -> Iterator[str]:
+    dice = says.dice(item.attribute, item.skill, item.proficiency, item.bonus)
+    yield from _defence(item, rules, says, dice) if item.kind == "defence" else _attack(item, says, dice)
+    if item.grazes_within:
+        yield _("in a duel, a miss by up to %(num)s shaves guard", num=item.grazes_within)
+    if item.on_hit:
+        form = N_("if it succeeds, %(effects)s") if item.kind == "defence" else N_("on a hit, %(effects)s")
+        yield _(form, effects=says.effects(item.on_hit))
+
+
+def _defence(item: Technique, rules: Ruleset, says: Phrases, dice: str) -> Iterator[str]:
+    reserved = rules.defense.reserve_cost if item.reserve_cost is None else item.reserve_cost
+    improvised = rules.defense.improvise_cost if item.improvise_cost is None else item.improvise_cost
+    cost = _(
+        "%(reserved)s Energy reserved or %(improvised)s improvised", reserved=reserved, improvised=improvised
+    )
+    yield listed((word(item.kind), cost, *_prices(item, says)))
+    does = ngettext("takes %(num)s Wound off a hit", "takes %(num)s Wounds off a hit", item.reduces or 0)
+    form = (
+        N_("it %(does)s without a roll")
+        if item.automatic
+        else N_("a roll of %(dice)s that reaches the attack's total %(does)s")
+    )
+    yield _(form, dice=dice, does=does if item.reduces else _("cancels a hit"))
+
+
+def _attack(item: Technique, says: Phrases, dice: str) -> Iterator[str]:
+    reach = word(item.reach or "").lower()
+    yield listed(
+        (word(item.kind), energy(item.cost), reach, _range(item.range), *_prices(item, says), *_blade(item))
+    )
+    roll = listed((_("%(dice)s against Defense", dice=dice), *ignoring(item.pierce, item.direct)))
+    harm = (
+        ngettext("%(num)s Wound", "%(num)s Wounds", item.wounds) if item.wounds else _("no Wounds"),
+        _("or %(num)s on a Critical Hit", num=item.critical_wounds) * (item.critical_wounds != item.wounds),
+        _("as an area strike") * item.area,
+    )
+    yield _("%(roll)s: %(harm)s", roll=_("it always hits") if item.automatic else roll, harm=listed(harm))
+    if item.strikes > 1:
+        widening = N_("it strikes %(num)s times, and a hit widens the next one's Critical window by %(by)s")
+        yield _(widening if item.widens else N_("it strikes %(num)s times"), num=item.strikes, by=item.widens)
+
+
+def _usable(item: content.Usable, says: Phrases) -> Iterator[str]:
+    kind, cost = getattr(item, "kind", "kata"), energy(item.cost)
+    if isinstance(item, Tactic):
+        cost = _("an order and %(num)s Energy", num=item.cost) if item.cost else _("an order")
+    target = (
+        _("only on one that is %(condition)s", condition=in_condition(item.target_is))
+        if item.target_is
+        else ""
+    )
+    reach = _range(item.within) or (
+        _("at %(reach)s reach", reach=word(item.reach).lower()) if item.reach else ""
+    )
+    yield listed((word(kind), cost * (kind != "aptitude"), reach, target, *_prices(item, says)))
+    if remedies := getattr(item, "remedies", None):
+        yield _("open to anyone who bears %(trait)s", trait=says.item("traits", remedies))
+    if isinstance(item, content.Maneuver):
+        yield _naming(
+            N_("in a duel: %(names)s"),
+            _blade(content.Blade(ideal=item.ideal, reach_penalty=item.reach_penalty)),
+        )
+    if isinstance(item, Tactic):
+        yield from _tactic(item, says)
+    if item.effects:
+        yield says.effects(maneuvers.while_held(item.effects) if kind == "stance" else item.effects)
+    yield from _passive(item, says)
+
+
+def _tactic(item: Tactic, says: Phrases) -> Iterator[str]:
+    if attack := item.attack:
+        terms = (
+            signed(attack.bonus) * bool(attack.bonus),
+            *_stated(attack, "most_minions most_wounds"),
+            _("an area strike") * attack.area,
+            _("only Minions and Mobs") * attack.minions_only,
+            _("or Cohesion from Veterans") * attack.may_shake,
+            _("only while it is %(condition)s", condition=in_condition(attack.only_while))
+            if attack.only_while
+            else "",
+        )
+        yield noted(_("the squad attacks"), listed(terms))
+        if attack.on_hit:
+            yield _("on a hit, %(effects)s", effects=says.effects(attack.on_hit))
+    yield _("the squad breaks through without a roll") * item.charge
+    if wage := item.wage:
+        yield _(
+            "at each lull %(gold)s gold gives it %(paid)s Cohesion, up to %(most)s; unpaid, %(unpaid)s",
+            gold=wage.gold, paid=signed(wage.paid), most=wage.up_to, unpaid=signed(wage.unpaid),
+        )  # fmt: skip
+    if item.cohesion_at_home or item.cohesion_away:
+        home, away = signed(item.cohesion_at_home), signed(item.cohesion_away)
+        yield _("%(home)s Cohesion on home ground, and %(away)s elsewhere", home=home, away=away)
+
+
+def _passive(item: Trait | content.Usable, says: Phrases) -> Iterator[str]:
+    says = says.unaimed()
+    yield from (says.effect(effect, always=True) for effect in getattr(item, "always", ()))
+    if upkeep := getattr(item, "upkeep", ()):
+        yield _("%(occasion)s: %(effects)s", occasion=_("at each lull"), effects=says.effects(upkeep))
+    for answer, alike in groupby(item.triggers, lambda trigger: replace(trigger, event="round")):
+        yield trigger_text(says, answer, [trigger.event for trigger in alike])
+
+
+def _prices(item: Priced, says: Phrases) -> Iterator[str]:
+    if item.windup > 1:
+        form = (
+            N_("paid in each of %(num)s rounds")
+            if item.dispersed
+            else N_("paid in each of %(num)s breaths of one round")
+        )
+        yield _(form, num=item.windup)
+    yield times(1, "round") * item.once_a_round
+    yield times(item.uses, item.per) if item.uses else ""
+    yield from spent(item.spends)
+    yield _("%(num)s gold", num=item.gold) * bool(item.gold)
+    yield _("only if %(test)s", test=says.test(item.when)) if item.when else ""
+
+
+def _range(most: int | None) -> str:
+    return "" if most is None else _("within %(links)s", links=links(most)) if most else _("in the same zone")
+
+
+def _blade(item: content.Blade) -> Iterator[str]:
+    if item.ideal:
+        far, near = (word(each).lower().replace(" ", "-") for each in item.ideal)
+        yield _("best from %(one)s to %(other)s", one=far, other=near)
+    yield from _stated(item, "reach_initiative reach_penalty")
+
+
+def _stated(item: object, names: str) -> list[str]:
+    return [_(NUMBERS[name], num=number) for name in names.split() if (number := getattr(item, name))]
+
+
+def _scores(attributes: object) -> list[str]:
+    names = getattr(attributes, "__struct_fields__", ())
+    return [f"{word(name)} {signed(score)}" for name in names if (score := getattr(attributes, name))]
+
+
+def _has(says: Phrases, form: str, **shelves: Iterable[str]) -> str:
+    return _naming(form, (says.item(shelf, id) for shelf, ids in shelves.items() for id in ids))
+
+
+def _naming(form: str, names: Iterable[str]) -> str:
+    return _(form, names=said) if (said := listed(names)) else ""

@@ -1,0 +1,198 @@
+"""A cue in words, made from its data."""
+
+from collections.abc import Callable, Mapping
+
+from msgspec.structs import replace
+
+from domain import actions
+from domain.actions import RulingEffect
+from domain.aggregates.field import WHOLE_FIELD, Field
+from domain.referee.cues import effects_when_found
+from domain.rules import effects as fx
+from domain.rules.checking import nodes
+from domain.rules.cues import OF_NOBODY, Cue, Found
+from domain.rules.ruleset import Ruleset
+from domain.rules.when import When
+from domain.sheets import SquadSheet, UnitSheet
+from projections.describe import terms
+from projections.describe.phrases import Phrases
+from projections.language.grammar import (
+    called,
+    capitalized,
+    in_a_row,
+    in_turn,
+    joined,
+    noted,
+    sentences,
+    written,
+)
+from projections.language.i18n import N_, _, named, ngettext
+from projections.language.names import Names
+from projections.language.vocabulary import listed, word
+
+SOMEBODY: dict[str | None, str] = {"ally": N_("an ally"), "enemy": N_("an enemy")}
+LEADING: dict[str | None, str] = {
+    "ours": N_("when the allies lead in %(zone)s %(moment)s"),
+    "theirs": N_("when the enemy leads in %(zone)s %(moment)s"),
+}
+
+
+def cue_text(cue: Cue, field: Field, name: Names) -> str:
+    return _text(cue, _in_play(cue, field, name))
+
+
+def unwritten_text(cue: Cue, rules: Ruleset, names: Mapping[str, str]) -> str:
+    """Of a cue that is in no log yet."""
+    return _text(cue, CuePhrases(cue, rules, names.get))
+
+
+def _in_play(cue: Cue, field: Field, name: Names) -> "CuePhrases":
+    return CuePhrases(cue, field.rules, lambda id: name(id) if field.holder(id) else None)
+
+
+def _text(cue: Cue, says: "CuePhrases") -> str:
+    occasion = noted(says.occasion(), terms.times(cue.uses, "battle") * (cue.uses > 1))
+    reading = _("the table reads “%(text)s”", text=written(cue.say)) if cue.say else ""
+    text = _("%(occasion)s: %(effects)s", occasion=occasion, effects=says.doings(cue.effects) or reading)
+    parts = [sentences([text]), capitalized(reading)] if cue.effects else [capitalized(text)]
+    return in_a_row([*parts, sentences([says.finding(cue.found)]) if cue.found else ""])
+
+
+def occasion_text(cue: Cue, field: Field, name: Names) -> str:
+    return sentences([_in_play(cue, field, name).occasion()])
+
+
+class CuePhrases(Phrases):
+    def __init__(self, cue: Cue, rules: Ruleset, present: Callable[[str], str | None]) -> None:
+        sheets = (node for node, _ in nodes(cue, "") if isinstance(node, UnitSheet | SquadSheet))
+        coming = {sheet.id: sheet.name for sheet in sheets}
+
+        def name(id: str) -> str:
+            """Those who have yet to arrive go by the names on their sheets."""
+            return present(id) or written(coming.get(id)) or called(id)
+
+        anybody = named(WHOLE_FIELD.name) if cue.event in OF_NOBODY else _("that one")
+        super().__init__(rules, name(cue.who) if cue.who else anybody, name)
+        self._cue = cue
+
+    def role(self, role: str) -> str:
+        return super().role({"target": "self", "there": "here"}.get(role, role))
+
+    def _placed(self, group: str, each: fx.Each, centre: str) -> str:
+        if each.links[1] == 0 and self.zone(centre) == _("%(who)s's zone", who=named(WHOLE_FIELD.name)):
+            return _("%(group)s on the field", group=group)
+        return super()._placed(group, each, centre)
+
+    def item(self, shelf: str, id: str) -> str:
+        """The cue's own content is not yet in the rules."""
+        own = self._cue.content.get(shelf, {}).get(id) or {}
+        return written(own.get("name")) or super().item(shelf, id)
+
+    def occasion(self) -> str:
+        cue = self._cue
+        if cue.event is None:
+            return _("when it is fired")
+        when = cue.when or When()
+        text, rest = self._moment(when) if cue.event in OF_NOBODY else self._deed(cue.event, when)
+        if rest != When():
+            text = _("%(occasion)s, if %(test)s", occasion=text, test=self.test(rest))
+        form = (
+            N_("%(occasion)s, %(num)s times in a row") if cue.in_a_row else N_("%(occasion)s, %(num)s times")
+        )
+        return _(form, occasion=text, num=cue.times) if cue.times > 1 else text
+
+    def _moment(self, when: When) -> tuple[str, When]:
+        """With what of the test is still to be said."""
+        begins = self._cue.event == "round"
+        if when.round:
+            form = N_("as round %(num)s begins") if begins else N_("as round %(num)s ends")
+            return _(form, num=when.round), replace(when, round=None)
+        moment = _("as a round begins") if begins else _("as a round ends")
+        if when.zone and when.control in LEADING and not (when.of or when.blockade):
+            text = _(LEADING[when.control], zone=self.role(when.zone), moment=moment)
+            return text, replace(when, zone=None, control=None)
+        return moment, when
+
+    def _deed(self, event: str, when: When) -> tuple[str, When]:
+        """With what of the test is still to be said."""
+        who = self.role("self") if self._cue.who else _("anybody")
+        if when.side in SOMEBODY and not (self._cue.who or when.of):
+            who, when = _(SOMEBODY[when.side]), replace(when, side=None)
+        if event == "enters" and when.zone and not (when.of or when.control or when.blockade):
+            return _("when %(who)s enters %(zone)s", who=who, zone=self.role(when.zone)), replace(
+                when, zone=None
+            )
+        return _(terms.EVENTS[event], who=who), when
+
+    def finding(self, found: Found) -> str:
+        dice = self.dice(found.attribute, found.skill)
+        text = _("an ally's check of %(dice)s finds it at %(num)s", dice=dice, num=found.against)
+        if found.when:
+            text = _("%(finding)s, if %(test)s", finding=text, test=self.test(found.when, _("the searcher")))
+        then = self.doings(effects_when_found(self._cue, found)) or _("it never fires")
+        return _("%(choice)s: %(effects)s", choice=text, effects=then)
+
+    def doings(self, effects: tuple[RulingEffect, ...]) -> str:
+        return in_turn(map(self._doing, effects))
+
+    def _doing(self, effect: RulingEffect) -> str:
+        match effect:
+            case actions.Deploy():
+                sheets: list[UnitSheet | SquadSheet] = [*effect.units, *effect.squads]
+                text = joined(N_("%(arrival)s, %(another)s"), map(self._arrival, sheets)) or _(
+                    "nobody arrives"
+                )
+                return _("%(arrivals)s, by surprise", arrivals=text) if effect.surprise else text
+            case actions.SetZone(zone=zone):
+                ground = listed(self.item("traits", id) for id in zone.traits or ())
+                form = N_("%(zone)s becomes %(ground)s") if ground else N_("%(zone)s changes")
+                return _(form, zone=written(zone.name) or self.role(zone.id), ground=ground)
+            case actions.SetLink(between=(one, other)):
+                opens = N_("the way between %(one)s and %(other)s opens")
+                form = opens if effect.open else N_("the way between %(one)s and %(other)s closes")
+                return _(form, one=self.role(one), other=self.role(other))
+            case actions.Command():
+                form = N_("%(who)s obeys %(commander)s") if effect.commander else N_("%(who)s obeys nobody")
+                return _(
+                    form,
+                    who=self.role(effect.target),
+                    commander=effect.commander and self.role(effect.commander),
+                )
+            case actions.Teach():
+                form = (
+                    N_("%(who)s gains %(names)s")
+                    if (names := self._lessons(effect))
+                    else N_("%(who)s gains nothing")
+                )
+                return _(form, who=self.role(effect.target), names=names)
+            case actions.SetDistance():
+                return _("the distance becomes %(distance)s", distance=word(effect.to).lower())
+            case actions.GiveBreath():
+                return _("%(who)s takes the next breath", who=self.role(effect.target))
+            case actions.Amend():
+                return noted(_("the rules change"), listed(effect.house_rules))
+        return self.effect(effect)
+
+    def _lessons(self, effect: actions.Teach) -> str:
+        learnt = {
+            "techniques": effect.techniques,
+            "maneuvers": effect.maneuvers,
+            "tactics": effect.tactics,
+            "weapons": (effect.weapon,) if effect.weapon else (),
+        }
+        return listed(self.item(shelf, id) for shelf, ids in learnt.items() for id in ids)
+
+    def _arrival(self, sheet: UnitSheet | SquadSheet) -> str:
+        types = "unit_types" if isinstance(sheet, UnitSheet) else "squad_types"
+        id, count = sheet.id or sheet.roster, sheet.count or 1
+        kind = self.item(types, sheet.type) if sheet.type else ""
+        who = written(sheet.name) or kind or (called(id) if id else _("Somebody"))
+        if count > 1:
+            is_squad = isinstance(sheet, SquadSheet)
+            who = _("%(num)s squads of %(who)s", num=count, who=who) if is_squad else f"{who} ×{count}"
+        if not sheet.zone:
+            return ngettext("%(who)s arrives", "%(who)s arrive", count, who=who)
+        zone = self.role(sheet.zone)
+        return ngettext(
+            "%(who)s arrives in %(zone)s", "%(who)s arrive in %(zone)s", count, who=who, zone=zone
+        )

@@ -1,0 +1,130 @@
+"""What a change of house rules changed, in words."""
+
+import re
+from typing import Any
+
+from msgspec import to_builtins
+
+from domain.rules.rulebook import Rulebook, name_of, standard
+from domain.rules.stock import STOCK
+from domain.words import titled
+from projections.language.grammar import in_a_row, in_turn, written
+from projections.language.i18n import N_, _, pgettext
+from projections.language.names import Names
+from projections.language.vocabulary import WORDS, listed, word
+
+Data = dict[str, Any]
+TOLD = 30
+NAMED = 8
+
+
+def changes_text(before: Rulebook | None, after: Rulebook) -> str | None:
+    """Without `before`, against the standard rules."""
+    overrides = sorted(path for path, source in after.sources.items() if source == "override")
+    if not overrides:
+        return None
+    old, new = (to_builtins(each.values, str_keys=True) for each in (before or standard(), after))
+    changed = [path for path in overrides if before is None or _at(old, path) != _at(new, path)]
+    pieces = [path for path in changed if path.count(".") == 1 and (item := after.item(path)) and item.page]
+    told = list(dict.fromkeys(_change(path, old, new, after) for path in changed if path not in pieces))
+    own = _("House rules of this table: %(names)s.", names=in_turn(_at_most(TOLD, told))) if told else ""
+    return in_a_row((own, _pieces_text(pieces, after))) or None
+
+
+def edits_text(before: Data, after: Data) -> str:
+    """Of a campaign's house rules as they were written: each piece by its name, and each number with its value."""
+    old, new = _parts(before), _parts(after)
+    changed = {key: part for key, part in new.items() if old.get(key, ...) != part}
+    pieces = {key: _piece_name(*key, part) for key, part in changed.items() if key[0] in STOCK}
+    fresh = [key for key in pieces if key not in old and key[1] not in STOCK[key[0]]]
+    published = sorted(
+        (key for key in fresh if new[key].get("page")), key=lambda key: not key[0].endswith("_types")
+    )
+    told = {
+        N_("House rules of this table: %(names)s."): [
+            _("%(rule)s is %(value)s", rule=rule_name(".".join(key)), value=_now(part))
+            for key, part in changed.items()
+            if key not in pieces
+        ],
+        N_("Added: %(names)s."): [pieces[key] for key in fresh if key not in published],
+        N_("Changed: %(names)s."): [name for key, name in pieces.items() if key not in fresh],
+        N_("Taken out of the house rules: %(names)s."): [
+            _piece_name(*key, part) if key[0] in STOCK else rule_name(".".join(key))
+            for key, part in old.items()
+            if key not in new
+        ],
+        N_("Published pieces come into play: %(names)s."): [pieces[key] for key in published],
+    }
+    return in_a_row(_(form, names=in_turn(_at_most(NAMED, names))) for form, names in told.items() if names)
+
+
+def rule_name(path: str, name: Names | None = None) -> str:
+    """Of any place in the ruleset, such as `move.cost` or `effects.0.pierce`. `name` knows the pieces."""
+    shelf, id, *within = f"{path}.".split(".")
+    if name and shelf in STOCK and id:
+        return listed([name.piece(id, shelf), rule_name(".".join(within)).lower()])
+    words = []
+    for key, row in re.findall(r"([^.]+)(?:\.([0-9]{1,9})\b)?", path):
+        one = key.removesuffix("s") if row and ("word", key[:-1]) in WORDS else key
+        words.append(word(one, "rule") + (f" {int(row) + 1}" if row else ""))
+    return listed([*words[:1], *map(str.lower, words[1:])])
+
+
+def _parts(house_rules: Data) -> dict[tuple[str, str], Any]:
+    return {(section, id): part for section, parts in house_rules.items() for id, part in parts.items()}
+
+
+def _piece_name(section: str, id: str, piece: Data) -> str:
+    stock = getattr(standard().values, section)
+    return written(piece.get("name") or (name_of(stock, id) if id in stock else titled(id)))
+
+
+def _at_most(most: int, names: list[str]) -> list[str]:
+    return [*names[:most], *[_("and %(num)s more", num=len(names) - most)] * (len(names) > most)]
+
+
+def _pieces_text(paths: list[str], rulebook: Rulebook) -> str:
+    """One type brings a dozen with it, so the types come first and the rest may be only counted."""
+    keys = sorted((path.split(".") for path in paths), key=lambda key: not key[0].endswith("_types"))
+    names = [written(name_of(getattr(rulebook.values, section), id)) for section, id in keys]
+    return (
+        _("Published pieces come into play: %(names)s.", names=listed(_at_most(NAMED, names)))
+        if names
+        else ""
+    )
+
+
+def _change(path: str, old: Any, new: Any, rulebook: Rulebook) -> str:
+    section, *rest = path.split(".")
+    holder = word(section, "rule")
+    if section in STOCK and rest:
+        id, *rest = rest
+        holder = written(name_of(getattr(rulebook.values, section), id))
+        if id not in old[section]:
+            return _("%(name)s is added to the %(section)s", name=holder, section=_words(section))
+    return _("%(rule)s is %(value)s", rule=listed([holder, *map(_words, rest)]), value=_now(_at(new, path)))
+
+
+def _now(value: Any) -> str:
+    match value:
+        case bool():
+            return pgettext("rule", "on") if value else pgettext("rule", "off")
+        case int() | str():
+            return _value(value)
+        case list() | tuple() if value and all(isinstance(each, int | str) for each in value):
+            return listed(map(_value, value))
+    return pgettext("rule", "rewritten") if value else pgettext("rule", "none")
+
+
+def _value(value: int | str) -> str:
+    return word(value).lower() if ("word", value) in WORDS else written(str(value))
+
+
+def _at(data: Any, path: str) -> Any:
+    for key in path.split("."):
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def _words(key: str) -> str:
+    return word(key, "rule").lower()

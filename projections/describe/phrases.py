@@ -1,0 +1,319 @@
+"""Effects in words, made from their data."""
+
+from collections.abc import Iterable
+
+from domain.rules import effects as fx
+from domain.rules.effects import Effect
+from domain.rules.when import Each
+from projections.describe import terms
+from projections.describe.clauses import SIDES, Clauses, stat_name
+from projections.describe.terms import UNTIL as UNTIL
+from projections.language.grammar import (
+    called,
+    in_turn,
+    joined,
+    links,
+    noted,
+    signed,
+    singular,
+    some_of,
+    written,
+)
+from projections.language.i18n import N_, _, ngettext
+from projections.language.vocabulary import listed, word
+
+OUTCOMES = {
+    "success": N_("on a success, %(effects)s"), "critical": N_("on a Critical Hit, %(effects)s"),
+    "failure": N_("on a failure, %(effects)s"), "fumble": N_("on a Fumble, %(effects)s"),
+}  # fmt: skip
+
+
+def _with_cases(lead: str, cases: str) -> str:
+    return _("%(lead)s — %(cases)s", lead=lead, cases=cases) if cases else lead
+
+
+def _changed(who: str, what: str, by: int) -> str:
+    form = N_("%(who)s loses %(num)s %(what)s") if by < 0 else N_("%(who)s gains %(num)s %(what)s")
+    return _(form, who=who, num=abs(by), what=singular(by, what))
+
+
+class Phrases(Clauses):
+    def effects(self, effects: Iterable[Effect], always: bool = False) -> str:
+        text, joint = "", ""
+        for effect in effects:
+            said = self.effect(effect, always)
+            text = _(joint, clause=text, another=said) if joint else said
+            # So that what follows is not read as in the last branch.
+            joint = (
+                N_("%(clause)s. Then %(another)s")
+                if fx.branches_of(effect)
+                else N_("%(clause)s; %(another)s")
+            )
+        return text or _("nothing happens")
+
+    def effect(self, effect: Effect, always: bool = False) -> str:
+        who = self.group(effect.each, effect.target) if effect.each else self.role(effect.target)
+        text = (
+            self._lasting(effect, who, always)
+            if isinstance(effect, fx.Modify | fx.Impose)
+            else self._does(effect, who)
+        )
+        if not effect.when:
+            return text
+        test = self.test(effect.when, _("it") if always and effect.each else None)
+        if always:
+            return _("%(effect)s, when %(test)s", effect=text, test=test)
+        if isinstance(effect, fx.Group) and effect.otherwise:
+            otherwise = self._branch(effect.otherwise)
+            return _(
+                "if %(test)s, %(effect)s, or else %(otherwise)s", test=test, effect=text, otherwise=otherwise
+            )
+        return _("if %(test)s, %(effect)s", test=test, effect=text)
+
+    def _lasting(self, effect: fx.Modify | fx.Impose, who: str, always: bool) -> str:
+        if isinstance(effect, fx.Impose):
+            text = _(terms.CONDITIONS[effect.condition], who=who)
+        else:
+            text = self._plus(terms.modified(who, effect.stat, effect.by), effect.plus)
+            for form, value in (
+                (N_("%(effect)s for %(only)s"), effect.side and _(SIDES[effect.side])),
+                (N_("%(effect)s in a %(only)s zone"), effect.where and word(effect.where)),
+                (N_("%(effect)s against %(only)s"), effect.against and self.role(effect.against)),
+                (
+                    N_("%(effect)s (only the best of %(only)s counts)"),
+                    effect.category and called(effect.category),
+                ),
+            ):
+                text = _(form, effect=text, only=value) if value else text
+        span = effect.until, effect.lulls, effect.next_round
+        ends_by_rule = isinstance(effect, fx.Impose) and (effect.condition, effect.until) == (
+            "defenseless",
+            "end",
+        )
+        if not (ends_by_rule or (always and span == ("end", 1, False))):
+            text = terms.lasting(text, *span)
+        if effect.aura:
+            text = _("%(effect)s, as an aura", effect=text)
+        if effect.while_:
+            text = _("%(effect)s, when %(test)s", effect=text, test=self.test(effect.while_, _("it")))
+        return noted(text, written(effect.label))
+
+    def _plus(self, text: str, attribute: str | None) -> str:
+        return noted(
+            text,
+            attribute and _("more by %(who)s's %(attribute)s", who=self._user, attribute=word(attribute)),
+        )
+
+    def _does(self, effect: Effect, who: str) -> str:
+        match effect:
+            case fx.Adjust(stat="wounds"):  # in other languages, to lose a wound would be to heal
+                harm = ngettext(
+                    "%(who)s loses %(num)s Wound", "%(who)s loses %(num)s Wounds", -effect.by, who=who
+                )
+                cure = ngettext(
+                    "%(who)s gains %(num)s Wound", "%(who)s gains %(num)s Wounds", effect.by, who=who
+                )
+                return self._plus(harm if effect.by < 0 else cure, effect.plus)
+            case fx.Adjust():
+                return self._plus(_changed(who, stat_name(effect.stat), effect.by), effect.plus)
+            case fx.Grant():
+                text = _("%(who)s has %(trait)s", who=who, trait=self.item("traits", effect.trait))
+                return terms.lasting(text, effect.until, effect.lulls, effect.next_round)
+            case fx.Clear():
+                form = (
+                    N_("%(who)s is rid of %(mark)s at the lull")
+                    if effect.at_lull
+                    else N_("%(who)s is rid of %(mark)s")
+                )
+                return _(form, who=who, mark=self.item("traits", effect.label))
+            case fx.SetStatus():
+                return _(terms.STATUSES[effect.status], who=who)
+            case fx.Place():
+                return _("%(who)s is put in %(zone)s", who=who, zone=self.role(effect.zone))
+            case fx.Refer():
+                return _("the GM is told “%(text)s” of %(who)s", text=written(effect.text), who=who)
+            case fx.Tally(to=int() as to):
+                return _("%(who)s is left with %(some)s", who=who, some=some_of(to, effect.tally))
+            case fx.Tally():
+                return _changed(who, called(effect.tally), effect.by)
+            case fx.Push(direction="away"):
+                return _("%(who)s is driven %(links)s away", who=who, links=links(effect.links))
+            case fx.Push():
+                return _("%(who)s is drawn %(links)s nearer", who=who, links=links(effect.links))
+            case fx.Turn():
+                return _("%(who)s joins %(side)s", who=who, side=_(SIDES[effect.to]))
+            case fx.Win():
+                text = (
+                    _("%(side)s wins", side=_(SIDES[effect.side]))
+                    if effect.side
+                    else _("the fight ends, with no winner")
+                )
+                return _("for %(who)s: %(effect)s", who=who, effect=text) if effect.is_aimed else text
+            case fx.Fire():
+                form = (
+                    N_("the cue %(cue)s fires for %(who)s")
+                    if effect.is_aimed
+                    else N_("the cue %(cue)s fires")
+                )
+                return _(form, cue=called(effect.cue), who=who)
+            case fx.Swap():
+                return _(
+                    "%(who)s and %(other)s change places in the count", who=who, other=self.role(effect.with_)
+                )
+            case fx.Deflect(to=str() as to):
+                return _("the attack turns on %(who)s", who=self.role(to))
+            case fx.Deflect():
+                return _("the attack comes to nothing")
+            case fx.FreeAttack():
+                blow = self.item("techniques", effect.technique)
+                blow = (
+                    _("%(technique)s at %(by)s", technique=blow, by=signed(effect.bonus))
+                    if effect.bonus
+                    else blow
+                )
+                return _(
+                    "%(who)s makes a free %(blow)s on %(target)s",
+                    who=self.role(effect.by),
+                    blow=blow,
+                    target=who,
+                )
+            case fx.Summon():
+                return self._summons(effect, who)
+            case fx.Save():
+                text = _(
+                    "%(who)s saves with %(dice)s against %(num)s",
+                    who=who,
+                    dice=self._dice(effect),
+                    num=effect.against,
+                )
+                return self._with_outcomes(text, effect)
+            case fx.MakeRoll():
+                return self._with_outcomes(self._roll(effect, who), effect)
+            case fx.Pick(each=Each() as each):
+                form = (
+                    N_("%(who)s may pick %(group)s, as the other one") if effect.optional
+                    else N_("%(who)s picks %(group)s, as the other one")
+                )  # fmt: skip
+                text = noted(
+                    _(form, who=self._user, group=self.group(each, effect.target, "one")),
+                    written(effect.text),
+                )
+                return _("%(choice)s: %(effects)s", choice=text, effects=self._branch(effect.effects))
+        text = self._branching(effect)
+        if effect.is_aimed:
+            return _(
+                "with %(who)s as %(target)s: %(effects)s", who=who, target=self.role("target"), effects=text
+            )
+        return text
+
+    def _summons(self, effect: fx.Summon, who: str) -> str:
+        what = (
+            self.item("unit_types", effect.unit)
+            if effect.unit
+            else self.item("squad_types", effect.squad or "")
+        )
+        where = (
+            _("beside %(who)s", who=who) if effect.each else _("in %(zone)s", zone=self.zone(effect.target))
+        )
+        is_led = effect.controlled and effect.side == "own"
+        how = (
+            _("under %(who)s's control", who=self._user)
+            if is_led
+            else _("on %(side)s", side=_(SIDES[effect.side]))
+        )
+        text = ngettext(
+            "%(num)s %(what)s appears %(where)s, %(how)s", "%(num)s %(what)s appear %(where)s, %(how)s",
+            effect.count, what=what, where=where, how=how,
+        )  # fmt: skip
+        if not effect.effects:
+            return text
+        then = self._branch(effect.effects)
+        return _(
+            "%(summons)s, and with it as %(target)s: %(effects)s",
+            summons=text,
+            target=self.role("target"),
+            effects=then,
+        )
+
+    def _roll(self, effect: fx.MakeRoll, who: str) -> str:
+        target, is_a_zone = self.role("target"), effect.target in ("here", "there") and not effect.each
+        whose = _("everyone in %(zone)s", zone=who) if is_a_zone else who if effect.is_aimed else target
+        if effect.against == "defense":
+            against = _("the Defense of %(who)s", who=whose)
+            if ignored := listed(terms.ignoring(effect.pierce, effect.direct)):
+                against = _("%(defense)s, %(ignored)s", defense=against, ignored=ignored)
+        elif isinstance(effect.against, str):
+            against = _(
+                "a roll of %(dice)s by %(who)s", dice=self.dice(effect.against, effect.their_skill), who=whose
+            )
+        elif effect.plus:
+            against = _(
+                "%(num)s + the %(attribute)s of %(who)s",
+                num=effect.against,
+                attribute=word(effect.plus),
+                who=whose,
+            )
+        else:
+            against = (
+                _("%(num)s, for %(who)s", num=effect.against, who=who)
+                if effect.is_aimed
+                else str(effect.against)
+            )
+        text = _(
+            "%(who)s rolls %(dice)s against %(bar)s",
+            who=self.role(effect.by),
+            dice=self._dice(effect),
+            bar=against,
+        )
+        return (
+            _("%(roll)s, with each as %(target)s", roll=text, target=target)
+            if effect.each or is_a_zone
+            else text
+        )
+
+    def _branching(self, effect: Effect) -> str:
+        match effect:
+            case fx.Die():
+                firsts = (1, *(row.up_to + 1 for row in effect.rows))
+                text = noted(_("a d%(sides)s is rolled", sides=effect.sides), written(effect.label))
+                return _with_cases(text, in_turn(map(self._row, firsts, effect.rows)))
+            case fx.Choice():
+                text = noted(_("%(who)s chooses", who=self.role(effect.by)), written(effect.text))
+            case fx.Ask():
+                text = _("play waits for the GM: “%(text)s”", text=written(effect.text))
+            case _:
+                return self._branch(getattr(effect, "effects", ()))
+        return _with_cases(text, joined(N_("%(option)s; or %(another)s"), map(self._option, effect.options)))
+
+    def _row(self, first: int, row: fx.Face) -> str:
+        faces = f"{first}–{row.up_to}" if first < row.up_to else first
+        form = N_("on %(faces)s, %(name)s: %(effects)s") if row.name else N_("on %(faces)s, %(effects)s")
+        return _(form, faces=faces, name=written(row.name), effects=self._branch(row.effects))
+
+    def _option(self, option: fx.Option) -> str:
+        form = N_("“%(name)s” (if %(test)s): %(effects)s") if option.when else N_("“%(name)s”: %(effects)s")
+        test = option.when and self.test(option.when)
+        return _(form, name=written(option.name), test=test, effects=self._branch(option.effects))
+
+    def dice(
+        self, attribute: str | None, skill: str | None, proficiency: str | None = None, bonus: int = 0
+    ) -> str:
+        rank = self.item("skills", skill) if skill else word(proficiency or "")
+        parts = " + ".join(filter(None, (word(attribute or ""), rank))) or "2d10"
+        return f"{parts} {signed(bonus)}" if bonus else parts
+
+    def _dice(self, effect: fx.Branching) -> str:
+        return noted(
+            self.dice(effect.attribute, effect.skill, effect.proficiency, effect.bonus), written(effect.label)
+        )
+
+    def _with_outcomes(self, text: str, effect: fx.Branching) -> str:
+        branches = ((form, getattr(effect, outcome)) for outcome, form in OUTCOMES.items())
+        return _with_cases(
+            text, in_turn(_(form, effects=self._branch(branch)) for form, branch in branches if branch)
+        )
+
+    def _branch(self, effects: tuple[Effect, ...]) -> str:
+        """In brackets wherever its end would be unclear."""
+        text = self.effects(effects)
+        return f"[{text}]" if len(effects) > 1 or any(map(fx.branches_of, effects)) else text

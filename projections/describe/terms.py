@@ -1,0 +1,117 @@
+"""The clause for each modifier, condition, status, event, duration and price."""
+
+from collections.abc import Iterator, Mapping
+
+from domain.words import MAX_NUMBER
+from projections.describe.clauses import stat_name, wounds
+from projections.language.grammar import signed, some_of
+from projections.language.i18n import N_, _
+
+UNTIL = {
+    "lull": N_("until the lull"), "end": N_("to the end"), "move": N_("until it moves"),
+    "breath": N_("until its next breath"), "lull-or-move": N_("until the lull or until it moves"),
+    "breath-end": N_("for this breath"), "attack": N_("for one attack"), "stance": N_("while the Stance is held"),
+    "roll": N_("for its next roll"),
+}  # fmt: skip
+# Modifiers that read better as what their bearer does. `more` is "2 more" or "1 less".
+DOES = {
+    "damage_taken": N_("%(who)s takes %(more)s %(wounds)s"), "damage": N_("%(who)s deals %(more)s %(wounds)s"),
+    "move_cost": N_("%(who)s pays %(more)s Energy to move"),
+    "order_cost": N_("%(who)s pays %(more)s Energy for orders"),
+    "maneuver_cost": N_("%(who)s pays %(more)s Energy for a maneuver"),
+    "attack_cost": N_("%(who)s pays %(more)s Energy to attack"),
+    "reserve_cost": N_("%(who)s pays %(more)s Energy to reserve a defence"),
+    "improvise_cost": N_("%(who)s pays %(more)s Energy to improvise a defence"),
+    "engage_cost": N_("%(who)s pays %(more)s Energy to move in among enemies"),
+    "forced_charge_cost": N_("%(who)s pays %(more)s Energy for a Forced Charge"),
+    "armor": N_("%(who)s has %(more)s Defense from armor"), "check": N_("%(who)s has %(by)s to checks"),
+    "parry": N_("%(who)s has %(by)s to defences"), "breath_limit": N_("%(who)s has %(by)s to its breath limit"),
+    "domination_percent": N_("%(who)s has %(by)s%% Domination"),
+    "forced_charge": N_("%(who)s has %(by)s to a Forced Charge"),
+    "breakthrough": N_("%(who)s has %(by)s to a Breakthrough"), "morale": N_("%(who)s has %(by)s to morale checks"),
+}  # fmt: skip
+LOSES = {
+    "hazard": N_("%(who)s loses %(num)s %(wounds)s at each lull"),
+    "dread": N_("%(who)s loses %(num)s Cohesion at each lull"),
+}
+CONDITIONS = {
+    "defenseless": N_("%(who)s is Defenseless"), "disarmed": N_("%(who)s is disarmed"),
+    "exposed": N_("%(who)s is hit without fail in its zone"), "rooted": N_("%(who)s cannot move"),
+    "thrown-back": N_("%(who)s is thrown back"), "infiltrating": N_("%(who)s is infiltrating"),
+    "blockading": N_("%(who)s blockades its zone"), "cut-off": N_("%(who)s is cut off"),
+    "free-core-entry": N_("%(who)s enters the Core without a check"),
+    "wind-blade": N_("%(who)s moves in among enemies without a check"), "yoma": N_("%(who)s is a yoma"),
+    "rout-ward": N_("%(who)s stops one Rout on its side"), "self-rallying": N_("%(who)s returns from a Rout by itself"),
+    "stunned": N_("%(who)s cannot act"), "undying": N_("%(who)s cannot lose its last Wound"),
+    "immune": N_("%(who)s takes no harm"), "unerring": N_("%(who)s succeeds without fail"),
+    "untargetable": N_("%(who)s cannot be aimed at"), "gravely-wounded": N_("%(who)s is gravely wounded"),
+}  # fmt: skip
+STATUSES = {
+    "active": N_("%(who)s is back in the fight"), "down": N_("%(who)s goes down"), "dead": N_("%(who)s dies"),
+    "routed": N_("%(who)s routs"), "destroyed": N_("%(who)s is destroyed"), "withdrawn": N_("%(who)s leaves the field"),
+}  # fmt: skip
+MOMENTS = {"round": N_("as each round begins"), "lull": N_("at each lull")}
+EVENTS = {
+    "arrives": N_("when %(who)s takes the field"), "breath": N_("when %(who)s begins a breath"),
+    "breath-end": N_("when %(who)s ends a breath"), "enters": N_("when %(who)s enters a zone"),
+    "leaves": N_("when %(who)s leaves a zone"), "uses": N_("when %(who)s uses an ability"),
+    "attacks": N_("when %(who)s is about to attack"), "aimed-at": N_("when %(who)s is aimed at"),
+    "hit": N_("when %(who)s lands a hit"), "critical": N_("when %(who)s lands a Critical Hit"),
+    "miss": N_("when %(who)s misses"), "is-hit": N_("when %(who)s is hit"),
+    "parry": N_("when %(who)s turns a hit with a defence"), "wounded": N_("when %(who)s is wounded"),
+    "fells": N_("when %(who)s fells somebody"), "down": N_("when %(who)s goes down"),
+    "routed": N_("when %(who)s routs"), "stance-dropped": N_("when %(who)s drops a Stance"),
+}  # fmt: skip
+PER = {
+    "battle": N_("%(times)s a battle"),
+    "round": N_("%(times)s a round"),
+    "breath": N_("%(times)s a breath"),
+}
+
+
+def deed(event: str, who: str = "") -> str:
+    """An event without its "when" and its subject, for one that follows another, or for a menu."""
+    return _(EVENTS[event], who=who).removeprefix(_("when %(who)s %(deed)s", who=who, deed=""))
+
+
+def times(uses: int, per: str) -> str:
+    return _(
+        PER[per], times=_("once") if uses == 1 else _("twice") if uses == 2 else _("%(num)s times", num=uses)
+    )
+
+
+def energy(cost: int) -> str:
+    return _("%(num)s Energy", num=cost)
+
+
+def spent(spends: Mapping[str, int]) -> Iterator[str]:
+    return (_("spends %(some)s", some=some_of(number, pool)) for pool, number in spends.items())
+
+
+def ignoring(pierce: int, direct: int) -> Iterator[str]:
+    if pierce:
+        yield _("Pierce all") if pierce >= MAX_NUMBER else _("Pierce %(num)s", num=pierce)
+    if direct:
+        yield _("Direct all") if direct >= MAX_NUMBER else _("Direct %(num)s", num=direct)
+
+
+def modified(who: str, stat: str, by: int) -> str:
+    form = (by > 0 and LOSES.get(stat)) or DOES.get(stat) or N_("%(who)s has %(by)s %(stat)s")
+    more = _("%(num)s more", num=by) if by >= 0 else _("%(num)s less", num=-by)
+    return _(form, who=who, by=signed(by), num=abs(by), more=more, wounds=wounds(by), stat=stat_name(stat))
+
+
+def lasting(effect: str, until: str, lulls: int, next_round: bool) -> str:
+    if lulls == 1:
+        span = _("for the rest of the fight") if until == "end" else _(UNTIL[until])
+    elif until in ("lull", "end"):
+        span = _("for %(num)s lulls", num=lulls)
+    else:
+        span = _("for %(num)s lulls, or %(until)s", num=lulls, until=_(UNTIL[until]))
+    if next_round:
+        span = (
+            _("next round")
+            if (until, lulls) == ("lull", 1)
+            else _("from the next round, %(span)s", span=span)
+        )
+    return _("%(effect)s %(span)s", effect=effect, span=span)

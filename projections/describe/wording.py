@@ -1,0 +1,338 @@
+"""Actions, rolls, marks and prompts in words."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+from domain import actions
+from domain.actions import AnyAction
+from domain.aggregates.marks import CONDITIONS, Mark
+from domain.aggregates.prompts import Prompt
+from domain.aggregates.rolls import Check, Modifier, Outcome, Roll
+from domain.aggregates.table import Span
+from domain.referee import fate
+from domain.referee.choosing import NOBODY
+from domain.referee.orders import DROP_STANCE
+from domain.words import titled
+from projections.describe.clauses import STATS as STATS
+from projections.describe.clauses import stat_name as stat_name
+from projections.describe.phrases import UNTIL as UNTIL
+from projections.describe.phrases import Phrases
+from projections.language.i18n import N_, Language, _, language, pgettext, translated
+from projections.language.names import Names as Names
+from projections.language.names import one_line as one_line
+from projections.language.vocabulary import WORDS, listed, word
+
+OUTCOMES: dict[Outcome, str] = {
+    "pending": N_("waiting on Fate"), "success": N_("success"), "failure": N_("failure"),
+    "critical": N_("Critical Hit"), "fumble": N_("Fumble"), "mandate": N_("Heavenly Mandate"),
+    "retribution": N_("Karmic Retribution"),
+}  # fmt: skip
+PURPOSES = {
+    "attack": N_("attack"), "defence": N_("defence"), "breakthrough": N_("Breakthrough"),
+    "core_entry": N_("Core entry"), "core_exit": N_("Core exit"), "forced_charge": N_("Forced Charge"),
+    "overload": N_("Overload"), "feint": N_("feint"), "half_step": N_("half-step contest"),
+    "morale": N_("morale boost"), "rescue": N_("rescue"), "survival": N_("survival"), "check": N_("check"),
+    "friendly_fire": N_("friendly fire"), "stray": N_("stray shot"), "mandate": N_("Heavenly Mandate table"),
+    "retribution": N_("Karmic Retribution table"), "ability": N_("roll"), "save": N_("save"),
+    "opposed": N_("opposed roll"), "die": N_("die"),
+}  # fmt: skip
+QUESTIONS = {
+    "defend": N_("%(unit)s is hit. Defend?"),
+    "resist": N_("Does %(unit)s resist the half-step?"),
+    "begin": N_("Something happens as the fight opens. Roll for it?"),
+    "lull": N_("The lull is over. Begin the next round?"),
+    "standstill": N_("A side has nobody left who can act. End the fight, or go on for a round?"),
+}
+OPTIONS = {
+    ("defend", "decline"): N_("Take the hit"),
+    ("resist", "resist"): N_("Resist: both roll, and the higher has their way"),
+    ("resist", "allow"): N_("Let the half-step happen"),
+    ("challenge", "accept"): N_("Accept: the battle waits for the duel"),
+    ("challenge", "decline"): N_("Decline: the battle goes on"),
+    ("pay", "pay"): N_("Pay: its Cohesion rises"),
+    ("pay", "withhold"): N_("Withhold: its Cohesion falls"),
+    ("begin", "begin"): N_("Begin"),
+    ("lull", "continue"): N_("Begin the next round"),
+    ("standstill", "end"): N_("End the fight"),
+    ("standstill", "continue"): N_("Go on for a round"),
+    ("ruling", "done"): N_("Done: I have ruled on it"),
+}
+RESOLUTIONS = {
+    "upheld": N_("The roll stands"), "corrected": N_("Corrected by a ruling"), "rolled-back": N_("Rolled back"),
+}  # fmt: skip
+AIMED_AT = {
+    "men": N_("the face (men)"), "do": N_("the torso (do)"), "kote": N_("the wrist (kote)"),
+    "ashi": N_("the leg (ashi)"),
+}  # fmt: skip
+ORDERS = {"Advance order": N_("Advance"), "Attack order": N_("Attack"), "Hold order": N_("Hold")}
+PLAIN_ORDERS = {
+    "advance": "Advance order",
+    "attack": "Attack order",
+    "hold": "Hold order",
+    DROP_STANCE: "Drop the Stance",
+}
+PLAIN_DEEDS = {
+    "move": N_("Move"), "forced_charge": N_("Forced Charge"), "feint": N_("Feint"), "threaten": N_("Threaten"),
+    "yield": N_("Yield"), "flee": N_("Flee"), "stance": N_("Drop the Stance"), "check": N_("Check"),
+    "answer": N_("Answer"), "plan": N_("Plan"), "resume_plan": N_("Resume plan"), "conduct": N_("Conduct"),
+    "rollback": N_("Rollback"), "dispute": N_("Dispute"), "ruling": N_("Ruling"), "policy": N_("Policy"),
+}  # fmt: skip
+
+
+def quoted(text: str) -> str:
+    return _("“%(text)s”", text=one_line(text))
+
+
+def label(text: str) -> str:
+    """The referee's word for something, or a piece of content's name, as a log has stored it."""
+    return one_line(translated(text))
+
+
+def lower(value: object) -> str:
+    """One of the domain's words, within a sentence."""
+    return word(value).lower()
+
+
+def verdict_text(verdict: str) -> str:
+    """A house rule may give the lord other words than the usual ones."""
+    return lower(verdict) if ("word", verdict) in WORDS else label(verdict)
+
+
+def sentences(*parts: str | None) -> str:
+    return ("" if language().code == "ja" else " ").join(filter(None, parts))
+
+
+def part_label(part: Modifier) -> str:
+    """Of a number in a sum."""
+    section, _dot, rest = (part.rule or "").partition(".")
+    if section == "aims" and rest.endswith(".to_hit"):
+        return _("Aimed at %(aim)s", aim=_(AIMED_AT[rest.partition(".")[0]]))
+    return label(part.label)
+
+
+def signed(number: int | Fraction) -> str:
+    return f"+{decimal(number)}" if number >= 0 else f"−{decimal(-number)}"
+
+
+def decimal(number: int | Fraction) -> str:
+    return str(number) if number.denominator == 1 else f"{float(number):.2f}".rstrip("0")
+
+
+def spans(ranges: tuple[Span, ...]) -> str:
+    words = [str(first) if first == last else f"{first}–{last}" for first, last in ranges]
+    return ", ".join(words if len(words) <= 6 else [*words[:3], "…", *words[-2:]])
+
+
+def mark_text(mark: Mark) -> str:
+    return _mark_text(mark, language())
+
+
+@lru_cache(maxsize=4096)
+def _mark_text(mark: Mark, _language: Language) -> str:
+    title = label(mark.label)
+    if mark.stat == "preparing":
+        return _("Preparing %(title)s, %(paid)s paid", title=title, paid=mark.by)
+    what = _("%(by)s %(stat)s", by=signed(mark.by), stat=stat_name(mark.stat))
+    if mark.stat == "trait" or mark.stat in CONDITIONS:
+        what = title if mark.stat == "trait" else word(mark.stat)
+    if mark.side:
+        what = _("%(what)s for the %(side)s side", what=what, side=lower(mark.side))
+    if mark.each:
+        whom = Phrases(user="it").group(mark.each, "self").replace("it's", "its")
+        what = _("%(what)s for %(whom)s", what=what, whom=whom)
+    if mark.when:
+        what = _("%(what)s when %(test)s", what=what, test=Phrases(user="it").test(mark.when))
+    if title.lower() != what.lower():
+        what = _("%(what)s (%(title)s)", what=what, title=title)
+    if mark.dormant:
+        lasts = _("next round")
+    elif mark.stance_of and mark.until == "end":
+        lasts = _(UNTIL["stance"])
+    else:
+        lasts = _("for %(lulls)s lulls", lulls=mark.lulls) if mark.lulls > 1 else _(UNTIL[mark.until])
+    return listed([what, lasts])
+
+
+def deed_text(action: AnyAction, title: str, name: Names) -> str:
+    """As an order to oneself: "Strike at Oni". `title` is what the rules call it, in English."""
+    match action:
+        case actions.Move() if title == "Core entry":
+            return _("Enter %(zone)s", zone=name(action.to))
+        case actions.Move() | actions.ForcedCharge():
+            return _to(label(title), name(action.to) if action.to else _("the enemy Rear"))
+        case actions.Attack():
+            blow = _at(label(title), name(action.target))
+            return (
+                _("%(blow)s, aimed at %(aim)s", blow=blow, aim=_(AIMED_AT[action.aim]))
+                if action.aim
+                else blow
+            )
+        case actions.Order():
+            return _("%(who)s: %(what)s", who=name(action.squad), what=order_text(action, title, name))
+        case actions.OverallCommand(order="advance"):
+            return _("Overall Command: all squads advance to %(zone)s", zone=name(action.to))
+        case actions.OverallCommand(order="attack"):
+            return _("Overall Command: all squads attack %(target)s", target=name(action.target))
+        case actions.OverallCommand():
+            return _("Overall Command: all squads hold")
+        case actions.Reserve():
+            return reserve_text(name.piece(action.technique, "techniques"))
+        case actions.HalfStep():
+            return _("Half-step in") if action.direction == "in" else _("Half-step out")
+        case actions.TakeCommand():
+            return _("Take command of %(squad)s", squad=name(action.target))
+        case actions.Challenge():
+            return _(
+                "Challenge %(target)s to an ikkiuchi (%(terms)s)",
+                target=name(action.target),
+                terms=terms(action),
+            )
+        case actions.Use() | actions.Stance() if action.target:
+            return _("%(title)s on %(target)s", title=label(title), target=name(action.target))
+        case actions.EndBreath():
+            return _("End the breath")
+        case actions.Pass():
+            return _("Pass for the round")
+    return label(title)
+
+
+def order_text(order: actions.Order, title: str, name: Names) -> str:
+    """Without its squad."""
+    what = _(ORDERS[title]) if title in ORDERS else label(title)
+    what = _to(what, name(order.to)) if order.to else _at(what, name(order.target)) if order.target else what
+    return _("%(blow)s, against its Cohesion", blow=what) if order.inflict == "cohesion" else what
+
+
+def reserve_text(title: str) -> str:
+    return _("Reserve %(title)s", title=label(title))
+
+
+def _to(title: str, zone: str) -> str:
+    return _("%(title)s to %(zone)s", title=title, zone=zone)
+
+
+def _at(title: str, target: str) -> str:
+    return _("%(title)s at %(target)s", title=title, target=target)
+
+
+def terms(challenge: actions.Challenge) -> str:
+    return listed(
+        [
+            _("sparring") if challenge.mode == "sparring" else _("live blades"),
+            _("best of %(bouts)s", bouts=challenge.bouts) * (challenge.bouts > 1),
+            _("before the lord") * challenge.before_lord,
+        ]
+    )
+
+
+def declared_text(action: AnyAction, name: Names) -> str:
+    """For an action that has not been played, and so has no title from the rules."""
+    title = _(PLAIN_DEEDS.get(action.type, titled(action.type)))
+    match action:
+        case actions.Attack():
+            title = name.piece(action.technique, "techniques")
+        case actions.Use() | actions.Stance() if action.maneuver:
+            title = name.piece(action.maneuver, "maneuvers")
+        case actions.Order():
+            title = PLAIN_ORDERS.get(action.order) or name.piece(action.order, "tactics", "techniques")
+    return deed_text(action, title, name)
+
+
+def check_text(check: Check, name: Names) -> str:
+    what, title = _(PURPOSES[check.purpose]), label(check.label)
+    if check.purpose == "check":
+        what = _("%(attribute)s check", attribute=word(check.about))
+        return sentences(what, check.label and quoted(check.label))
+    if check.purpose == "save":
+        return _("save against %(title)s", title=title)
+    if check.purpose in ("ability", "opposed", "die", "attack", "feint", "defence", "half_step"):
+        whom = listed(name(id) for id, _bar in check.bars)
+        if not whom and check.about and check.purpose != "die":
+            whom = name(check.about)
+        return _("%(title)s against %(whom)s", title=title or what, whom=whom) if whom else title or what
+    if check.purpose in ("breakthrough", "forced_charge", "core_exit", "friendly_fire"):
+        return _("%(title)s into %(zone)s", title=what, zone=name(check.about))
+    if check.purpose in ("rescue", "morale") and check.about:
+        return _("%(title)s of %(squad)s", title=what, squad=name(check.about))
+    return what
+
+
+def sum_text(roll: Roll) -> str:
+    """The whole sum: "6+5 +2 Courage = 13 against 11"."""
+    if len(roll.sides) == 1:
+        clear = _("clear from %(target)s", target=roll.target) if roll.target else ""
+        return listed([f"d{roll.sides[0]} {roll.total}", clear])
+    dice = "+".join(map(str, roll.final_dice))
+    if roll.final_dice != roll.dice:
+        dice = _("%(first)s, by Fate %(dice)s", first="+".join(map(str, roll.dice)), dice=dice)
+    parts = "".join(f" {signed(each.value)} {part_label(each)}" for each in roll.modifiers if each.value)
+    whole = against(f"{dice}{parts} = {roll.total}", roll)
+    return _("%(sum)s (automatic)", sum=whole) if roll.automatic else whole
+
+
+def against(total: object, roll: Roll) -> str:
+    target = ", ".join(str(bar) for _id, bar in roll.bars) or roll.target
+    return _("%(total)s against %(target)s", total=total, target=target)
+
+
+def roll_text(roll: Roll, name: Names) -> str:
+    result = sum_text(roll)
+    if roll.target is not None:
+        result = pgettext("roll", "%(sum)s: %(outcome)s", sum=result, outcome=_(OUTCOMES[roll.outcome]))
+    if roll.source == "manual":
+        result = _("%(result)s (manual dice)", result=result)
+    elif roll.source == "kept":
+        result = _("%(result)s (dice kept from %(roll)s)", result=result, roll=roll.kept_from)
+    values = {"id": roll.id, "unit": name(roll.unit), "check": check_text(roll, name), "result": result}
+    return _("Roll %(id)s, %(unit)s, %(check)s: %(result)s.", **values)
+
+
+def question(prompt: Prompt, name: Names) -> str:
+    unit = name(prompt.unit)
+    if prompt.kind == "fate":
+        roll = prompt.steps[0].rolled
+        values = {"unit": unit, "sum": sum_text(roll), "check": check_text(roll, name)}
+        return _("%(unit)s rolled %(sum)s (%(check)s). Call on Fate?", **values)
+    if prompt.kind == "challenge":
+        challenge = prompt.steps[0].action
+        assert isinstance(challenge, actions.Challenge)
+        values = {"rival": name(challenge.unit), "unit": unit, "terms": terms(challenge)}
+        return _("%(rival)s calls %(unit)s out to an ikkiuchi (%(terms)s). Accept?", **values)
+    if prompt.kind == "choice":
+        return _("%(unit)s chooses: %(text)s", unit=unit, text=label(prompt.text))
+    if prompt.kind == "pay":
+        return _("Does %(unit)s pay the wage of %(squad)s?", unit=unit, squad=name(prompt.steps[0].unit))
+    return label(prompt.text) or _(QUESTIONS[prompt.kind], unit=unit)
+
+
+def option_text(prompt: Prompt, option: str, name: Names) -> str:
+    if prompt.labels:
+        return label(prompt.labels[prompt.options.index(option)])
+    if prompt.kind == "choice":  # a pick
+        return _("Nobody") if option == NOBODY else name(option)
+    if prompt.kind == "fate":
+        roll = fate.settled(prompt.steps[0].rolled, option)
+        dice = "+".join(map(str, roll.final_dice))
+        values = {"dice": dice, "total": roll.total, "outcome": _(OUTCOMES[roll.outcome])}
+        if option == fate.DECLINE:
+            return _("Keep %(dice)s, total %(total)s: %(outcome)s", **values)
+        return _("Spend Fate for %(dice)s, total %(total)s: %(outcome)s", **values)
+    if prompt.kind == "defend" and option != "decline" and (attack := prompt.steps[0].other):
+        return _(
+            "%(title)s: a total of %(total)s cancels the hit",
+            title=name.piece(option, "techniques"),
+            total=attack.total,
+        )
+    return _(OPTIONS[prompt.kind, option])
+
+
+def is_told(mark: Mark) -> bool:
+    """A trait that is given for a while is told once, and not again for each mark that comes with it."""
+    if (mark.stat, mark.rule) == ("count", "attack.surprise"):
+        return False  # that it goes first shows by itself
+    return mark.stat == "trait" or not mark.trait
+
+
+def percent(share: float) -> str:
+    """Never rounded to a certainty that it is not."""
+    return f"{min(99, max(1, round(share * 100))) if 0 < share < 1 else round(share * 100)}%"

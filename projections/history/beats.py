@@ -1,0 +1,235 @@
+"""The story in brief: one line for a deed and what came of it. The sums and the bookkeeping stay behind it."""
+
+from collections.abc import Sequence
+
+from domain import actions
+from domain.aggregates import battle, duel, fight, squad, table
+from domain.aggregates.fact import Fact
+from domain.aggregates.rolls import CONTESTS, Roll
+from projections.describe import wording
+from projections.describe.wording import AIMED_AT, OUTCOMES, Names, against, label, lower, signed
+from projections.history.story import Line
+from projections.language.i18n import _, ngettext
+from projections.language.vocabulary import listed
+from projections.view import View
+
+BOOKKEEPING = (
+    fight.BreathBegan, fight.LullBegan, fight.PlanPlayed, fight.Asked, fight.Counted, squad.Improvised,
+    table.ConductPlayed, table.PlayedAgain, table.CameBack,
+)  # fmt: skip
+OF_THE_SETUP = (
+    fight.Joined,
+    squad.Mustered,
+    table.Assigned,
+    table.PolicySet,
+    table.CueWritten,
+    fight.RulesSet,
+)
+
+
+class Beat(View):
+    text: str
+    lines: list[int]  # those of the entry's `lines` that it stands for
+    rolls: list[str] = []
+
+
+class Deed:
+    """An action or a roll, with the results that have followed it so far."""
+
+    def __init__(self, words: str, actor: str, target: str | None, is_a_move: bool = False) -> None:
+        self.words, self.actor, self.target, self.is_a_move = words, actor, target, is_a_move
+        self.results: list[str] = []
+        self.lines: list[int] = []
+        self.rolls: list[str] = []
+
+    def beat(self) -> Beat:
+        text = _("%(deed)s: %(results)s.", deed=self.words, results=listed(self.results))
+        return Beat(text if self.results else _("%(title)s.", title=self.words), self.lines, self.rolls)
+
+
+def beats_of(lines: Sequence[Line], name: Names) -> list[Beat]:
+    """A line that no beat stands for is bookkeeping. If there is nothing else, the last deed is told all the same."""
+    told: list[Beat | Deed] = []
+    deed, idle, opens = None, None, any(isinstance(fact, table.Opened) for fact, _text in lines)
+    unsaid: tuple[type, ...] = OF_THE_SETUP if opens else ()
+    if not opens and any(isinstance(fact, fight.Joined | squad.Mustered) for fact, _text in lines):
+        unsaid = (table.PolicySet, fight.RulesSet)  # newcomers bring both
+    for n, (fact, text) in enumerate(lines):
+        if isinstance(fact, fight.Acted) and isinstance(fact.action, actions.EndBreath | actions.Pass):
+            deed, idle = None, Beat(_("%(title)s.", title=_done(fact, name)), [n])
+            continue
+        if isinstance(fact, fight.Acted):
+            told.append(deed := _deed_of(fact, name))
+        elif isinstance(fact, fight.Rolled | fight.Settled) and len(fact.roll.sides) == 2:
+            if deed is None or fact.roll.purpose in ("overload", "check", "survival", "morale", "rescue"):
+                told.append(deed := _deed_behind(fact.roll, name))
+            deed.results += _of_a_roll(fact.roll, deed, name)
+            deed.rolls.append(fact.roll.id)
+        elif deed and (result := _result(fact, deed, name)) is not None:
+            deed.results += [result] * bool(result)
+        else:
+            if not _is_bookkeeping(fact) and not isinstance(fact, unsaid):
+                told.append(Beat(text, [n]))
+            if not isinstance(fact, fight.StatusChanged | fight.Triggered | fight.Befell | squad.Routed):
+                deed = None  # what follows is no longer its doing
+            continue
+        deed.lines.append(n)
+    if not told and lines:
+        return [idle or Beat(lines[0][1], [0])]
+    return [each.beat() if isinstance(each, Deed) else each for each in told]
+
+
+def _is_bookkeeping(fact: Fact | None) -> bool:
+    match fact:
+        case fight.Marked() | squad.SquadMarked() | battle.ZoneMarked():
+            return fact.new is None
+        case fight.Adjusted():
+            return fact.stat in ("energy", "fate_uses") and fact.by < 0
+        case fight.Rolled() | fight.Settled():
+            return True  # a single die, whose row has a line
+    return isinstance(fact, BOOKKEEPING)
+
+
+def _deed_of(acted: fight.Acted, name: Names) -> Deed:
+    action = acted.action
+    actor = getattr(action, "squad", None) or getattr(action, "unit", acted.unit)
+    is_a_move = isinstance(action, actions.ForcedCharge) or bool(getattr(action, "to", None))
+    return Deed(_done(acted, name), actor, getattr(action, "target", None), is_a_move)
+
+
+def _deed_behind(roll: Roll, name: Names) -> Deed:
+    """For a roll whose action was in an earlier entry, or that has none."""
+    words = _("%(unit)s's %(check)s", unit=name(roll.unit), check=wording.check_text(roll, name))
+    return Deed(words, roll.unit, roll.about if roll.purpose == "attack" else None)
+
+
+def _done(acted: fight.Acted, name: Names) -> str:
+    action = acted.action
+    target, to = getattr(action, "target", None), getattr(action, "to", None)
+    said = {
+        "unit": name(getattr(action, "unit", acted.unit)), "title": label(acted.name), "target": name(target),
+        "zone": name(to) if to else _("the enemy Rear"), "squad": name(getattr(action, "squad", None)),
+    }  # fmt: skip
+    match action:
+        case actions.Attack():
+            if action.technique == "strike":
+                blow = _("%(unit)s strikes %(target)s", **said)
+            else:
+                blow = _("%(unit)s attacks %(target)s with %(title)s", **said)
+            return (
+                _("%(blow)s, aiming at %(aim)s", blow=blow, aim=_(AIMED_AT[action.aim]))
+                if action.aim
+                else blow
+            )
+        case actions.Move(exit="safe") if acted.name in ("Move", "Safe Core exit"):
+            return _("%(unit)s moves to %(zone)s", **said)
+        case actions.Move():
+            return _("%(unit)s makes for %(zone)s", **said)
+        case actions.ForcedCharge():
+            return _("%(unit)s charges at %(zone)s", **said)
+        case actions.Order() if action.squad == action.unit:
+            return _(
+                "%(who)s — %(what)s", who=said["unit"], what=wording.order_text(action, acted.name, name)
+            )
+        case actions.Order(order="advance"):
+            return _("%(unit)s sends %(squad)s to %(zone)s", **said)
+        case actions.Order(order="attack"):
+            return _("%(unit)s sends %(squad)s against %(target)s", **said)
+        case actions.Order(order="hold"):
+            return _("%(unit)s has %(squad)s hold", **said)
+        case actions.Order():
+            return _(
+                "%(unit)s has %(squad)s use %(what)s",
+                what=wording.order_text(action, acted.name, name),
+                **said,
+            )
+        case actions.Reserve():
+            return _("%(unit)s holds a defence ready", **said)
+        case actions.Stance(maneuver=None):
+            return _("%(unit)s drops the Stance", **said)
+        case actions.Use() | actions.Stance() if target and target != action.unit:
+            return _("%(unit)s uses %(title)s on %(target)s", **said)
+        case actions.Use() | actions.Stance():
+            return _("%(unit)s uses %(title)s", **said)
+        case actions.HalfStep():
+            return (
+                _("%(unit)s presses in", **said)
+                if action.direction == "in"
+                else _("%(unit)s draws back", **said)
+            )
+        case actions.Feint():
+            return _("%(unit)s feints", **said)
+        case actions.Threaten():
+            return _("%(unit)s threatens a cut", **said)
+        case actions.Challenge():
+            return _("%(unit)s challenges %(target)s (%(terms)s)", terms=wording.terms(action), **said)
+        case actions.Yield():
+            return _("%(unit)s yields", **said)
+        case actions.Flee():
+            return _("%(unit)s flees", **said)
+        case actions.Pass():
+            return _("%(unit)s passes for the round", **said)
+        case actions.EndBreath():
+            return _("%(unit)s ends the breath", **said)
+    return _("%(who)s — %(what)s", who=said["unit"], what=wording.deed_text(action, acted.name, name))
+
+
+def _of_a_roll(roll: Roll, deed: Deed, name: Names) -> list[str]:
+    who = name(roll.unit)
+    if roll.unit != deed.actor and roll.outcome != "pending":
+        if roll.purpose == "defence":
+            return [_("parried") if roll.succeeded else _("the parry fails")]
+        if roll.purpose == "save":
+            return [
+                _("%(unit)s saves", unit=who) if roll.succeeded else _("%(unit)s fails the save", unit=who)
+            ]
+        if roll.purpose in CONTESTS:
+            return []
+    total = against(roll.total, roll)
+    total = total if roll.unit == deed.actor else _("%(unit)s's %(check)s", unit=who, check=total)
+    total = _("%(total)s by Fate", total=total) if roll.final_dice != roll.dice else total
+    if roll.purpose == "attack" and roll.outcome in ("success", "failure"):
+        return [total] if roll.succeeded else [total, _("a miss")]
+    return [total, _(OUTCOMES[roll.outcome])]
+
+
+def _result(fact: Fact | None, deed: Deed, name: Names) -> str | None:
+    """A few words; "" if it is the deed's and goes without saying; None if it needs a line of its own."""
+    match fact:
+        case fight.Adjusted(stat="wounds") | squad.StrengthChanged(stat="wounds"):
+            return _wounds(fact.unit if isinstance(fact, fight.Adjusted) else fact.id, fact.by, deed, name)
+        case squad.StrengthChanged() if fact.by < 0:
+            return ngettext(
+                "%(num)s of %(squad)s falls", "%(num)s of %(squad)s fall", -fact.by, squad=name(fact.id)
+            )
+        case squad.CohesionChanged():
+            return _("%(squad)s Cohesion %(by)s", squad=name(fact.id), by=signed(fact.by))
+        case duel.Tallied(stat="guard") if fact.by < 0:
+            if not fact.now:
+                return _("%(unit)s's guard is broken", unit=name(fact.unit))
+            return _("%(unit)s's guard falls to %(now)s", unit=name(fact.unit), now=fact.now)
+        case duel.DistanceChanged():
+            return _("now at %(distance)s", distance=lower(fact.distance))
+        case battle.Moved() | squad.Marched():
+            who = fact.unit if isinstance(fact, battle.Moved) else fact.id
+            return "" if deed.is_a_move and who == deed.actor else None
+        case fight.Marked(new=mark) | squad.SquadMarked(new=mark) if mark:
+            who = fact.unit if isinstance(fact, fight.Marked) else fact.id
+            return _("%(title)s on %(target)s", title=label(mark.label), target=name(who)) * (
+                mark.stat in ("defenseless", "rooted", "stunned", "disarmed") or who != deed.actor
+            )
+        case fight.Answered(kind="defend" | "resist") | duel.ContestDecided():
+            return ""
+        case fight.BreathBegan() | fight.LullBegan():
+            return None
+    return "" if _is_bookkeeping(fact) else None
+
+
+def _wounds(who: str, by: int, deed: Deed, name: Names) -> str:
+    if by > 0:
+        return ngettext(
+            "%(unit)s regains %(num)s Wound", "%(unit)s regains %(num)s Wounds", by, unit=name(who)
+        )
+    if who == deed.target:
+        return ngettext("%(num)s Wound", "%(num)s Wounds", -by)
+    return ngettext("%(unit)s loses %(num)s Wound", "%(unit)s loses %(num)s Wounds", -by, unit=name(who))

@@ -1,0 +1,196 @@
+"""The history: each entry as a seat may see it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from domain.actions import AnyAction, Plan
+from domain.aggregates.fact import Fact
+from domain.aggregates.fight import CueFired, Lapsed, RulesSet
+from domain.aggregates.rolls import DiceSource, Outcome, Purpose, Roll
+from domain.aggregates.table import ConductPlayed, Sprung
+from domain.log.chain import receipt
+from domain.log.entry import Aside, Entry, Kind, can_be_voided, facts_in
+from domain.log.past import Past, first_played
+from domain.words import Conduct, Seat
+from projections.describe.conducts import why_in
+from projections.describe.wording import Names, part_label, quoted, roll_text
+from projections.history import story
+from projections.history.beats import Beat, beats_of
+from projections.language.i18n import _, named, translated
+from projections.language.vocabulary import listed
+from projections.sight import Sight
+from projections.view import View
+
+
+class Part(View):
+    label: str
+    value: int
+
+
+class RollView(View):
+    id: str
+    purpose: Purpose
+    unit: str
+    about: str
+    label: str
+    dice: tuple[int, ...]
+    final_dice: tuple[int, ...]
+    source: DiceSource
+    kept_from: str | None
+    modifiers: list[Part]
+    target: int | None
+    total: int
+    outcome: Outcome
+
+
+class LapseView(View):
+    action: AnyAction
+    reason: str
+
+
+class PlayedFor(View):
+    """The entry that a correction has played again, as it was first made."""
+
+    entry: int
+    seat: Seat | None  # null for a plan's step or a default
+    kind: Kind
+    byline: str | None
+    say: str | None
+    hidden: bool
+
+
+class EntryView(View):
+    seq: int
+    hash: str
+    receipt: str
+    at: str
+    kind: Kind
+    cause: int | None
+    seat: Seat | None
+    actions: tuple[AnyAction, ...]
+    say: str | None
+    hidden: bool
+    nonce: str | None
+    rolls: list[RollView]
+    lapsed: list[LapseView]
+    lines: list[str]
+    voided_by: int | None
+    byline: str | None = None  # the seat's name, told apart from others like it
+    played_for: PlayedFor | None = None
+    field_voided_by: int | None = None  # also for a post that stands, where the play around it was voided
+    whisper: bool = False  # its post is for some seats only
+    to: tuple[str, ...] | None = None  # which, if this seat may know
+    secret_rolls: list[RollView] = []
+    conduct: Conduct | None = None  # that played it
+    why: list[str] = []  # for each of that conduct's actions
+    story: list[Beat] = []  # `lines` in brief
+
+
+def roll_view(roll: Roll) -> RollView:
+    parts = [Part(part_label(modifier), modifier.value) for modifier in roll.modifiers]
+    return RollView(
+        roll.id, roll.purpose, roll.unit, roll.about, roll.label, roll.dice, roll.final_dice, roll.source,
+        roll.kept_from, parts, roll.target, roll.total, roll.outcome,
+    )  # fmt: skip
+
+
+def entry_view(
+    entry: Entry, sight: Sight, name: Names, voided_by: int | None, past: Past | None = None
+) -> EntryView:
+    """`voided_by` is the timeline's word on the entry's place; a post there stands all the same.
+
+    `past` tells whose turn was played again, and which house rules are new.
+    """
+    body, aside = entry.body, sight.aside(entry)
+    actions = body.declaration.actions
+    if aside and aside.plan:
+        actions = tuple(aside.plan if isinstance(action, Plan) else action for action in actions)
+    secret = aside.rolls if aside else ()
+    rules = None
+    if past and entry.seq > 1 and facts_in(entry, RulesSet):
+        rules = past.state_at(entry.seq - 1).field.rulebook
+    first = first_played(past, entry) if past and body.cause else entry
+    lines = story.lines_by_fact(entry, name, rules, aside.plan if aside else None)
+    lines += [(None, text) for text in _lines_aside(entry, aside, name)]
+    return EntryView(
+        entry.seq,
+        entry.hash,
+        receipt(entry.seq, entry.hash),
+        body.at,
+        body.kind,
+        body.cause,
+        body.seat,
+        aside.checks if aside and aside.checks else actions,
+        aside.say if aside else None,
+        entry.seq in sight.hidden,
+        body.declaration.nonce,
+        [roll_view(roll) for roll in story.rolls_in(entry)],
+        [LapseView(fact.action, translated(fact.reason)) for fact in facts_in(entry, Lapsed)],
+        [text for _fact, text in lines],
+        voided_by if voided_by and can_be_voided(entry) else None,
+        name.seat(body.seat) if body.seat else None,
+        None if first is entry else _played_for(first, sight, name),
+        voided_by,
+        bool(aside and aside.to is not None),
+        aside.to if aside and aside.say else None,
+        [roll_view(roll) for roll in secret],
+        next((fact.conduct for fact in facts_in(entry, ConductPlayed)), None),
+        why_in(entry, name),
+        beats_of(lines, name),
+    )
+
+
+def _lines_aside(entry: Entry, aside: Aside | None, name: Names) -> Iterator[str]:
+    if aside is None:
+        return
+    yield from (_in_secret(roll, name) for roll in aside.rolls)
+    yield from (
+        _("In secret, the GM prepares %(title)s.", title=quoted(named(cue.title))) for cue in aside.cues
+    )
+    if aside.to is not None and entry.body.seat:
+        who, whom = name.seat(entry.body.seat), listed(map(name.player, aside.to)) or name(None)
+        yield (
+            _("%(who)s whispers to %(whom)s.", who=who, whom=whom)
+            if aside.say
+            else _("%(who)s whispers.", who=who)
+        )
+
+
+def _played_for(first: Entry, sight: Sight, name: Names) -> PlayedFor:
+    seat, aside = first.body.seat, sight.aside(first)
+    byline, say = name.seat(seat) if seat else None, aside.say if aside else None
+    return PlayedFor(first.seq, seat, first.body.kind, byline, say, first.seq in sight.hidden)
+
+
+class Told(NamedTuple):
+    """An entry as the story on a page shows it."""
+
+    entry: EntryView
+    rolls: dict[str, RollView]  # by their lines, so that no name can make another line pass for a roll
+    voidable: bool
+    secret_rolls: dict[str, RollView] = {}
+    read_out: dict[str, tuple[str, str]] = {}  # a cue's line, as its first words and its prepared text
+    set_in: dict[str, int] = {}  # for the line of a sprung secret, the entry that wrote it
+
+
+def told(entry: Entry, view: EntryView, name: Names) -> Told:
+    def line(fact: Fact) -> str:
+        return story.line_for(fact, name, "") or ""
+
+    secret = entry.aside.rolls if entry.aside and view.secret_rolls else ()
+    return Told(
+        view,
+        {roll_text(roll, name): roll_view(roll) for roll in story.rolls_in(entry)},
+        can_be_voided(entry),
+        {_in_secret(roll, name): roll_view(roll) for roll in secret},
+        {
+            line(each): (story.cue_heading(each, name), named(each.say))
+            for each in facts_in(entry, CueFired)
+            if each.say
+        },
+        {line(each): each.secret.prepared.seq for each in facts_in(entry, Sprung)},
+    )
+
+
+def _in_secret(roll: Roll, name: Names) -> str:
+    return _("In secret: %(roll)s", roll=roll_text(roll, name))

@@ -1,0 +1,346 @@
+"""An entry's facts, each as a line that a player can read. `beats.py` tells the same more briefly."""
+
+from collections.abc import Sequence
+
+from domain import actions
+from domain.aggregates import battle, duel, fight, squad, table
+from domain.aggregates.battle import BattleFact
+from domain.aggregates.duel import DuelFact
+from domain.aggregates.fact import Fact
+from domain.aggregates.field import OFF_THE_MAP
+from domain.aggregates.fight import UnitFact
+from domain.aggregates.marks import Mark
+from domain.aggregates.rolls import Roll
+from domain.aggregates.squad import SquadFact
+from domain.aggregates.table import TableFact
+from domain.log.entry import Entry
+from domain.rules.rulebook import Rulebook
+from domain.words import SIDES
+from domain.work import spend
+from projections.describe import wording
+from projections.describe.house_rules import changes_text
+from projections.describe.wording import Names, label, lower, quoted, sentences, signed, stat_name
+from projections.history.table_story import ALARMS as ALARMS
+from projections.history.table_story import duration as duration
+from projections.history.table_story import of_the_table, plan_text
+from projections.history.table_story import rollback_text as rollback_text
+from projections.language.grammar import called
+from projections.language.i18n import N_, _, named, ngettext
+from projections.language.vocabulary import listed, word
+
+Line = tuple[Fact | None, str]
+BEFALLS = {
+    "row": N_("The die gives: %(title)s."),
+    "chosen": N_("Chosen: %(title)s."),
+    "deflected": N_("%(unit)s's attack comes to nothing (%(title)s)."),
+    "redirected": N_("The attack turns on %(unit)s (%(title)s)."),
+    "immune": N_("%(title)s does nothing to %(unit)s."),
+    "endless": N_("%(title)s keeps setting itself off for %(unit)s, and lapses."),
+}
+CONDUCT = {
+    "hold": N_("%(squad)s has no commander, and holds its ground."),
+    "fight": N_("%(squad)s has no commander, and fights on."),
+    "fall-back": N_("%(squad)s has no commander, and falls back."),
+}
+STATUSES = {
+    "active": N_("%(unit)s is back on their feet."),
+    "down": N_("%(unit)s is down."),
+    "dead": N_("%(unit)s is dead."),
+    "withdrawn": N_("%(unit)s leaves the field."),
+}
+ANSWERS = {
+    ("defend", "decline"): N_("%(unit)s takes the hit without a defence."),
+    ("resist", "resist"): N_("%(unit)s resists."),
+    ("resist", "allow"): N_("%(unit)s lets the half-step happen."),
+    ("challenge", "accept"): N_("%(unit)s accepts the challenge."),
+    ("challenge", "decline"): N_("%(unit)s declines the challenge."),
+    ("pay", "withhold"): N_("%(unit)s withholds the wage."),
+    ("standstill", "continue"): N_("The GM lets the fight go on for a round."),
+    ("ruling", "done"): N_("The GM has dealt with the d100 row."),
+}
+
+
+def rolls_in(entry: Entry) -> list[Roll]:
+    """Each roll that the entry draws or settles, as the entry leaves it."""
+    rolls = (fact.roll for fact in entry.body.facts if isinstance(fact, fight.Rolled | fight.Settled))
+    return list({roll.id: roll for roll in rolls}.values())
+
+
+def lines(entry: Entry, name: Names, rules: Rulebook | None = None) -> list[str]:
+    """`rules` are those before the entry. Without them, a change of house rules is told with all earlier ones."""
+    return [text for _fact, text in lines_by_fact(entry, name, rules)]
+
+
+def lines_by_fact(
+    entry: Entry, name: Names, rules: Rulebook | None, plan: actions.Plan | None = None
+) -> list[Line]:
+    """`plan` is the one that it wrote, for a reader who may see it."""
+    body = entry.body
+    who = name.seat(body.seat) if body.seat else _("The log")
+    told: list[Line] = [(None, _("The dice chain starts anew."))] if body.kind == "reanchor" else []
+    if body.kind == "stall":
+        told.append((None, _("Automatic play stops here, because it sets off too much at once.")))
+    if any(isinstance(action, actions.SetCues) for action in body.declaration.actions):
+        told.append((None, _("The GM goes over the cues. Any secret one is sealed in this entry.")))
+    return told + [
+        (fact, plan_text(plan, name, who) if plan and isinstance(fact, table.PlanWritten) else text)
+        for fact, text in lines_of(body.facts, name, who, rules)
+    ]
+
+
+def lines_of(facts: Sequence[Fact], name: Names, who: str, rules: Rulebook | None) -> list[Line]:
+    told: list[Line] = []
+    spend(15 * len(facts))
+    settled = {fact.roll.id for fact in facts if isinstance(fact, fight.Settled)}
+    for fact in facts:
+        if isinstance(fact, fight.RulesSet):
+            told.append((fact, changes_text(rules, fact.rules) or ""))
+            rules = fact.rules
+        elif not (isinstance(fact, fight.Rolled) and fact.roll.id in settled):
+            told.append((fact, line_for(fact, name, who) or ""))
+    return [line for line in told if line[1]]
+
+
+def line_for(fact: Fact, name: Names, who: str) -> str | None:
+    if isinstance(fact, UnitFact):
+        return _of_a_unit(fact, name(fact.unit), name)
+    if isinstance(fact, SquadFact):
+        return _of_a_squad(fact, name(fact.id), name)
+    if isinstance(fact, TableFact):
+        return of_the_table(fact, name, who)
+    if isinstance(fact, BattleFact):
+        return _of_a_battle(fact, name)
+    return _of_a_duel(fact, name) if isinstance(fact, DuelFact) else _of_the_fight(fact, name)
+
+
+def _change(who: str, stat: str, by: int, now: int, cause: str) -> str:
+    values = {"who": who, "stat": stat, "by": signed(by), "now": now, "cause": label(cause)}
+    return _("%(who)s: %(stat)s %(by)s, now %(now)s (%(cause)s).", **values)
+
+
+def _marked(who: str, old: Mark | None, new: Mark | None) -> str | None:
+    if not all(map(wording.is_told, filter(None, (old, new)))):
+        return None
+    if new and (old is None or old.dormant):
+        return _("%(who)s: %(what)s.", who=who, what=wording.mark_text(new))
+    return _("%(who)s: %(title)s ends.", who=who, title=label(old.label)) if old and not new else None
+
+
+def _of_a_unit(fact: UnitFact, unit: str, name: Names) -> str | None:
+    match fact:
+        case fight.Acted(action=actions.EndBreath(), cost=0):
+            return _("%(unit)s ends the breath.", unit=unit)
+        case fight.Acted(action=actions.EndBreath()):
+            return _("%(unit)s ends the breath (%(cost)s Energy).", unit=unit, cost=fact.cost)
+        case fight.Acted():
+            values = {
+                "unit": unit,
+                "deed": wording.deed_text(fact.action, fact.name, name),
+                "cost": fact.cost,
+            }
+            if isinstance(fact.action, actions.Deed) and (actor := fact.action.unit) != fact.unit:
+                return _("%(actor)s — %(deed)s (%(cost)s of %(unit)s's Energy).", actor=name(actor), **values)
+            return _("%(unit)s — %(deed)s (%(cost)s Energy).", **values)
+        case fight.BreathBegan():
+            return _("%(unit)s has the breath.", unit=unit)
+        case fight.Adjusted():
+            return _change(unit, stat_name(fact.stat), fact.by, fact.now, fact.cause)
+        case fight.SideChanged():
+            side = lower(fact.side)
+            return _(
+                "%(unit)s now stands with the %(side)s side, under nobody's control.", unit=unit, side=side
+            )
+        case fight.StatusChanged():
+            return _(STATUSES[fact.status], unit=unit)
+        case fight.Marked():
+            return _marked(unit, fact.old, fact.new)
+        case fight.Injured():
+            return _(
+                "%(unit)s takes a lasting injury to %(aim)s.", unit=unit, aim=_(wording.AIMED_AT[fact.aim])
+            )
+        case fight.Equipped():
+            shelves: dict[str, Sequence[str | None]] = {
+                "weapons": [fact.weapon],
+                "techniques": fact.techniques,
+                "maneuvers": fact.maneuvers,
+            }
+            held = listed(name.piece(id, shelf) for shelf, ids in shelves.items() for id in ids if id)
+            return _("%(unit)s now has: %(titles)s.", unit=unit, titles=held)
+        case fight.PlanPlayed():
+            return _("%(unit)s follows the plan.", unit=unit)
+    return None
+
+
+def _of_the_fight(fact: Fact, name: Names) -> str | None:
+    match fact:
+        case fight.Rolled() | fight.Settled():
+            return wording.roll_text(fact.roll, name)
+        case fight.RoundBegan(aggregate="duel"):
+            return _("Round %(round)s of the duel begins.", round=fact.round)
+        case fight.RoundBegan():
+            return _("Round %(round)s begins.", round=fact.round)
+        case fight.LullBegan():
+            return _("Round %(round)s ends in the lull.", round=fact.round)
+        case fight.Asked(prompt=prompt) if prompt.kind == "fate":
+            roll = prompt.steps[0].rolled.id
+            return _("Asked of %(unit)s: call on Fate for roll %(roll)s?", unit=name(prompt.unit), roll=roll)
+        case fight.Asked(prompt=prompt) if prompt.kind != "begin":
+            question = wording.question(prompt, name)
+            return _("Asked of %(unit)s: %(question)s", unit=name(prompt.unit), question=question)
+        case fight.Answered() if answer := ANSWERS.get((fact.kind, fact.option or "")):
+            return _(answer, unit=name(fact.unit))
+        case fight.Lapsed():
+            deed = wording.declared_text(fact.action, name)
+            return _("Lapsed — %(deed)s: %(reason)s", deed=deed, reason=label(fact.reason))
+        case fight.Joined() if fact.unit.zone == OFF_THE_MAP.id:
+            return _("%(unit)s is present.", unit=name(fact.unit.id))
+        case fight.Joined(unit=unit) if unit.grade != "pack":
+            values = {"unit": name(unit.id), "side": lower(unit.side), "grade": word(unit.grade)}
+            return _(
+                "%(unit)s (%(side)s %(grade)s) takes the field in %(zone)s.", zone=name(unit.zone), **values
+            )
+        case fight.Triggered():
+            return _("%(unit)s — %(title)s.", unit=name(fact.holder), title=label(fact.name))
+        case fight.Counted() if "." not in fact.tally:  # the others count an ability's uses
+            count = {
+                "who": name(fact.holder),
+                "stat": called(fact.tally),
+                "by": signed(fact.by),
+                "now": fact.now,
+            }
+            return _("%(who)s: %(stat)s %(by)s, now %(now)s.", **count)
+        case fight.Befell() if fact.name:
+            return _(BEFALLS[fact.what], title=label(fact.name), unit=name(fact.unit))
+        case fight.CueFired():
+            return sentences(cue_heading(fact, name), fact.say and quoted(named(fact.say)))
+        case fight.CueMet():
+            return _("%(title)s: %(now)s of %(of)s.", title=label(fact.name), now=fact.now, of=fact.of)
+        case fight.Ruled():
+            return _("The GM rules: %(reason)s", reason=quoted(named(fact.reason)))
+        case fight.RulesSet():
+            return changes_text(None, fact.rules)
+        case fight.Ended():
+            return ending_text(fact.aggregate, fact.winner, name)
+    return None
+
+
+def cue_heading(fact: fight.CueFired, name: Names) -> str:
+    values = {"title": label(fact.name), "unit": name(fact.by)}
+    if not fact.by:
+        return _("%(title)s.", **values)
+    if fact.found:
+        return _("%(title)s, found by %(unit)s.", **values)
+    return _("%(title)s, set off by %(unit)s.", **values)
+
+
+def ending_text(kind: str, winner: str | None, name: Names) -> str:
+    if not winner:
+        return _("The %(kind)s is over.", kind=lower(kind))
+    who = _("the %(side)s side", side=lower(winner)) if kind == "battle" and winner in SIDES else name(winner)
+    return _("The %(kind)s is over: %(winner)s wins.", kind=lower(kind), winner=who)
+
+
+def _of_a_battle(fact: BattleFact, name: Names) -> str | None:
+    match fact:
+        case battle.Moved():
+            return _("%(unit)s is now in %(zone)s.", unit=name(fact.unit), zone=name(fact.to))
+        case battle.ZoneMarked():
+            return _marked(name(fact.zone), fact.old, fact.new)
+        case battle.ZoneSet(zone=zone):
+            values = {
+                "zone": name(zone.id),
+                "cap": zone.cap,
+                "links": listed(map(name, zone.links)) or _("nothing"),
+            }
+            if zone.cap:
+                return _("%(zone)s, a narrow path capped at %(cap)s, now touches %(links)s.", **values)
+            return _("%(zone)s now touches %(links)s.", **values)
+        case battle.GoldChanged():
+            side = _("The %(side)s side", side=lower(fact.side))
+            return _change(side, lower("gold"), fact.by, fact.now, fact.cause)
+        case battle.Resumed():
+            return _("The battle goes on.")
+    return None
+
+
+def _of_a_squad(fact: SquadFact, who: str, name: Names) -> str | None:
+    match fact:
+        case squad.Mustered(squad=each):
+            return ngettext(
+                "%(squad)s (%(members)s %(side)s %(grade)s, Cohesion %(cohesion)s) takes the field in %(zone)s.",
+                "%(squad)s (%(members)s %(side)s %(grade)ss, Cohesion %(cohesion)s) takes the field in %(zone)s.",
+                each.members,
+                squad=who, members=each.members, side=lower(each.side), grade=word(each.grade),
+                cohesion=each.cohesion, zone=name(each.zone),
+            )  # fmt: skip
+        case squad.Improvised():
+            return _(CONDUCT[fact.conduct], squad=who)
+        case squad.Marched():
+            return _("%(unit)s is now in %(zone)s.", unit=who, zone=name(fact.to))
+        case squad.StrengthChanged():
+            return _change(who, stat_name(fact.stat), fact.by, fact.now, fact.cause)
+        case squad.CohesionChanged():
+            return _change(who, word("cohesion"), fact.by, fact.now, fact.cause)
+        case squad.SquadMarked():
+            return _marked(who, fact.old, fact.new)
+        case squad.Routed():
+            return _("%(squad)s routs and leaves the field.", squad=who)
+        case squad.Rallied():
+            values = {"squad": who, "zone": name(fact.zone), "cohesion": fact.cohesion}
+            return _("%(squad)s rallies in %(zone)s at Cohesion %(cohesion)s.", **values)
+        case squad.Withdrew():
+            return _(STATUSES["withdrawn"], unit=who)
+        case squad.Defected():
+            values = {"squad": who, "side": lower(fact.side), "unit": name(fact.commander)}
+            if fact.commander:
+                return _("%(squad)s goes over to the %(side)s side, under %(unit)s.", **values)
+            return _("%(squad)s goes over to the %(side)s side.", **values)
+        case squad.Destroyed():
+            return _("%(squad)s is destroyed.", squad=who)
+        case squad.CommandTaken() if fact.commander:
+            return _("%(squad)s now obeys %(unit)s.", squad=who, unit=name(fact.commander))
+        case squad.CommandTaken():
+            return _("%(squad)s now obeys nobody.", squad=who)
+        case squad.Drilled():
+            held = listed(name.piece(id, "tactics") for id in fact.tactics)
+            return _("%(squad)s now holds %(titles)s.", squad=who, titles=held)
+    return None
+
+
+def _of_a_duel(fact: DuelFact, name: Names) -> str | None:
+    match fact:
+        case duel.DuelOpened():
+            one, other = (
+                _("%(unit)s (guard %(guard)s)", unit=name(unit.id), guard=fact.guard[unit.id])
+                for unit in fact.duelists
+            )
+            distance = listed([lower(fact.terms.distance), _("before the lord") * bool(fact.terms.matrix)])
+            values = {"one": one, "other": other, "distance": distance}
+            if fact.terms.mode == "shinken":
+                return _("%(one)s faces %(other)s with live blades at %(distance)s.", **values)
+            return _("%(one)s faces %(other)s to spar at %(distance)s.", **values)
+        case duel.ReachCancelled():
+            values = {"rival": name(fact.by), "unit": name(fact.unit)}
+            return _("%(rival)s's longer weapon cancels %(unit)s's reach advantage.", **values)
+        case duel.StoodOff():
+            return _(
+                "The two stand level at %(count)s. Whoever wins the first half-step begins.", count=fact.count
+            )
+        case duel.DistanceChanged():
+            return _("The distance is now %(distance)s.", distance=lower(fact.distance))
+        case duel.ContestDecided():
+            return _("%(unit)s wins the half-step.", unit=name(fact.winner))
+        case duel.Tallied(stat="score") if fact.by > 0:
+            values = {"unit": name(fact.unit), "cause": label(fact.cause)}
+            return _("Ippon to %(unit)s, now %(now)s (%(cause)s).", now=fact.now, **values)
+        case duel.Tallied():
+            broken = _("The guard is broken.") * (fact.stat == "guard" and fact.now == 0)
+            return sentences(
+                _change(name(fact.unit), stat_name(fact.stat), fact.by, fact.now, fact.cause), broken
+            )
+        case duel.Pronounced():
+            verdict = _("the win is void") if fact.verdict == "void" else wording.verdict_text(fact.verdict)
+            return _("The lord's verdict on %(unit)s: %(verdict)s.", unit=name(fact.unit), verdict=verdict)
+        case duel.BoutBegan():
+            return _("Bout %(bout)s starts afresh.", bout=fact.bout)
+    return None

@@ -1,0 +1,179 @@
+"""The table's business as lines of the story: seats, plans, the clock, rollbacks, disputes and cues."""
+
+from domain.actions import Plan
+from domain.aggregates import table
+from domain.aggregates.table import TableFact
+from projections.describe.wording import RESOLUTIONS, Names, label, lower, quoted, sentences, spans
+from projections.language.i18n import N_, _, named, ngettext
+
+ALARMS = {
+    "wounded": N_("it was wounded"), "squad-routed": N_("a squad of its own broke"),
+    "ally-down": N_("an ally went down"), "rollback": N_("of a rollback"), "test": N_("one of its alarms rang"),
+}  # fmt: skip
+ENDINGS = {
+    "decided": N_("a side that has nobody left loses at once"),
+    "objective": N_("only an objective wins the battle for the allies"),
+}
+
+
+def of_the_table(fact: TableFact, name: Names, who: str) -> str | None:
+    match fact:
+        case table.Opened(manual_dice=True):
+            return _("%(title)s opens, with manual dice allowed.", title=quoted(named(fact.name)))
+        case table.Opened():
+            return _("%(title)s opens.", title=quoted(named(fact.name)))
+        case table.Assigned():
+            return _("%(unit)s is played by %(player)s.", unit=name(fact.unit), player=name.player(fact.seat))
+        case table.PolicySet():
+            return _("%(unit)s has a new policy.", unit=name(fact.unit))
+        case table.PlanWritten():
+            return _("%(who)s goes over the plan for %(unit)s.", who=who, unit=name(fact.plan.unit))
+        case table.PlanPaused():
+            return pause_text(name(fact.unit), fact.why)
+        case table.PlanResumed():
+            return _("%(unit)s's plan goes on.", unit=name(fact.unit))
+        case table.HandedOver(conduct=None):
+            return _("%(who)s takes %(unit)s back.", who=who, unit=name(fact.unit))
+        case table.HandedOver():
+            values = {"who": who, "unit": name(fact.unit), "conduct": lower(fact.conduct)}
+            return _("%(who)s leaves the rest of %(unit)s's round to a %(conduct)s conduct.", **values)
+        case table.ConductPlayed():
+            return _(
+                "%(unit)s acts by its %(conduct)s conduct.", unit=name(fact.unit), conduct=lower(fact.conduct)
+            )
+        case table.ConductHalted() if fact.wait:
+            return _("%(unit)s's conduct waits, because of a rollback.", unit=name(fact.unit))
+        case table.ConductHalted():
+            return _("%(unit)s's conduct goes on.", unit=name(fact.unit))
+        case table.ClockSet():
+            return _of_the_clock(fact)
+        case table.TimedOut(was_away=True):
+            return _("Its seat is away: %(unit)s takes the default.", unit=name(fact.unit))
+        case table.TimedOut():
+            return _("The deadline has passed: %(unit)s takes the default.", unit=name(fact.unit))
+        case table.CameBack():
+            return _("%(who)s is back.", who=who)
+        case table.Disputed(again=True):
+            return _(
+                "The dispute of roll %(roll)s is open again: its outcome no longer holds.",
+                roll=fact.dispute.roll,
+            )
+        case table.Disputed(dispute=dispute):
+            values = {"who": who, "roll": dispute.roll, "reason": quoted(named(dispute.reason))}
+            return _("%(who)s disputes roll %(roll)s: %(reason)s", **values)
+        case table.DisputeClosed():
+            values = {
+                "roll": fact.roll,
+                "how": _(RESOLUTIONS[fact.resolution]),
+                "reason": quoted(named(fact.reason)),
+            }
+            return _("The dispute of roll %(roll)s is closed. %(how)s: %(reason)s", **values)
+        case table.Hidden():
+            return _("The GM hides the post of entry %(entry)s.", entry=fact.entry)
+        case table.CueWritten(prepared=prepared) if prepared.first:
+            return _("The GM changes %(title)s.", title=quoted(named(prepared.cue.title)))
+        case table.CueWritten(prepared=prepared):
+            return _("The GM prepares %(title)s.", title=quoted(named(prepared.cue.title)))
+        case table.CueDropped():
+            return _("The GM drops %(title)s.", title=quoted(named(fact.name)))
+        case table.Sprung():
+            seq, at = fact.secret.prepared.seq, fact.secret.prepared.at
+            values = {"entry": str(seq), "day": at[:10], "time": at[11:16]}
+            return _(
+                "A secret comes out. It was set in entry %(entry)s, on %(day)s at %(time)s UTC.", **values
+            )
+        case table.CheckedSecretly():
+            return _("%(who)s makes a secret check.", who=who)
+        case table.Sealed():
+            return _("The log is sealed.")
+        case table.Imported():
+            return _("The log has come to this server. Every unit is the GM's until it is assigned.")
+    return _of_a_correction(fact, who)
+
+
+def _of_a_correction(fact: TableFact, who: str) -> str | None:
+    match fact:
+        case table.RollbackRequested():
+            wish = fact.request.rollback
+            what = rollback_text(wish.to, fact.voids, wish.dice, wish.reason)
+            return _("%(who)s asks the GM for %(rollback)s", who=who, rollback=what)
+        case table.RequestClosed(lapsed=True):
+            return _(
+                "The request of entry %(entry)s for a rollback lapses.", entry=fact.request.partition("-")[0]
+            )
+        case table.RequestClosed():
+            return _("The GM grants the request.") if fact.granted else _("The GM denies the request.")
+        case table.RolledBack(reason="", dice="keep", restores=()):
+            return _("%(who)s undoes all play after entry %(to)s.", who=who, to=fact.to)
+        case table.RolledBack():
+            what = rollback_text(fact.to, fact.voids, fact.dice, fact.reason)
+            restores = _("Live again: %(entries)s.", entries=spans(fact.restores)) * bool(fact.restores)
+            return sentences(_("%(who)s makes %(rollback)s", who=who, rollback=what), restores)
+        case table.ReplayBegan():
+            played = ", ".join(map(str, fact.plays)) or _("none")
+            stop = (
+                (_("It stops at entry %(entry)s.", entry=fact.stops_at), label(fact.why))
+                if fact.stops_at
+                else ()
+            )
+            return sentences(_("The GM has voided entries played again: %(entries)s.", entries=played), *stop)
+        case table.PlayedAgain():
+            return _("Entry %(entry)s is played again.", entry=fact.entry)
+    return None
+
+
+def plan_text(plan: Plan, name: Names, who: str) -> str:
+    """Others are not told whether there is a plan now."""
+    if plan.breaths or plan.then:
+        return _("%(who)s sets a plan for %(unit)s.", who=who, unit=name(plan.unit))
+    return _("%(who)s withdraws the plan for %(unit)s.", who=who, unit=name(plan.unit))
+
+
+def pause_text(unit: str, why: str) -> str:
+    return _("%(unit)s's plan is paused, because %(reason)s.", unit=unit, reason=_(ALARMS[why]))
+
+
+def rollback_text(to: int, voids: tuple[table.Span, ...], dice: str, reason: str) -> str:
+    how = _("kept dice") if dice == "keep" else _("fresh dice for every roll")
+    if voids:
+        what = _(
+            "a rollback to entry %(to)s, which voids %(voids)s, with %(dice)s",
+            to=to,
+            voids=spans(voids),
+            dice=how,
+        )
+    else:
+        what = _("a rollback to entry %(to)s, with %(dice)s", to=to, dice=how)
+    return (
+        _("%(who)s: %(what)s", who=what, what=quoted(named(reason)))
+        if reason
+        else _("%(title)s.", title=what)
+    )
+
+
+def duration(seconds: int) -> str:
+    if seconds % 86_400 == 0:
+        return ngettext("%(num)s day", "%(num)s days", seconds // 86_400)
+    if seconds % 3600 == 0:
+        return ngettext("%(num)s hour", "%(num)s hours", seconds // 3600)
+    if seconds % 60 == 0:
+        return ngettext("%(num)s minute", "%(num)s minutes", seconds // 60)
+    return ngettext("%(num)s second", "%(num)s seconds", seconds)
+
+
+def _of_the_clock(fact: table.ClockSet) -> str:
+    clock = fact.clock
+    if clock.paused:
+        parts = [_("The clock is paused")]
+    elif clock.seconds:
+        parts = [_("The clock is %(time)s for each wait", time=duration(clock.seconds))]
+    else:
+        parts = [_("The clock is off")]
+    if fact.extend_seconds:
+        parts.append(_("this wait has %(time)s more", time=duration(fact.extend_seconds)))
+    parts += [_("play pauses at each lull")] * clock.pause_at_lull
+    parts += [_(ENDINGS[clock.ending])] if clock.ending in ENDINGS else []
+    is_kept = bool(fact.restarts and clock.seconds and not fact.extend_seconds)
+    return sentences(
+        _("%(title)s.", title="; ".join(parts)), _("The present wait is not shortened.") * is_kept
+    )

@@ -1,0 +1,297 @@
+"""A roll's record: all that is needed to settle a dispute about it."""
+
+import re
+from itertools import takewhile
+from typing import get_args
+
+from msgspec.structs import asdict, replace
+
+from domain.actions import Resolution
+from domain.aggregates import field as fields
+from domain.aggregates.fact import Fact
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.fight import Acted, BreathBegan, BreathEnded, LullBegan, Rolled, Settled
+from domain.aggregates.rolls import CONTESTS, Modifier, Roll, position
+from domain.aggregates.table import CheckedSecretly, RolledBack
+from domain.errors import NotFound
+from domain.log import chain
+from domain.log.encounter import Encounter
+from domain.log.entry import Entry, facts_in
+from domain.log.past import Past, entry_at, nonce_tag, roll_tag
+from domain.messages import message
+from domain.referee.domination import contributions, fronts_before
+from domain.rules.rulebook import name_of
+from domain.words import SIDES, Attribute, Seat, Source, opposing
+from projections.affording import afforded
+from projections.describe.wording import Names
+from projections.history import story
+from projections.language.i18n import N_, _, named, translated
+from projections.language.names import names_in
+from projections.rolls.disputes import DisputeView, disputes_of
+from projections.rolls.roll_list import ListedRoll as ListedRoll
+from projections.rolls.roll_list import all_rolls as all_rolls
+from projections.rolls.roll_list import commanders_in, listed, player_of
+from projections.sight import Sight
+from projections.turn.legal import Odds, odds_in_contest, odds_of
+from projections.view import View
+from projections.zones import ZoneView, zone_view
+
+ANYBODY = Sight()
+SOURCES = {"book": N_("the book"), "house": N_("a house default"), "override": N_("this table's house rule")}
+TARGETS = {
+    "defence": N_("the attack's total"),
+    "half_step": N_("the rival's roll"),
+    "opposed": N_("the rival's roll"),
+    "check": N_("the declaration"),
+}
+OF_THE_SHEET = ("Armor", "Other bonuses", "Footwork")
+WORKED_OUT = {
+    "Pierce": N_("the attack"), "Direct": N_("the attack"), "As declared": N_("the declaration"),
+    "Past the Breath Limit": N_("the Energy spent"), "Their ": N_("the target's attribute"),
+}  # fmt: skip
+
+
+class Origin(View):
+    """A number in the sum. `source` is null where no value of the ruleset gave it; `text` says what did."""
+
+    label: str
+    value: int
+    rule: str | None
+    source: Source | None
+    text: str = ""
+    ability: str | None = None  # the one behind it
+
+
+class Proof(View):
+    """Face k is HMAC-SHA-256(link, "salt:k") mod sides, plus 1; and SHA-256(link) is `follows`."""
+
+    entry: int
+    receipt: str
+    link: str
+    follows: str
+    anchor: str
+    salt: str
+    fresh_nonce: bool  # whether a player's new nonce came with this draw
+    k: list[int]
+    faces: list[tuple[int, int]]
+
+
+class Voiding(View):
+    entry: int
+    seat: Seat | None
+    reason: str
+    dice: str  # as that rollback declared
+    dice_kept: bool = False  # now: a later rollback with fresh dice lets them go
+    byline: str | None = None
+
+
+class RollRecord(ListedRoll):
+    modifier_origins: list[Origin]
+    target_origins: list[Origin]
+    domination: dict[str, ZoneView]
+    house_rules: dict[str, Source]  # the house defaults and overrides that played a part
+    odds: Odds
+    consequences: list[str]
+    proof: Proof | None  # null for manual dice; for kept dice, that of their first draw
+    voided: Voiding | None
+    disputes: list[DisputeView]
+    foresight: str = ""  # who could have known the dice beforehand, in a sentence
+    secret: bool = False
+    may_be_disputed: bool = True
+    resolutions: list[Resolution] = []  # those that are true now, and so can close a dispute
+
+
+def roll_record(
+    id: str, head: Encounter, past: Past, name: Names | None = None, sight: Sight = ANYBODY
+) -> RollRecord:
+    entry, drawn = _find(id, head, past, sight)
+    is_secret = bool(facts_in(entry, CheckedSecretly))
+    before, name, timeline = past.state_at(entry.seq - 1), name or names_in(head), past.timeline()
+    later = list(past.pick(past.tagged(roll_tag(id))))
+    # Of several answers to one Fate prompt, the live one counts.
+    settling = [each for each in later if _settles(each, id)]
+    standing = [each for each in settling if not timeline.voided_by(each.seq)]
+    last = (standing or (settling if timeline.voided_by(entry.seq) else []) or [entry])[-1]
+    roll = drawn if is_secret else next(each for each in story.rolls_in(last) if each.id == id)
+    field = _field_at_the_roll(before.field, entry, id)
+    origins = [[_origin(field, roll, part) for part in parts] for parts in (roll.modifiers, roll.basis)]
+    zones = _zones_behind(field, roll, name)
+    played_a_part = {
+        each.rule: each.source for each in (*origins[0], *origins[1]) if each.rule and each.source
+    }
+    played_a_part |= _domination_rules(field, zones)
+    voided_by = None if is_secret else timeline.voided_by(entry.seq)
+    proof = _proof(*_find(drawn.kept_from or id, head, past, sight), past, head.table.sealed)
+    seat, disputed = (
+        player_of(roll.unit, before.table.players, commanders_in(field)),
+        disputes_of(id, past, sight, name),
+    )
+    return RollRecord(
+        **asdict(replace(listed(roll, seat, timeline, name), voided_by=voided_by)),
+        modifier_origins=origins[0],
+        target_origins=origins[1],
+        domination=zones,
+        house_rules={rule: source for rule, source in played_a_part.items() if source != "book"},
+        odds=_odds(field, entry, roll),
+        consequences=[] if is_secret else _consequences(last, id, name),
+        proof=proof,
+        voided=_voiding(entry_at(past, voided_by), timeline.keeps_dice(entry.seq), name)
+        if voided_by
+        else None,
+        disputes=disputed.disputes,
+        foresight=_foresight(drawn, proof),
+        secret=is_secret,
+        may_be_disputed=not is_secret or field.edition.secret_checks_are_disputed,
+        resolutions=disputed.resolutions,
+    )
+
+
+def _find(id: str, head: Encounter, past: Past, sight: Sight) -> tuple[Entry, Roll]:
+    seq = position(id)[0] if re.fullmatch(r"[0-9]{1,9}\.[0-9]{1,5}", id) else 0
+    for entry in past.entries(seq, seq) if 0 < seq <= head.seq else ():
+        for roll in _thrown(replace(entry, aside=sight.aside(entry))):
+            if roll.id == id:
+                return entry, roll
+    raise NotFound(
+        message("This log has no such roll. A roll's id is its entry and its number there, such as 12.1.")
+    )
+
+
+def _thrown(entry: Entry) -> list[Roll]:
+    return [*(fact.roll for fact in facts_in(entry, Rolled)), *(entry.aside.rolls if entry.aside else ())]
+
+
+def _settles(entry: Entry, id: str) -> bool:
+    return any(fact.roll.id == id for fact in facts_in(entry, Settled))
+
+
+def _field_at_the_roll(field: Field, entry: Entry, id: str) -> Field:
+    for fact in entry.body.facts:
+        if isinstance(fact, Rolled) and fact.roll.id == id:
+            break
+        field = field if fact.aggregate == "table" else fields.evolve(field, fact)
+    return field
+
+
+def _origin(field: Field, roll: Roll, part: Modifier) -> Origin:
+    label, source = translated(part.label), field.rulebook.source_of(part.rule) if part.rule else None
+    if part.rule == "defense.base" and part.value != field.rules.defense.base:
+        return Origin(label, part.value, None, None, _("the sheet"))  # its Defense is below the base
+    text = SOURCES[source] if source else _without_a_rule(field, roll, part)
+    shelf, id = f"{part.rule}.".split(".")[:2]
+    ability = named(name_of(getattr(field.rules, shelf), id)) if field.rulebook.item(part.rule) else None
+    return Origin(label, part.value, part.rule, source, _(text), ability)
+
+
+def _without_a_rule(field: Field, roll: Roll, part: Modifier) -> str:
+    """A log does not store this, so it is worked out from where the number stands."""
+    label = part.label
+    if part in roll.basis and roll.purpose in TARGETS:
+        return TARGETS[roll.purpose]
+    if roll.modifiers and part is roll.modifiers[0] and label.lower() in get_args(Attribute):
+        return N_("an attribute")
+    if label in OF_THE_SHEET:
+        return N_("the sheet")
+    holders: list[Combatant] = [*field.units.values(), *field.squads.values()]
+    if any(mark.label == label and not mark.rule for who in holders for mark in who.marks):
+        return N_("a ruling")
+    return next((text for start, text in WORKED_OUT.items() if label.startswith(start)), N_("a ruling"))
+
+
+def _odds(field: Field, entry: Entry, roll: Roll) -> Odds:
+    if roll.purpose not in CONTESTS:
+        return odds_of(roll)
+    contests = [each for each in _thrown(entry) if each.purpose == roll.purpose]
+    place = [each.id for each in contests].index(roll.id)  # they come in pairs, the one who steps first
+    if roll.purpose == "opposed":
+        wins_ties = field.rules.checks.ties_go_to_the_roller == (place % 2 == 0)
+        return odds_in_contest(roll, contests[place ^ 1], False, wins_ties)
+    standoff = bool(field.duelling and field.duelling.standoff)
+    return odds_in_contest(roll, contests[place ^ 1], standoff, wins_ties=place % 2 == 1)
+
+
+def _foresight(roll: Roll, proof: Proof | None) -> str:
+    if roll.kept_from:
+        return _(
+            "These dice were kept from roll %(id)s, so everybody could know them beforehand.",
+            id=roll.kept_from,
+        )
+    if proof is None and roll.drawn:
+        return _(
+            "It was rolled in secret. The server is bound to these dice, and the seal opens their proof."
+        )
+    if proof is None:
+        return _("They were rolled by hand, so the server cannot vouch for them.")
+    if proof.fresh_nonce:
+        return _(
+            "A player's own randomness came with it: nobody could foresee it, unless the host holds that seat."
+        )
+    return _(
+        "No player's own randomness came with the roll, so whoever runs the server could have foreseen it."
+    )
+
+
+def _zones_behind(field: Field, roll: Roll, name: Names) -> dict[str, ZoneView]:
+    if roll.purpose != "breakthrough":
+        return {}
+    zone, enemy = field.zones[roll.about], opposing(field.combatant(roll.unit).side)
+    ids = [each.id for each in (zone, *fronts_before(field, zone, enemy))]
+    views, is_plain = afforded(
+        field, lambda field: {id: zone_view(field, field.zones[id], name) for id in ids}
+    )
+    return {} if is_plain else views  # which would not add up to the roll's target
+
+
+def _domination_rules(field: Field, zones: dict[str, ZoneView]) -> dict[str, Source]:
+    rules = [
+        each.rule for id in zones for side in SIDES for each in contributions(field, field.zones[id], side)
+    ]
+    return {
+        rule: field.rulebook.source_of(rule)
+        for rule in (*rules, *["domination.complete_control"] * bool(zones))
+        if rule
+    }
+
+
+def _consequences(entry: Entry, id: str, name: Names) -> list[str]:
+    """What followed the roll, up to the next action or breath."""
+    facts: tuple[Fact, ...] = entry.body.facts
+    start = max(
+        n for n, fact in enumerate(facts) if isinstance(fact, Rolled | Settled) and fact.roll.id == id
+    )
+    following = takewhile(
+        lambda fact: not isinstance(fact, Acted | BreathEnded | BreathBegan | LullBegan), facts[start + 1 :]
+    )
+    return [line for fact in following if (line := story.line_for(fact, name, _("The log")))]
+
+
+def _proof(entry: Entry, roll: Roll, past: Past, sealed: bool) -> Proof | None:
+    body = entry.body
+    if body.dice is None or not roll.drawn:
+        return None
+    before, salt = past.state_at(entry.seq - 1), body.dice.salt
+    if facts_in(entry, CheckedSecretly):
+        if not (sealed and before.secrets.salt):  # that salt would give away every secret check
+            return None
+        salt = f"{salt}:{before.secrets.salt}"
+    first = sum(each.drawn for each in takewhile(lambda each: each.id != roll.id, _thrown(entry)))
+    ks, links = list(range(first, first + roll.drawn)), before.chain
+    nonce = body.declaration.nonce if body.seat and body.seat.role == "player" else None
+    fresh = bool(nonce and past.tagged(nonce_tag(nonce))[0] == entry.seq)
+    receipt = chain.receipt(entry.seq, entry.hash)
+    return Proof(
+        entry.seq,
+        receipt,
+        body.dice.link,
+        links.link,
+        links.anchor,
+        salt,
+        fresh,
+        ks,
+        list(zip(roll.sides, roll.dice, strict=True))[-roll.drawn :],
+    )
+
+
+def _voiding(entry: Entry, kept: bool, name: Names) -> Voiding:
+    rollback, seat = facts_in(entry, RolledBack)[0], entry.body.seat
+    return Voiding(entry.seq, seat, rollback.reason, rollback.dice, kept, name.seat(seat) if seat else None)

@@ -1,0 +1,319 @@
+"""The state of an encounter as a seat sees it."""
+
+from typing import Literal
+
+from domain.actions import Alarms, Breaths
+from domain.aggregates.duel import Verdict
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.fight import Unit
+from domain.aggregates.marks import conditions
+from domain.aggregates.squad import Squad
+from domain.aggregates.table import OpenDispute, Table
+from domain.log import conducts, plans
+from domain.log.encounter import Encounter, is_stalled
+from domain.log.scribe import is_playing_on
+from domain.log.waits import holding_up
+from domain.referee import count
+from domain.referee.breath import breath_limit
+from domain.referee.defence import defense_of
+from domain.referee.modifiers import auras_on
+from domain.sheets import Attributes, Policy
+from domain.words import (
+    Aim,
+    Conduct,
+    Distance,
+    Ending,
+    FatePolicy,
+    Mode,
+    Proficiency,
+    Reach,
+    Side,
+    SquadGrade,
+    SquadStatus,
+    UnitStatus,
+)
+from domain.work import spend
+from projections.affording import afforded, for_as_many
+from projections.describe.wording import Names, is_told, mark_text
+from projections.language.names import names_in
+from projections.sight import Sight
+from projections.state.cues import CueView, ObjectiveView, cues_view, objectives_view
+from projections.state.sheet import AbilityView, PoolView, abilities_of, pools_left
+from projections.turn.legal import Legal, legal_for
+from projections.turn.prompts import PromptView, prompts_view
+from projections.view import View
+
+LeftOut = Literal["legal", "abilities", "auras"]
+Held = tuple[list[AbilityView], list[str], dict[str, PoolView]]  # abilities, modifiers and pools
+NOTHING: Held = ([], [], {})
+
+
+class UnitView(View):
+    name: str
+    side: Side
+    grade: str
+    seat: str | None
+    zone: str | None
+    energy: int
+    max_energy: int
+    breath_limit: int
+    wounds: int
+    max_wounds: int
+    members: int | None  # a Mob's heads
+    defense: int
+    fate_uses: int
+    attributes: Attributes
+    weapon: str | None
+    stance: str | None
+    reserved: str | None
+    injuries: tuple[Aim, ...]
+    conditions: list[str]
+    effects: list[str]
+    status: UnitStatus
+    label: str = ""  # the name, told apart from others like it
+    controller: str | None = None
+    abilities: list[AbilityView] = []
+    pools: dict[str, PoolView] = {}
+    skills: dict[str, Proficiency] = {}
+    dan: int | None = None
+    fear: int | None = None
+
+
+class SquadView(View):
+    name: str
+    side: Side
+    grade: SquadGrade
+    zone: str | None
+    commander: str | None
+    members: int
+    wounds: int | None  # a Veteran squad's pool
+    cohesion: int
+    defense: int
+    energy: int | None  # a yoma pack's own
+    reach: Reach
+    tactics: tuple[str, ...]
+    conditions: list[str]
+    effects: list[str]
+    status: SquadStatus
+    label: str = ""
+    abilities: list[AbilityView] = []
+    pools: dict[str, PoolView] = {}
+    stance: str | None = None
+    elite: bool = False
+    fear: int | None = None
+
+
+class DuelView(View):
+    id: str
+    mode: Mode
+    round: int
+    bout: int
+    bouts: int
+    distance: Distance
+    standoff: bool
+    guard: dict[str, int]
+    max_guard: dict[str, int]
+    regard: dict[str, int]
+    score: dict[str, int]
+    winner: str | None
+    before_lord: bool
+    matrix: tuple[Verdict, ...]
+    verdict: dict[str, str]
+
+
+class PlanView(View):
+    seq: int
+    breaths: Breaths
+    played: int
+    repeat: bool
+    alarms: Alarms
+    fate: FatePolicy | None
+    paused: str | None
+    then: Conduct | None = None
+
+
+class ConductView(View):
+    conduct: Conduct
+    waits: bool  # after a rollback, until `resume_plan` lets it go on or somebody acts for it
+    by: Literal["round", "plan", "policy", "away"]
+
+
+class ClockView(View):
+    deadline_seconds: int | None
+    paused: bool
+    pause_at_lull: bool
+    away: tuple[str, ...]
+    stalled: bool
+    ending: Ending = "ask"
+    playing: bool = False  # plans and conducts are still at it, and more entries will come by themselves
+
+
+class StateView(View):
+    seq: int
+    id: str
+    name: str
+    kind: str
+    status: str
+    winner: str | None
+    round: int
+    turn: str | None
+    spent: int
+    count: list[str]
+    prompts: list[PromptView]
+    units: dict[str, UnitView]
+    squads: dict[str, SquadView]
+    duel: DuelView | None
+    gold: dict[Side, int]
+    manual_dice: bool
+    clock: ClockView
+    disputes: tuple[OpenDispute, ...]
+    policies: dict[str, Policy]
+    plans: dict[str, PlanView]
+    legal: list[Legal]
+    objectives: list[ObjectiveView] = []
+    cues: list[CueView] = []
+    conducts: dict[str, ConductView] = {}  # of the units that this seat may act for
+    left_out: list[LeftOut] = []  # as too much work for one request
+
+
+def state_view(
+    state: Encounter, sight: Sight, name: Names | None = None, about: str | None = None
+) -> StateView:
+    """Whatever is left out, what is `about` that unit, squad or zone is the last to go."""
+    field, table, name = state.field, state.table, name or names_in(state)
+    units, prompts, clock = field.units, prompts_view(state, name), table.clock
+    everyone: dict[str, Combatant] = {**units, **field.squads}
+    first = {id: everyone[id] for id in (about, field.fight.turn) if id and id in everyone}
+    held = for_as_many((first | everyone).values(), lambda who: _held_by(field, who))
+
+    def cast(field: Field) -> tuple[list[str], dict[str, UnitView], dict[str, SquadView]]:
+        units = field.units
+        return (
+            [] if field.is_over or field.is_interlude else [unit.id for unit in count.in_order(field)],
+            {
+                id: _unit_view(field, table, unit, name(id), held.get(id, NOTHING))
+                for id, unit in units.items()
+                if unit.grade != "pack"
+            },
+            {
+                id: _squad_view(field, squad, units.get(id), name(id), held.get(id, NOTHING))
+                for id, squad in field.squads.items()
+            },
+        )
+
+    (order, unit_views, squad_views), is_plain = afforded(field, cast)
+    listing = legal_for(state, sight.seat, prompts, name, about)
+    left_out: dict[LeftOut, bool] = {
+        "legal": listing.is_partial, "abilities": len(held) < len(everyone), "auras": is_plain,
+    }  # fmt: skip
+    return StateView(
+        state.seq,
+        state.log,
+        table.name,
+        state.kind,
+        state.status,
+        field.host.fight.winner,
+        field.host.fight.round,
+        field.fight.turn,
+        field.fight.spent,
+        order,
+        prompts,
+        unit_views,
+        squad_views,
+        duel_view(field),
+        field.battle.gold if field.battle else {},
+        table.manual_dice,
+        ClockView(
+            clock.seconds or None,
+            clock.paused,
+            clock.pause_at_lull,
+            table.away,
+            is_stalled(state),
+            clock.ending,
+            is_playing_on(state),
+        ),
+        table.disputes,
+        {
+            id: table.policy_of(id)
+            for id, unit in units.items()
+            if unit.max_energy and table.lets(sight.seat, id)
+        },
+        _plans(state, sight),
+        listing.legal,
+        objectives_view(state, name),
+        cues_view(state, sight, name),
+        _conducts(state, sight),
+        [what for what, is_left_out in left_out.items() if is_left_out],
+    )
+
+
+def duel_view(field: Field) -> DuelView | None:
+    if (duel := field.duelling) is None:
+        return None
+    terms, fight = duel.terms, duel.fight
+    verdict = {id: word for id in fight.units if (word := duel.verdict_on(id))}
+    return DuelView(
+        duel.id, terms.mode, fight.round, duel.bout, terms.bouts, duel.distance, duel.standoff, duel.guard,
+        duel.max_guard, duel.regard, duel.score, fight.winner, bool(terms.matrix), terms.matrix, verdict,
+    )  # fmt: skip
+
+
+def _held_by(field: Field, who: Combatant) -> Held:
+    pools = pools_left(field, who)
+    spend(10 * (len(who.marks) + len(pools)))
+    return abilities_of(field, who), [mark_text(mark) for mark in who.marks if is_told(mark)], pools
+
+
+def _as_it_stands(field: Field, who: Combatant) -> tuple[int, list[str]]:
+    spend(20)
+    if not who.marks and not auras_on(field).by_stat:
+        return max(who.defense, field.rules.defense.least), []
+    return defense_of(field, who), conditions(who.marks)
+
+
+def _unit_view(field: Field, table: Table, unit: Unit, label: str, held: Held) -> UnitView:
+    (defense, states), (abilities, effects, pools) = _as_it_stands(field, unit), held
+    zone = "" if field.is_interlude else unit.zone or field.host.fight.units[unit.id].zone
+    return UnitView(
+        unit.name, unit.side, unit.grade, table.players.get(unit.id), zone or None, unit.energy, unit.max_energy,
+        breath_limit(field, unit), unit.wounds, unit.max_wounds, unit.wounds if unit.grade == "mob" else None, defense,
+        unit.fate_uses, unit.attributes, unit.weapon, unit.stance, unit.reserved, unit.injuries, states, effects,
+        unit.status, label, unit.controller, abilities, pools, unit.skills,
+        unit.dan, unit.fear,
+    )  # fmt: skip
+
+
+def _squad_view(field: Field, squad: Squad, pack: Unit | None, label: str, held: Held) -> SquadView:
+    (defense, states), (abilities, effects, pools) = _as_it_stands(field, squad), held
+    return SquadView(
+        squad.name, squad.side, squad.grade, squad.zone if squad.is_active else None, squad.commander,
+        squad.members, squad.strength if squad.grade == "veteran" else None, squad.cohesion, defense,
+        pack.energy if pack else None, squad.reach, squad.tactics, states, effects, squad.status, label,
+        abilities, pools, squad.stance, squad.elite, squad.fear,
+    )  # fmt: skip
+
+
+def _plans(state: Encounter, sight: Sight) -> dict[str, PlanView]:
+    """Those that still have a breath to play."""
+    found = {}
+    for plan in state.table.plans:
+        unit, steps = plan.unit, plan.steps
+        if steps and sight.plan_of(state.table, unit) and plan.arena == state.field.arena_of(unit).id:
+            if plans.has_more(state.field, plan):
+                found[unit] = PlanView(
+                    plan.seq, steps.breaths or (), plans.played(state.field, plan), steps.repeat, steps.alarms,
+                    steps.fate, plan.paused, steps.then,
+                )  # fmt: skip
+    return found
+
+
+def _conducts(state: Encounter, sight: Sight) -> dict[str, ConductView]:
+    field, table = state.field, state.table
+    halted = [wait.unit for wait in holding_up(field)] if conducts.is_halted(field, table) else []
+    return {
+        id: ConductView(conduct, id in halted, conducts.given_by(field, table, id))
+        for id, unit in field.units.items()
+        if unit.max_energy
+        and table.lets(sight.seat, id)
+        and (conduct := conducts.conduct_of(field, table, id))
+    }

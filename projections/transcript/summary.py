@@ -1,0 +1,78 @@
+"""The field in a few lines of plain text, for transcripts, notices and the terminal."""
+
+from domain.log.encounter import Encounter
+from domain.log.waits import holding_up
+from projections.describe.wording import lower, question, sentences, signed, verdict_text
+from projections.language.i18n import _
+from projections.language.names import Names, names_in
+from projections.language.vocabulary import either, listed, word
+from projections.sight import Sight
+from projections.state.state import DuelView, SquadView, StateView, UnitView, state_view
+from projections.zones import zones_view
+
+
+def field_lines(state: Encounter) -> list[str]:
+    view, name = state_view(state, Sight()), names_in(state)
+    lines = _duel_lines(view, view.duel) if view.duel else []
+    for id, zone in zones_view(state).zones.items():
+        if zone.occupants:
+            there = "; ".join(_fighter(view.squads.get(each) or view.units[each]) for each in zone.occupants)
+            held = {"ally": zone.domination["ally"], "enemy": zone.domination["enemy"]}
+            lines.append(
+                _("%(zone)s (ally %(ally)s, enemy %(enemy)s): %(who)s", zone=name(id), who=there, **held)
+            )
+    if state.field.is_interlude:
+        lines += [_fighter(who) for who in view.units.values() if who.status == "active"]
+    cast: list[UnitView | SquadView] = [*view.units.values(), *view.squads.values()]
+    if out := [f"{who.label} ({lower(who.status)})" for who in cast if who.status != "active"]:
+        lines.append(_("Out of the fight: %(who)s", who=listed(out)))
+    return lines
+
+
+def next_line(state: Encounter) -> str:
+    field, name = state.field, names_in(state)
+    if field.hold:
+        return sentences(_("Next: %(who)s.", who=name(field.hold.unit)), question(field.hold, name))
+    if waits := holding_up(field):
+        who = either([name(wait.unit) for wait in waits])
+        return _("Round %(round)s. Next: %(who)s.", round=field.fight.round, who=who)
+    if field.is_interlude and not state.table.sealed:
+        return _("The interlude is open: anybody present may roll a check.")
+    return result_text(state.kind, field.host.fight.winner, name)
+
+
+def result_text(kind: str, winner: str | None, name: Names) -> str:
+    if winner is None:
+        return _("The %(kind)s is over.", kind=lower(kind))
+    who = name(winner) if kind == "duel" else _("the %(side)s side", side=lower(winner))
+    return _("The %(kind)s is over: %(winner)s won.", kind=lower(kind), winner=who)
+
+
+def _fighter(who: UnitView | SquadView) -> str:
+    if isinstance(who, SquadView):
+        parts = [_("%(members)s strong", members=who.members), f"{word('cohesion')} {who.cohesion}"]
+    elif who.members is not None:
+        parts = [_("%(members)s heads", members=who.members)]
+    else:
+        parts = [_wounds(who), f"{word('energy')} {who.energy}" * bool(who.max_energy)]
+    parts += [word("defenseless")] * ("defenseless" in who.conditions)
+    return f"{who.label} ({listed([lower(who.side), *parts])})"
+
+
+def _wounds(unit: UnitView) -> str:
+    return _("%(left)s/%(most)s Wounds left", left=unit.wounds, most=unit.max_wounds)
+
+
+def _duel_lines(view: StateView, duel: DuelView) -> list[str]:
+    lines = [_("Distance: %(distance)s", distance=lower(duel.distance))]
+    for id in duel.guard:
+        unit = view.units[id]
+        parts = [
+            f"{lower('guard')} {duel.guard[id]}/{duel.max_guard[id]}",
+            f"{word('energy')} {unit.energy}",
+            _("ippon %(score)s", score=duel.score[id]) if duel.mode == "sparring" else _wounds(unit),
+            f"{word('regard')} {signed(duel.regard[id])}" * duel.before_lord,
+            _("verdict: %(verdict)s", verdict=verdict_text(duel.verdict[id])) if id in duel.verdict else "",
+        ]
+        lines.append(f"{unit.label}: {listed(parts)}")
+    return lines

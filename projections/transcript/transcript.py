@@ -1,0 +1,91 @@
+"""Transcripts to paste into a thread: the story, the field, who is next, and the log's receipt."""
+
+from collections.abc import Sequence
+
+from domain.log.chain import receipt
+from domain.log.encounter import Encounter
+from projections.history.history import EntryView
+from projections.language.i18n import N_, _, named
+from projections.transcript.escaping import Format
+from projections.transcript.layout import Block, messages
+from projections.transcript.summary import field_lines, next_line
+from projections.view import View
+
+AUTHORS = {"plan-step": N_("by plan"), "deadline": N_("by default")}
+
+
+class Transcript(View):
+    messages: list[str]
+    last: int  # the last entry that it covers
+    more: bool  # if so, ask again after `last`
+
+
+def transcript(
+    head: Encounter, entries: Sequence[EntryView], format: Format, full: bool = False
+) -> Transcript:
+    """`entries` are as the reader may see them. If they stop short of `head`, the field is left for later."""
+    last = entries[-1] if entries else head
+    blocks = [title(head), *(block for entry in entries for block in entry_blocks(entry, full))]
+    if more := last.seq < head.seq:
+        rest = _("The log goes on after entry %(entry)s, to entry %(last)s.", entry=last.seq, last=head.seq)
+        blocks += [Block("more", "heading", [rest])]
+    else:
+        blocks += [
+            Block("field", "heading", [_("The field")]),
+            Block("zones", "story", field_lines(head)),
+            Block("next", "heading", [next_line(head)]),
+        ]
+    return Transcript(messages([*blocks, receipt_block(last)], format), last.seq, more)
+
+
+def title(head: Encounter) -> Block:
+    return Block("title", "heading", [named(head.table.name)])
+
+
+def receipt_block(last: Encounter | EntryView) -> Block:
+    return Block(
+        f"receipt {last.seq}", "story", [_("Receipt: %(receipt)s", receipt=receipt(last.seq, last.hash))]
+    )
+
+
+def entry_blocks(entry: EntryView, full: bool = False) -> list[Block]:
+    """In `full` it has every sum, and the bookkeeping."""
+    author = author_of(entry)
+    if entry.played_for and entry.byline == author:
+        author = _("%(first)s, played again", first=author)
+    elif entry.played_for:
+        author = _("%(first)s, played again by %(who)s", first=author, who=entry.byline or _("by the server"))
+    values = {"entry": entry.seq, "by": entry.voided_by, "who": author}
+    if entry.voided_by:
+        heading = _("Entry %(entry)s, voided by entry %(by)s · %(who)s", **values)
+    else:
+        heading = _("Entry %(entry)s · %(who)s", **values)
+    return [
+        Block(f"entry {entry.seq}", "heading", [heading]),
+        Block(f"post {entry.seq}", "post", _post_lines(named(entry.say or ""))),
+        Block(f"hidden {entry.seq}", "story", [_("The GM has hidden this post.")] * entry.hidden),
+        Block(
+            f"story {entry.seq}",
+            "voided" if entry.voided_by else "story",
+            entry.lines if full else brief_lines(entry),
+        ),
+    ]
+
+
+def author_of(entry: EntryView) -> str:
+    """A turn that a correction played again is still its player's."""
+    first = entry.played_for or entry
+    if entry.conduct and not first.byline:
+        return _("by conduct")
+    return first.byline or _(AUTHORS.get(first.kind, N_("by the server")))
+
+
+def brief_lines(entry: EntryView) -> list[str]:
+    """Each with the ids of its rolls, by which they are looked up and disputed."""
+    return [f"{beat.text} ({', '.join(beat.rolls)})" if beat.rolls else beat.text for beat in entry.story]
+
+
+def _post_lines(say: str) -> list[str]:
+    """Split at every kind of line break, with one blank line for any run of them."""
+    lines = [line.strip() for line in say.strip().splitlines()]
+    return [line for n, line in enumerate(lines) if line or lines[n - 1]]

@@ -1,0 +1,189 @@
+"""The exact odds of an ability's own rolls, and what each outcome does, before anything is drawn."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from domain.actions import AnyAction, Order, Stance, Use
+from domain.aggregates.battle import Zone
+from domain.aggregates.field import Field
+from domain.aggregates.prompts import Cause
+from domain.aggregates.rolls import PAIRS, SUCCESSES, Check, Roll, contest_odds
+from domain.aggregates.table import Table
+from domain.referee import harm, rolling
+from domain.referee.effects import apply_all, centre_of, holders_of, turned_on
+from domain.referee.referee import Referee, Throw
+from domain.referee.traits import tags_of
+from domain.referee.when import holds, side_of
+from domain.rules import effects as fx
+from domain.rules.checking import is_opposed
+from domain.rules.rulebook import name_of
+from domain.work import spend
+from projections.describe.phrases import Phrases
+from projections.language.grammar import sentences, written
+from projections.language.vocabulary import word
+from projections.view import View
+
+MOST = 12  # rolls that are looked ahead to
+ROLLING = (fx.Group, fx.MakeRoll, fx.Save, fx.Die)
+NO_TABLE = Table()
+
+
+class NoDice:
+    """For effects that roll nothing."""
+
+    def throw(self, check: Check, field: Field) -> Throw:
+        raise AssertionError("Only a step rolls, and none is taken here.")
+
+    def put_aside(self) -> tuple[int, ...]:
+        return ()
+
+    def take_up(self, faces: tuple[int, ...]) -> None:
+        """There are none."""
+
+
+class Chance(View):
+    about: str | None  # whom it befalls
+    outcome: str
+    chance: float
+    text: str
+    label: str = ""  # the outcome, for a reader
+
+
+class RollAhead(NamedTuple):
+    effect: fx.MakeRoll | fx.Save | fx.Die
+    check: Check
+    rival: Check | None = None
+    befalls: Sequence[str] = ()
+
+    def chance(self, field: Field) -> float:
+        if self.rival is None:
+            return sum([count for outcome, count in self.check.odds().items() if outcome in SUCCESSES]) / len(
+                PAIRS
+            )
+        lead = self.check.bonus - self.rival.bonus
+        return contest_odds(lead + field.rules.checks.ties_go_to_the_roller) / 10_000
+
+
+def rolls_ahead(field: Field, action: AnyAction) -> list[RollAhead]:
+    """Those that a maneuver or a Tactic makes whatever else befalls. Rolls within their branches are not among them."""
+    if isinstance(action, Use | Stance) and action.maneuver:
+        shelf, id, user = "maneuvers", action.maneuver, action.unit
+    elif isinstance(action, Order) and action.order in field.rules.tactics:
+        shelf, id, user = "tactics", action.order, action.squad
+    else:
+        return []
+    items = getattr(field.rules, shelf)
+    cause = Cause(
+        name_of(items, id), f"{shelf}.{id}.effects", user, action.target or "", using=tags_of(id, items[id])
+    )
+    rehearsal = Referee("", 0, field, NO_TABLE, NoDice(), {})
+    if isinstance(action, Stance):
+        harm.drop_stance(rehearsal, field.combatant(user))
+    return list(islice(_among(rehearsal, items[id].effects, cause), MOST))
+
+
+def as_drawn(ahead: list[RollAhead], drawn: list[Roll]) -> list[RollAhead]:
+    """With the numbers of a preview's own rolls, which have also seen what triggers do first."""
+    left = list(drawn)
+
+    def actual(check: Check) -> Check:
+        same = (
+            each
+            for each in left
+            if (each.purpose, each.unit, each.rule) == (check.purpose, check.unit, check.rule)
+        )
+        if roll := next(
+            (each for each in same if (each.label, each.about) == (check.label, check.about)), None
+        ):
+            left.remove(roll)
+        return roll or check
+
+    return [
+        each._replace(check=actual(each.check), rival=each.rival and actual(each.rival)) for each in ahead
+    ]
+
+
+def chances_of(field: Field, rolls: list[RollAhead]) -> list[Chance]:
+    says = Phrases(field.rules)
+    said: dict[int, str] = {}  # one branch befalls many
+    found = []
+    for roll in rolls:
+        for about, outcome, chance, effects in (each for each in _outcomes(field, roll) if each[2]):
+            if id(effects) not in said:
+                said[id(effects)] = sentences([says.effects(effects)])
+            spend(len(said[id(effects)]) // 2)
+            label = outcome if isinstance(roll.effect, fx.Die) else word(outcome).lower()
+            found.append(Chance(about or None, outcome, round(chance, 6), said[id(effects)], label))
+    return found
+
+
+def _among(ref: Referee, effects: tuple[fx.Effect, ...], cause: Cause) -> Iterator[RollAhead]:
+    """What comes before a roll is carried out, since it may change the odds."""
+    last = max((n for n, effect in enumerate(effects) if isinstance(effect, ROLLING)), default=-1)
+    for effect in effects[: last + 1]:
+        field = ref.field
+        if not isinstance(effect, fx.STEPWISE):
+            apply_all(ref, [effect], cause)
+        elif not ref.may_work():
+            return
+        elif not holds(field, effect.when, cause):
+            yield from _among(ref, getattr(effect, "otherwise", ()), cause)
+        elif isinstance(effect, ROLLING) and (centre := centre_of(field, effect, cause)):
+            holders = holders_of(field, effect, centre, side_of(field, cause), cause)
+            if isinstance(effect, fx.MakeRoll):
+                yield from _of_a_roll(field, effect, cause, [each.id for each in holders])
+                continue
+            for holder in holders:
+                own = turned_on(holder.id, effect, cause)
+                if isinstance(effect, fx.Group):
+                    yield from _among(ref, effect.effects, own)
+                elif isinstance(effect, fx.Die):
+                    yield RollAhead(effect, Check(purpose="die", unit=holder.id, sides=(effect.sides,)))
+                elif not isinstance(holder, Zone):
+                    yield RollAhead(
+                        effect, rolling.save_check(field, holder, effect, own), befalls=[holder.id]
+                    )
+
+
+def _of_a_roll(field: Field, effect: fx.MakeRoll, cause: Cause, holders: list[str]) -> Iterator[RollAhead]:
+    who, ids = rolling.parties(field, effect, cause, holders)
+    targets = rolling.standing_among(field, ids)
+    if who and is_opposed(effect):
+        rivals = (each for each in targets if each.id != who.id)
+        yield from (
+            RollAhead(effect, *rolling.opposed_checks(field, who, each, effect, cause)) for each in rivals
+        )
+    elif who and (check := rolling.roll_check(field, who, effect, cause, targets)):
+        yield RollAhead(effect, check, befalls=[each.id for each in targets] or [""])
+
+
+def _outcomes(field: Field, roll: RollAhead) -> Iterator[tuple[str, str, float, tuple[fx.Effect, ...]]]:
+    effect, check, rival, befalls = roll
+    if isinstance(effect, fx.Die):
+        faces = (0, *(row.up_to for row in effect.rows))
+        for before, row in zip(faces, effect.rows, strict=False):
+            yield (
+                check.unit,
+                written(row.name) or f"{before + 1}–{row.up_to}",
+                (row.up_to - before) / effect.sides,
+                row.effects,
+            )
+        yield check.unit, f"{faces[-1] + 1}–{effect.sides}", 1 - faces[-1] / effect.sides, ()
+    elif rival:
+        yield rival.unit, "success", roll.chance(field), effect.success
+        yield rival.unit, "failure", 1 - roll.chance(field), effect.failure
+    else:
+        for about in befalls:
+            spend(200)
+            counts = Counter(_branch(effect, check, dice, about) for dice in PAIRS)
+            for branch in ("critical", "success", "failure", "fumble"):
+                yield about, branch, counts[branch] / len(PAIRS), getattr(effect, branch)
+
+
+def _branch(effect: fx.Branching, check: Check, dice: tuple[int, ...], about: str) -> str:
+    outcome = check.outcome_of(dice)
+    if outcome in SUCCESSES and (not check.bars or about in check.reaches(sum(dice) + check.bonus)):
+        return "critical" if outcome != "success" and effect.critical else "success"
+    return "fumble" if outcome in ("fumble", "retribution") and effect.fumble else "failure"

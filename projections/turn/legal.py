@@ -1,0 +1,153 @@
+"""What a seat could declare now, with each action's cost, target and exact odds."""
+
+from typing import NamedTuple
+
+from domain import work
+from domain.actions import Answer, AnyAction, BreathAction, Reserve
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.rolls import SUCCESSES, Check, Outcome, Purpose, contest_odds
+from domain.log.encounter import Encounter
+from domain.referee.breath import candidates, priced
+from domain.referee.fate import DECLINE
+from domain.referee.memo import per_holder
+from domain.referee.prices import wound_up
+from domain.referee.quotes import Quote
+from domain.rules.content import Usable
+from domain.words import Seat
+from projections.describe.abilities import PLAIN, brief
+from projections.describe.wording import Names
+from projections.notation import write
+from projections.turn.chances import ROLLING, rolls_ahead
+from projections.turn.offer_words import Words
+from projections.turn.offers import some_of
+from projections.turn.prompts import PromptView
+from projections.view import View
+
+MOST_LISTED = 500
+ODDS = 100_000  # the work of looking ahead to abilities' own rolls
+
+
+class Odds(View):
+    """`success` counts Critical Hits too; `outcomes` keeps them apart. Both are shares of 1."""
+
+    success: float
+    outcomes: dict[Outcome, float]
+
+
+class Ahead(View):
+    purpose: Purpose
+    target: int | None
+    bonus: int
+    chance: float
+
+
+class Legal(View):
+    action: AnyAction
+    label: str
+    cost: int
+    checks: list[Ahead]
+    text: str = ""  # the action as a line of the notation
+    does: str | None = None  # what the ability does, if it is one
+
+
+class Listing(NamedTuple):
+    legal: list[Legal]
+    is_partial: bool  # some are left out, or lack the odds of their own rolls
+
+
+def odds_of(check: Check) -> Odds:
+    counts = check.odds()
+    throws = sum(counts.values())
+    return Odds(_hits(counts) / throws, {outcome: count / throws for outcome, count in counts.items()})
+
+
+def odds_in_contest(mine: Check, theirs: Check, ties_are_repeated: bool, wins_ties: bool = False) -> Odds:
+    """Over both sides' throws, since neither total is known beforehand."""
+    lead = mine.bonus - theirs.bonus
+    wins, losses = contest_odds(lead), contest_odds(-lead)
+    if ties_are_repeated:
+        return either_way(wins / (wins + losses))
+    return either_way((10_000 - losses if wins_ties else wins) / 10_000)
+
+
+def either_way(chance: float) -> Odds:
+    return Odds(round(chance, 6), {"success": round(chance, 6), "failure": round(1 - chance, 6)})
+
+
+def legal_for(
+    state: Encounter, seat: Seat, prompts: list[PromptView], name: Names, about: str | None = None
+) -> Listing:
+    """Where there are too many to list, those that are `about` a unit, a squad or a zone come first."""
+    field, table = state.field, state.table
+    if table.sealed:
+        return Listing([], False)
+    behind = [prompt.id for prompt in field.prompts if prompt.holds][:-1]  # the latest is answered first
+    answers = [
+        Legal(answer, option.label, 0, [], write(answer))
+        for prompt in prompts
+        if table.lets(seat, prompt.unit) and prompt.id not in behind
+        for option in prompt.options
+        if prompt.kind != "fate" or option.id == DECLINE or field.unit(prompt.unit or "").fate_uses
+        for answer in [Answer(prompt.id, option.id)]
+    ]
+    if field.hold or field.is_over or field.is_interlude:
+        return Listing(answers, False)
+    ids = field.fight.units if field.duelling else [field.fight.turn or ""]
+    units = [field.unit(id) for id in ids if table.lets(seat, id)]
+    if not units:
+        return Listing(answers, False)
+    words, rolling = Words(state, seat, name), list[Legal]()
+
+    def listed(candidate: BreathAction) -> Legal | None:
+        if not (found := priced(field, candidate)):
+            return None
+        legal, quote = _described(field, *found, words), found[1]
+        if quote.rule and _rolls_now(field, field.combatant(quote.user or ""), quote.rule):
+            rolling.append(legal)
+        return legal
+
+    legal, is_partial = some_of(
+        (each for unit in units for each in candidates(field, unit)), listed, about, MOST_LISTED
+    )
+    try:  # last, since an action without these is better than none
+        with work.share(ODDS):
+            for each in rolling:
+                each.checks.extend(_ahead(field, each.action))
+    except work.Overrun:
+        is_partial = True
+    return Listing(answers + legal, is_partial)
+
+
+def _described(field: Field, action: BreathAction, quote: Quote, words: Words) -> Legal:
+    work.spend(30)
+    checks = [Ahead(each.purpose, each.target, each.bonus, _hits(each.odds()) / 100) for each in quote.checks]
+    label, text = words.of(action, quote.name)
+    return Legal(action, label, quote.cost, checks, text, _does(field, action, quote))
+
+
+def _ahead(field: Field, action: AnyAction) -> list[Ahead]:
+    return [
+        Ahead(each.check.purpose, each.check.target, each.check.bonus, each.chance(field))
+        for each in rolls_ahead(field, action)
+        if each.check.purpose != "die"
+    ]
+
+
+@per_holder
+def _rolls_now(field: Field, user: Combatant, rule: str) -> bool:
+    """Whether the ability has rolls among its effects, and this breath does more than prepare it."""
+    item = field.rulebook.item(rule)
+    if not isinstance(item, Usable) or wound_up(user, rule) + 1 < item.windup:
+        return False
+    return any(isinstance(effect, ROLLING) for effect in item.effects)
+
+
+def _does(field: Field, action: AnyAction, quote: Quote) -> str | None:
+    if rule := f"techniques.{action.technique}" if isinstance(action, Reserve) else quote.rule:
+        shelf, _, id = rule.partition(".")
+        return None if id in PLAIN else brief(field.rules, shelf, id)
+    return None
+
+
+def _hits(counts: dict[Outcome, int]) -> int:
+    return sum([count for outcome, count in counts.items() if outcome in SUCCESSES])

@@ -1,0 +1,41 @@
+"""An encounter at a glance: how far it is, and what waits on whom."""
+
+from domain.log.encounter import Encounter
+from projections.language.i18n import named
+from projections.sight import Sight
+from projections.view import View
+from projections.waits.waiting import Waiting, waiting
+
+
+class Card(View):
+    id: str
+    name: str
+    kind: str
+    status: str
+    round: int
+    seq: int
+    at: str
+    waiting: list[Waiting]
+
+
+def card_of(state: Encounter) -> Card:
+    """It is stored, so the name stays as it was written."""
+    name, round = state.table.name, state.field.host.fight.round
+    return Card(state.log, name, state.kind, state.status, round, state.seq, state.at, waiting(state))
+
+
+class Heading(View):
+    """What every page of an encounter says of it."""
+
+    name: str
+    kind: str
+    status: str
+    round: int
+    seq: int
+    changed: int  # the last entry that changed the field
+    acted: int  # this seat's last entry
+
+
+def heading_of(state: Encounter, sight: Sight) -> Heading:
+    round, acted = state.field.host.fight.round, state.acted.get(sight.seat.id, 0)
+    return Heading(named(state.table.name), state.kind, state.status, round, state.seq, state.changed, acted)

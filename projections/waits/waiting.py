@@ -1,0 +1,96 @@
+"""What waits on whom."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from domain.aggregates.table import GM
+from domain.log.encounter import Encounter
+from domain.log.entry import stamp
+from domain.log.scribe import is_playing_on
+from domain.log.waits import holding_up, on_the_clock
+from domain.words import Seat
+from projections.describe import wording
+from projections.describe.wording import Names
+from projections.language.i18n import N_, _
+from projections.language.names import names_in
+from projections.view import View
+
+STALLED = N_(
+    "Automatic play has stopped, because it sets off too much at once. The GM can simplify the abilities, cues or"
+    " auras, or take the turn by hand. Any post tries again."
+)
+
+
+class Waiting(View):
+    encounter: str
+    name: str  # the encounter's
+    key: str  # the same for as long as it is the same wait
+    seat: str  # GM for the GM's own
+    unit: str | None
+    kind: str
+    text: str
+    holds: bool
+    since: str
+    deadline: str | None
+    revoked: bool = False  # that seat is, so the wait is the GM's
+
+    def is_on(self, seat: Seat) -> bool:
+        return self.seat == seat.id or (seat.is_gm and (self.seat == GM or self.revoked))
+
+    def is_for(self, prompt: str) -> bool:
+        """Whether it waits for the answer to that prompt or request."""
+        return self.key.split()[:2] in (["prompt", prompt], ["request", prompt])
+
+
+def waiting(state: Encounter, name: Names | None = None) -> list[Waiting]:
+    field, table, name = state.field, state.table, name or names_in(state)
+    found: list[Waiting] = []
+
+    def add(key: str, unit: str | None, kind: str, text: str, since: str, holds: bool = False) -> None:
+        deadline = stamp(state.due) if holds and state.due and on_the_clock(state) else None
+        found.append(
+            Waiting(state.log, table.name, key, table.seat_of(unit), unit, kind, text, holds, since, deadline)
+        )
+
+    since, is_playing = state.pace.since, is_playing_on(state)
+    for wait in () if is_playing else holding_up(field):
+        if wait.kind == "turn":
+            key = f"turn {wait.unit} {field.arena.id} {field.fight.round}.{field.fight.breaths} {table.last_rollback}"
+            text = (
+                _("It is %(unit)s's breath.", unit=name(wait.unit))
+                if field.fight.turn
+                else _("%(unit)s may take the first half-step.", unit=name(wait.unit))
+            )
+            add(key, wait.unit, "turn", text, since, holds=True)
+    for prompt in () if table.sealed else field.prompts:
+        if is_playing and prompt is field.hold:
+            continue
+        key = f"prompt {prompt.id} {table.last_rollback if prompt.holds else ''}"
+        add(key, prompt.unit, prompt.kind, wording.question(prompt, name), since, prompt.holds)
+    if state.pace.overran and not table.sealed:
+        add(f"stall {state.seq}", None, "stall", _(STALLED), state.at)
+    for request in table.open_requests:
+        text = _(
+            "%(who)s asks for a rollback to entry %(to)s.",
+            who=name.seat(request.seat),
+            to=request.rollback.to,
+        )
+        add(f"request {request.id}", None, "rollback", text, request.at)
+    for dispute in table.disputes:
+        text = _("%(who)s disputes roll %(roll)s.", who=name.seat(dispute.seat), roll=dispute.roll)
+        add(f"dispute {dispute.seq} {dispute.roll}", None, "dispute", text, dispute.at)
+    return found
+
+
+def with_revoked(waits: list[Waiting], revoked: Collection[str]) -> list[Waiting]:
+    """A log does not know that a seat is revoked."""
+    return [replace(wait, revoked=wait.seat in revoked) for wait in waits]
+
+
+def after_outage(deadline: str | None, seconds: int, afresh: str | None) -> str | None:
+    """A clock that was started afresh gives the whole time again."""
+    if deadline is None or afresh is None:
+        return deadline
+    return max(deadline, stamp(datetime.fromisoformat(afresh) + timedelta(seconds=seconds)))
