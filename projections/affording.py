@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from domain import work
 from domain.aggregates.field import Field
-from domain.referee.traits import Holder
+from domain.referee.sheets.traits import Holder
 
 T = TypeVar("T")
 H = TypeVar("H", bound=Holder)

@@ -5,8 +5,8 @@ from typing import Literal
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import Field
 from domain.log.encounter import Encounter
-from domain.referee import maps
-from domain.referee.domination import contributions, domination, is_blockaded
+from domain.referee.battle import maps
+from domain.referee.sheets.domination import contributions, domination, is_blockaded
 from domain.sheets import MapSheet
 from domain.words import SIDES, Side, Source, ZoneKind, opposing
 from projections.affording import afforded, for_as_many

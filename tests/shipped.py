@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import to_builtins
 
-from domain.referee.maps import ZONES
+from domain.referee.battle.maps import ZONES
 from domain.rules.rulebook import name_of
 from domain.rules.stock import STOCK
 from domain.words import titled
@@ -21,8 +21,10 @@ def shipped() -> Iterator[tuple[str, str]]:
         for id, item in (items := getattr(rules, section)).items():
             place = "domain/rules/stock.py" if id in STOCK[section] else "service/shelf"
             yield from ((text, place) for text in (name_of(items, id), *_texts(to_builtins(item))))
-    yield from ((zone.name, "domain/referee/maps.py") for zone in ZONES.values())
-    yield from ((kind.title(), "domain/referee/deployment.py") for kind in ("battle", "duel", "interlude"))
+    yield from ((zone.name, "domain/referee/battle/maps.py") for zone in ZONES.values())
+    yield from (
+        (kind.title(), "domain/referee/opening/deployment.py") for kind in ("battle", "duel", "interlude")
+    )
     documents = [*map(samples.sample, samples.SAMPLES), *map(samples.arc, ("campaign", *samples.ARC))]
     for text in (*_texts(documents), *samples.ARC.values(), *samples.RULE_SETS.values()):
         yield text, "service/samples"

@@ -24,7 +24,7 @@ from domain.campaign.roster import (
 from domain.campaign.treasury import pay
 from domain.errors import Malformed, Refused, look_up
 from domain.messages import message
-from domain.referee.copies import copies_of
+from domain.referee.sheets.copies import copies_of
 from domain.rules.checking import check_fit
 from domain.rules.in_play import Items, completed, lacking
 from domain.rules.rulebook import merged, standard

@@ -14,8 +14,9 @@ from domain.campaign.ledger import Ledger
 from domain.campaign.roster import HouseRulesSet
 from domain.errors import Refused, Rejected
 from domain.messages import message
-from domain.referee import arriving, muster
-from domain.referee.traits import pools_of, tally_of
+from domain.referee.effects import arriving
+from domain.referee.sheets import muster
+from domain.referee.sheets.traits import pools_of, tally_of
 from domain.rules.checking import nodes
 from domain.rules.effects import Grant
 from domain.rules.in_play import lacking

@@ -19,7 +19,8 @@ from domain.campaign.roster import (
 from domain.campaign.treasury import pay_for
 from domain.errors import Malformed, Refused, look_up, unknown
 from domain.messages import N_, message
-from domain.referee import arriving, muster
+from domain.referee.effects import arriving
+from domain.referee.sheets import muster
 from domain.rules.resolving import S, changed, resolved
 from domain.rules.rulebook import ratio
 from domain.rules.ruleset import Ruleset

@@ -21,7 +21,7 @@ from domain.log.cues import prepared_in
 from domain.log.encounter import Encounter
 from domain.messages import message
 from domain.referee.cues import has_a_use
-from domain.referee.referee import Roster
+from domain.referee.engine.referee import Roster
 from domain.rules.checking import nodes
 from domain.rules.cues import Cue
 from domain.rules.in_play import Items, at_the_opening, keys_of, lacking

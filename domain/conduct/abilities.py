@@ -9,8 +9,9 @@ from domain.aggregates.prompts import Cause
 from domain.conduct.judgement import Judgement
 from domain.conduct.styles import Idea
 from domain.conduct.worth import worth_of
-from domain.referee import maneuvers, prices
-from domain.referee.traits import tags_of
+from domain.referee.combat import maneuvers
+from domain.referee.effects import prices
+from domain.referee.sheets.traits import tags_of
 from domain.rules.content import Priced, Technique, Usable
 from domain.work import spend
 

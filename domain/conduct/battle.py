@@ -12,8 +12,11 @@ from domain.conduct.abilities import FIRST
 from domain.conduct.judgement import Judgement, chance
 from domain.conduct.styles import Idea, Reason
 from domain.conduct.ways import NO_WAY, Range, ways_on
-from domain.referee import attack_quotes, defence, fleeing, orders, prices, volleys
-from domain.referee.traits import leader_of
+from domain.referee.battle import fleeing
+from domain.referee.combat import attack_quotes, defence
+from domain.referee.effects import prices
+from domain.referee.sheets.traits import leader_of
+from domain.referee.squad import orders, volleys
 from domain.rules.ruleset import ANY_DISTANCE
 from domain.work import spend
 

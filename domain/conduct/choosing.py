@@ -18,9 +18,9 @@ from domain.conduct.styles import Idea, Reason
 from domain.conduct.worth import worth_of
 from domain.errors import Refused
 from domain.referee import breath
-from domain.referee.choosing import NOBODY
-from domain.referee.fencing import rung_after
-from domain.referee.ranking import left_of
+from domain.referee.combat.ranking import left_of
+from domain.referee.duel.fencing import rung_after
+from domain.referee.effects.choosing import NOBODY
 from domain.rules import effects as fx
 from domain.words import LADDER, Conduct
 from domain.work import Overrun, at_most, left, spend

@@ -14,7 +14,9 @@ from domain.conduct import abilities
 from domain.conduct.judgement import Judgement, chance
 from domain.conduct.styles import Idea
 from domain.errors import Refused
-from domain.referee import attack_quotes, defence, fencing, fleeing, guard
+from domain.referee.battle import fleeing
+from domain.referee.combat import attack_quotes, defence, guard
+from domain.referee.duel import fencing
 from domain.words import LADDER
 
 PARRY_NEEDS = 13  # on the dice, against a usual hit

@@ -11,8 +11,8 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Unit
 from domain.aggregates.squad import Squad
 from domain.conduct.styles import STYLES, Reason
-from domain.referee.modifiers import bears, total_of
-from domain.referee.ranking import left_of, ranked
+from domain.referee.combat.ranking import left_of, ranked
+from domain.referee.sheets.modifiers import bears, total_of
 from domain.rules.cues import Prepared
 from domain.rules.effects import Win
 from domain.sheets import Policy

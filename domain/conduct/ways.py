@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from domain.aggregates.field import Field
-from domain.referee.reach import carries
+from domain.referee.combat.reach import carries
 from domain.words import Reach
 
 NO_WAY = 99

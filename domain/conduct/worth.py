@@ -12,10 +12,10 @@ from domain.aggregates.marks import Mark
 from domain.aggregates.prompts import Cause
 from domain.aggregates.squad import Squad
 from domain.conduct.judgement import Judgement, chance
-from domain.referee.effects import centre_of, holders_of
-from domain.referee.ranking import left_of
-from domain.referee.traits import pools_of, side_meant, tally_of, traits_of
-from domain.referee.when import around, cast, holds
+from domain.referee.combat.ranking import left_of
+from domain.referee.effects.effects import centre_of, holders_of
+from domain.referee.sheets.traits import pools_of, side_meant, tally_of, traits_of
+from domain.referee.sheets.when import around, cast, holds
 from domain.rules import effects as fx
 from domain.rules.effects import Each, Effect
 from domain.words import SIDES

@@ -8,7 +8,7 @@ from domain.errors import Refused
 from domain.log.entry import facts_in
 from domain.log.past import HIDE, Past, entry_at
 from domain.messages import message
-from domain.referee.referee import Referee
+from domain.referee.engine.referee import Referee
 
 
 def hide(ref: Referee, past: Past, action: Hide) -> None:

@@ -9,8 +9,8 @@ from domain.log import plans
 from domain.log.promises import wait_key
 from domain.log.waits import holding_up
 from domain.referee import breath
-from domain.referee.referee import Referee
-from domain.referee.traits import period_now
+from domain.referee.engine.referee import Referee
+from domain.referee.sheets.traits import period_now
 from domain.words import Conduct
 
 

@@ -19,7 +19,7 @@ from domain.log.entry import Entry, facts_in
 from domain.log.past import Past, entry_at
 from domain.log.rollback import BY_A_ROLLBACK, voidable
 from domain.messages import message
-from domain.referee.referee import AT_ONCE, Dice, Referee, Roster, Throw
+from domain.referee.engine.referee import AT_ONCE, Dice, Referee, Roster, Throw
 
 MAX_REPLAYED = 500
 MAX_LOAD = 4_000  # facts and effects, in one replay

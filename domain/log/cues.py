@@ -19,7 +19,7 @@ from domain.log.encounter import Encounter
 from domain.messages import message
 from domain.referee import rulings
 from domain.referee.cues import as_cast, has_a_use
-from domain.referee.referee import Referee, Roster
+from domain.referee.engine.referee import Referee, Roster
 from domain.rules import effects as fx
 from domain.rules.checking import check_node, nodes
 from domain.rules.cues import MAX_CUE_BYTES, MAX_CUES, OF_NOBODY, Cue, Prepared

@@ -24,9 +24,12 @@ from domain.log import business, conducts, correction, cues, disputes, plans, ri
 from domain.log.encounter import Encounter
 from domain.log.past import Past
 from domain.log.secrets import Known, commits
-from domain.referee import breath, checks, deployment, endings, interludes, play, rulings
-from domain.referee.ranking import check_policy
-from domain.referee.referee import Dice, Referee, Roster
+from domain.referee import breath, play, rulings
+from domain.referee.battle import endings
+from domain.referee.combat.ranking import check_policy
+from domain.referee.engine import checks
+from domain.referee.engine.referee import Dice, Referee, Roster
+from domain.referee.opening import deployment, interludes
 from domain.words import Seat
 
 NO_SECRETS = Known()

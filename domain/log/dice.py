@@ -12,7 +12,7 @@ from domain.log.encounter import Encounter
 from domain.log.entry import Drawn, facts_in
 from domain.log.past import Past, dice_tag, kept_tag
 from domain.messages import message
-from domain.referee.referee import Throw
+from domain.referee.engine.referee import Throw
 from domain.work import spend
 
 

@@ -13,8 +13,8 @@ from domain.log.entry import Entry, can_be_voided, facts_in
 from domain.log.past import CLOSING, RULING, Past, entry_at, roll_tag
 from domain.log.timeline import Timeline
 from domain.messages import message
-from domain.referee.quotes import names
-from domain.referee.referee import Referee
+from domain.referee.engine.quotes import names
+from domain.referee.engine.referee import Referee
 from domain.words import MAX_LIST, Seat
 
 WHISPERED = "…"  # in a body, in place of a reason

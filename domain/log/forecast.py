@@ -20,7 +20,7 @@ from domain.log.encounter import DiceChain, Encounter
 from domain.log.entry import AnyFact
 from domain.log.secrets import Secrets
 from domain.messages import message
-from domain.referee.referee import Roster, Throw
+from domain.referee.engine.referee import Roster, Throw
 from domain.rules.cast import Sheet
 from domain.rules.checking import nodes
 from domain.rules.cues import Prepared

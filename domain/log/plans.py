@@ -22,9 +22,9 @@ from domain.errors import Malformed, NeverLegal, Refused
 from domain.log.references import check_condition, check_references
 from domain.messages import message
 from domain.referee import breath
-from domain.referee.ranking import as_aimed
-from domain.referee.referee import Referee
-from domain.referee.when import holds
+from domain.referee.combat.ranking import as_aimed
+from domain.referee.engine.referee import Referee
+from domain.referee.sheets.when import holds
 
 
 def vet(field: Field, plan: Plan) -> None:

@@ -6,7 +6,7 @@ from domain.actions import AnyAction, Costly, Order, When
 from domain.aggregates.field import Field
 from domain.errors import Malformed, unknown
 from domain.messages import message
-from domain.referee.orders import PLAIN_ORDERS, drops_stance, own_technique
+from domain.referee.squad.orders import PLAIN_ORDERS, drops_stance, own_technique
 from domain.rules.checking import fault_in_test, nodes
 
 NAMING = frozenset(("unit", "squad", "target", "fallback", "to", "technique", "maneuver", "opposed_by"))

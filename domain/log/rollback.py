@@ -22,8 +22,8 @@ from domain.log.entry import Entry, can_be_voided, facts_in
 from domain.log.past import Past, entry_at
 from domain.log.waits import holding_up
 from domain.messages import message
+from domain.referee.engine.referee import AT_ONCE, Referee
 from domain.referee.play import chosen
-from domain.referee.referee import AT_ONCE, Referee
 from domain.words import Seat
 
 OPTIONS = ("grant", "deny")

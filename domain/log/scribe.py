@@ -56,7 +56,7 @@ from domain.log.entry import (
 from domain.log.past import Past, entry_at
 from domain.log.secrets import Known, apart, commits, with_aside
 from domain.messages import message
-from domain.referee.referee import Roster
+from domain.referee.engine.referee import Roster
 from domain.rules.cues import Cue
 from domain.sheets import Setup
 from domain.words import Seat

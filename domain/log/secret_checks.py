@@ -11,8 +11,8 @@ from domain.log import rights
 from domain.log.dice import EntryDice, NoKeptDice
 from domain.log.encounter import Encounter
 from domain.log.entry import Aside
-from domain.referee import checks
-from domain.referee.referee import STEPS, Referee
+from domain.referee.engine import checks
+from domain.referee.engine.referee import STEPS, Referee
 from domain.sheets import Policy
 from domain.words import Seat
 

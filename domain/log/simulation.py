@@ -15,8 +15,8 @@ from domain.log.encounter import Encounter
 from domain.log.past import MemoryLog
 from domain.log.secrets import Known
 from domain.log.waits import holding_up
+from domain.referee.engine.referee import Dice, Roster
 from domain.referee.play import Follow
-from domain.referee.referee import Dice, Roster
 from domain.sheets import Policy
 from domain.words import Conduct
 

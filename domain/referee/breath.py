@@ -14,27 +14,19 @@ from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Check, Modifier
 from domain.errors import NeverLegal, Refused
 from domain.messages import N_, message, shipped
-from domain.referee import (
-    adjusting,
-    attack,
-    count,
-    defence,
-    duels,
-    fencing,
-    fleeing,
-    maneuvers,
-    movement,
-    orders,
-    overall_command,
-    prices,
-)
-from domain.referee.checks import check_for, make_check, modifiers_from
+from domain.referee.battle import fleeing, movement
+from domain.referee.combat import attack, defence, maneuvers
+from domain.referee.duel import duels, fencing
+from domain.referee.effects import adjusting, prices
+from domain.referee.engine import count
+from domain.referee.engine.checks import check_for, make_check, modifiers_from
+from domain.referee.engine.marking import leave_defenseless
+from domain.referee.engine.quotes import Quote, Rule
+from domain.referee.engine.referee import Referee, step
 from domain.referee.least_cost import least_cost as least_cost
-from domain.referee.marking import leave_defenseless
-from domain.referee.memo import per_holder
-from domain.referee.modifiers import bears, in_force, total_of
-from domain.referee.quotes import Quote, Rule
-from domain.referee.referee import Referee, step
+from domain.referee.sheets.memo import per_holder
+from domain.referee.sheets.modifiers import bears, in_force, total_of
+from domain.referee.squad import orders, overall_command
 from domain.work import spend
 
 

@@ -15,13 +15,14 @@ from domain.aggregates.fight import Befell, CueFired, CueMet, Lapsed
 from domain.aggregates.prompts import Cause, Step
 from domain.aggregates.table import Sprung
 from domain.errors import Rejected
-from domain.referee import prices, rulings
-from domain.referee.copies import S
-from domain.referee.effects import apply_all
-from domain.referee.referee import BUDGET, Referee, step
-from domain.referee.traits import Holder, tally_of
-from domain.referee.triggers import MOST_IN_A_ROW
-from domain.referee.when import cast, holds
+from domain.referee import rulings
+from domain.referee.effects import prices
+from domain.referee.effects.effects import apply_all
+from domain.referee.effects.triggers import MOST_IN_A_ROW
+from domain.referee.engine.referee import BUDGET, Referee, step
+from domain.referee.sheets.copies import S
+from domain.referee.sheets.traits import Holder, tally_of
+from domain.referee.sheets.when import cast, holds
 from domain.rules.cues import OF_NOBODY, Cue, Found, Prepared
 from domain.rules.effects import ROLES, Aimed, Fire
 

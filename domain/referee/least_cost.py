@@ -4,13 +4,10 @@ from domain import actions
 from domain.actions import Attack, BreathAction, Move, Order, Use
 from domain.aggregates.field import Field
 from domain.aggregates.fight import Unit
-from domain.referee import (
-    defence,
-    guard,
-    orders,
-)
-from domain.referee.modifiers import auras_on
-from domain.referee.traits import Holder
+from domain.referee.combat import defence, guard
+from domain.referee.sheets.modifiers import auras_on
+from domain.referee.sheets.traits import Holder
+from domain.referee.squad import orders
 
 
 def least_cost(field: Field, unit: Unit, action: BreathAction) -> int:

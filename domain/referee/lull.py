@@ -8,15 +8,17 @@ from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Modifier
 from domain.aggregates.squad import Braced, Rallied, Regrouped, Squad
 from domain.messages import message
-from domain.referee import adjusting, count, harm, leaderless, marking
-from domain.referee.checks import check_for, make_check
-from domain.referee.domination import domination, pressure
-from domain.referee.effects import Cause, apply_all
-from domain.referee.modifiers import bears, in_force
-from domain.referee.orders import commander_of
-from domain.referee.referee import Referee, step
-from domain.referee.traits import Holder, tags_of, traits_of
-from domain.referee.volleys import is_cut_off
+from domain.referee.effects import adjusting, harm
+from domain.referee.effects.effects import Cause, apply_all
+from domain.referee.engine import count, marking
+from domain.referee.engine.checks import check_for, make_check
+from domain.referee.engine.referee import Referee, step
+from domain.referee.sheets.domination import domination, pressure
+from domain.referee.sheets.modifiers import bears, in_force
+from domain.referee.sheets.traits import Holder, tags_of, traits_of
+from domain.referee.squad import leaderless
+from domain.referee.squad.orders import commander_of
+from domain.referee.squad.volleys import is_cut_off
 from domain.rules.content import Tactic, Tagged, Trait
 from domain.rules.rulebook import name_of
 

@@ -12,23 +12,16 @@ from domain.aggregates.prompts import Act, Prompt, Step
 from domain.aggregates.table import Table
 from domain.errors import Refused, Rejected, for_the_story
 from domain.messages import message
-from domain.referee import (
-    attack_quotes,
-    breath,
-    choosing,
-    count,
-    defence,
-    duels,
-    endings,
-    fate,
-    lull,
-    rolling,
-    summoning,
-    triggers,
-)
-from domain.referee.modifiers import bears
-from domain.referee.quotes import names
-from domain.referee.referee import STEPS, NoDiceYet, Referee, step
+from domain.referee import breath, lull
+from domain.referee.battle import endings
+from domain.referee.combat import attack_quotes, defence, rolling
+from domain.referee.duel import duels
+from domain.referee.effects import choosing, triggers
+from domain.referee.engine import count, fate
+from domain.referee.engine.quotes import names
+from domain.referee.engine.referee import STEPS, NoDiceYet, Referee, step
+from domain.referee.opening import summoning
+from domain.referee.sheets.modifiers import bears
 from domain.work import spend
 
 Follow = Callable[[Field, Table], Act | None]

@@ -12,12 +12,17 @@ from domain.aggregates.prompts import Step
 from domain.aggregates.squad import CommandTaken, Drilled, Squad
 from domain.errors import Malformed, Refused, Rejected, look_up, unknown
 from domain.messages import message
-from domain.referee import adjusting, count, deployment, effects, lasting, maps, marking, muster, play
-from domain.referee.load import check_load
-from domain.referee.quotes import in_a_duel, on_the_map
-from domain.referee.referee import Referee, step
-from domain.referee.traits import marks_of_weapon
-from domain.referee.when import holds
+from domain.referee import play
+from domain.referee.battle import maps
+from domain.referee.effects import adjusting, effects, lasting
+from domain.referee.engine import count, marking
+from domain.referee.engine.quotes import in_a_duel, on_the_map
+from domain.referee.engine.referee import Referee, step
+from domain.referee.opening import deployment
+from domain.referee.sheets import muster
+from domain.referee.sheets.load import check_load
+from domain.referee.sheets.traits import marks_of_weapon
+from domain.referee.sheets.when import holds
 from domain.rules.checking import check_fit, check_node, nodes
 from domain.rules.effects import (
     ROLES,

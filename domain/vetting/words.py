@@ -9,8 +9,8 @@ from domain.aggregates.field import Field
 from domain.aggregates.marks import OWN_MARKS
 from domain.errors import Malformed, printable
 from domain.messages import N_, message
-from domain.referee.maps import ZONES
-from domain.referee.ranking import RANKINGS
+from domain.referee.battle.maps import ZONES
+from domain.referee.combat.ranking import RANKINGS
 from domain.rules import effects as fx
 from domain.rules.cast import Policy, Sheet, SquadSheet, ZoneSheet
 from domain.rules.checking import nodes

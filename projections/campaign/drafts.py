@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from domain.aggregates.marks import has
 from domain.errors import Rejected
 from domain.messages import shipped
-from domain.referee import maps, muster
-from domain.referee.copies import copies_of
-from domain.referee.copies import stem_of as stem_of
+from domain.referee.battle import maps
+from domain.referee.sheets import muster
+from domain.referee.sheets.copies import copies_of
+from domain.referee.sheets.copies import stem_of as stem_of
 from domain.rules.checking import nodes
 from domain.rules.resolving import over, resolved
 from domain.rules.ruleset import Ruleset

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from domain.referee import maneuvers
+from domain.referee.combat import maneuvers
 from domain.rules import content
 from domain.rules.content import Content, Priced, Tactic, Technique, Trait
 from domain.rules.effects import Effect

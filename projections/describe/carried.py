@@ -1,7 +1,7 @@
 """What a roster entry carries, in words."""
 
 from domain.campaign.carrying import fresh
-from domain.referee import arriving
+from domain.referee.effects import arriving
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.sheets import Carried, SquadSheet, UnitSheet

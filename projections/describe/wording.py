@@ -9,9 +9,9 @@ from domain.aggregates.marks import CONDITIONS, Mark
 from domain.aggregates.prompts import Prompt
 from domain.aggregates.rolls import Check, Modifier, Outcome, Roll
 from domain.aggregates.table import Span
-from domain.referee import fate
-from domain.referee.choosing import NOBODY
-from domain.referee.orders import DROP_STANCE
+from domain.referee.effects.choosing import NOBODY
+from domain.referee.engine import fate
+from domain.referee.squad.orders import DROP_STANCE
 from domain.words import titled
 from projections.describe.clauses import STATS as STATS
 from projections.describe.clauses import stat_name as stat_name

@@ -7,7 +7,7 @@ from unicodedata import category, normalize
 
 from domain.aggregates.field import WHOLE_FIELD
 from domain.log.encounter import Encounter
-from domain.referee.maps import ZONES
+from domain.referee.battle.maps import ZONES
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.spelling import spelled_out

@@ -9,7 +9,7 @@ from domain import actions
 from domain.actions import BreathAction, Order, When
 from domain.aggregates.squad import Squad
 from domain.errors import printable
-from domain.referee.orders import DROP_STANCE
+from domain.referee.squad.orders import DROP_STANCE
 from domain.spelling import folded, key_of
 from domain.words import opposing
 from projections.language.i18n import _

@@ -27,7 +27,7 @@ from domain.log.encounter import Encounter
 from domain.log.past import Past
 from domain.log.waits import holding_up
 from domain.reading import read
-from domain.referee.ranking import as_aimed
+from domain.referee.combat.ranking import as_aimed
 from domain.spelling import folded
 from domain.words import MAX_ACTIONS, MAX_LINE, Seat
 from projections.language.i18n import _, language

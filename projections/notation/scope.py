@@ -10,8 +10,8 @@ from domain.aggregates.field import Combatant
 from domain.errors import Malformed
 from domain.log.encounter import Encounter
 from domain.log.past import Past
-from domain.referee.defence import techniques_of
-from domain.referee.maneuvers import maneuvers_of
+from domain.referee.combat.defence import techniques_of
+from domain.referee.combat.maneuvers import maneuvers_of
 from domain.rules.content import Content
 from domain.rules.rulebook import name_of
 from domain.words import Seat, titled

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from domain import actions
 from domain.actions import Answer, Costly, Order
-from domain.referee.orders import DROP_STANCE
+from domain.referee.squad.orders import DROP_STANCE
 from projections.language.i18n import language
 from projections.language.korean import PARTICLES, with_particles
 from projections.language.vocabulary import word

@@ -19,7 +19,7 @@ from domain.log.encounter import Encounter
 from domain.log.entry import Entry, facts_in
 from domain.log.past import Past, entry_at, nonce_tag, roll_tag
 from domain.messages import message
-from domain.referee.domination import contributions, fronts_before
+from domain.referee.sheets.domination import contributions, fronts_before
 from domain.rules.rulebook import name_of
 from domain.words import SIDES, Attribute, Seat, Source, opposing
 from projections.affording import afforded

@@ -6,7 +6,7 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.squad import Squad
 from domain.log.encounter import Encounter
 from domain.referee.cues import counts_of
-from domain.referee.when import FAR, links_between
+from domain.referee.sheets.when import FAR, links_between
 from domain.rules import effects as fx
 from domain.rules.checking import nodes
 from domain.rules.cues import OF_NOBODY, Cue, Prepared

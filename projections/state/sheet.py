@@ -8,9 +8,10 @@ from domain import work
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Unit
-from domain.referee import defence, guard, maneuvers, prices
-from domain.referee.memo import per_field
-from domain.referee.traits import Holder, pools_of, tally_of, traits_of
+from domain.referee.combat import defence, guard, maneuvers
+from domain.referee.effects import prices
+from domain.referee.sheets.memo import per_field
+from domain.referee.sheets.traits import Holder, pools_of, tally_of, traits_of
 from domain.rules.content import Priced
 from domain.rules.effects import Trigger
 from domain.rules.rulebook import name_of

@@ -13,10 +13,10 @@ from domain.log import conducts, plans
 from domain.log.encounter import Encounter, is_stalled
 from domain.log.scribe import is_playing_on
 from domain.log.waits import holding_up
-from domain.referee import count
 from domain.referee.breath import breath_limit
-from domain.referee.defence import defense_of
-from domain.referee.modifiers import auras_on
+from domain.referee.combat.defence import defense_of
+from domain.referee.engine import count
+from domain.referee.sheets.modifiers import auras_on
 from domain.sheets import Attributes, Policy
 from domain.words import (
     Aim,

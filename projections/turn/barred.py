@@ -7,8 +7,9 @@ from domain import work
 from domain.actions import AnyAction, Attack, BreathAction, Move, Order, Stance, Use
 from domain.aggregates.field import Field
 from domain.aggregates.fight import Unit
-from domain.referee import breath, defence
-from domain.referee.quotes import enemies_of
+from domain.referee import breath
+from domain.referee.combat import defence
+from domain.referee.engine.quotes import enemies_of
 from domain.rules.rulebook import name_of
 from projections.describe.wording import Names, declared_text
 from projections.language.i18n import named, translated

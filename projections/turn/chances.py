@@ -11,11 +11,12 @@ from domain.aggregates.field import Field
 from domain.aggregates.prompts import Cause
 from domain.aggregates.rolls import PAIRS, SUCCESSES, Check, Roll, contest_odds
 from domain.aggregates.table import Table
-from domain.referee import harm, rolling
-from domain.referee.effects import apply_all, centre_of, holders_of, turned_on
-from domain.referee.referee import Referee, Throw
-from domain.referee.traits import tags_of
-from domain.referee.when import holds, side_of
+from domain.referee.combat import rolling
+from domain.referee.effects import harm
+from domain.referee.effects.effects import apply_all, centre_of, holders_of, turned_on
+from domain.referee.engine.referee import Referee, Throw
+from domain.referee.sheets.traits import tags_of
+from domain.referee.sheets.when import holds, side_of
 from domain.rules import effects as fx
 from domain.rules.checking import is_opposed
 from domain.rules.rulebook import name_of

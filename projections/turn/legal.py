@@ -8,10 +8,10 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.rolls import SUCCESSES, Check, Outcome, Purpose, contest_odds
 from domain.log.encounter import Encounter
 from domain.referee.breath import candidates, priced
-from domain.referee.fate import DECLINE
-from domain.referee.memo import per_holder
-from domain.referee.prices import wound_up
-from domain.referee.quotes import Quote
+from domain.referee.effects.prices import wound_up
+from domain.referee.engine.fate import DECLINE
+from domain.referee.engine.quotes import Quote
+from domain.referee.sheets.memo import per_holder
 from domain.rules.content import Usable
 from domain.words import Seat
 from projections.describe.abilities import PLAIN, brief

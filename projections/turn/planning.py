@@ -11,11 +11,11 @@ from domain.aggregates.fight import Unit
 from domain.aggregates.squad import Squad
 from domain.errors import Rejected
 from domain.referee.breath import check_ever_legal
-from domain.referee.defence import techniques_of
-from domain.referee.maneuvers import maneuvers_of, needs_target
-from domain.referee.orders import DROP_STANCE
-from domain.referee.overall_command import squads_under
-from domain.referee.ranking import RANKINGS, as_aimed
+from domain.referee.combat.defence import techniques_of
+from domain.referee.combat.maneuvers import maneuvers_of, needs_target
+from domain.referee.combat.ranking import RANKINGS, as_aimed
+from domain.referee.squad.orders import DROP_STANCE
+from domain.referee.squad.overall_command import squads_under
 from domain.rules.content import Usable
 from domain.words import Aim, Mode
 from projections.turn.offers import some_of

@@ -16,7 +16,7 @@ from domain.log.dice import KeptDice
 from domain.log.encounter import Encounter
 from domain.log.past import Past
 from domain.log.scribe import vetted, within_budget
-from domain.referee.referee import Roster, Throw
+from domain.referee.engine.referee import Roster, Throw
 from domain.sheets import Policy
 from domain.words import Seat
 from projections.describe import wording

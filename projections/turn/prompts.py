@@ -5,7 +5,9 @@ from domain.aggregates.prompts import Prompt
 from domain.aggregates.rolls import CONTESTS, contest_odds
 from domain.log.encounter import Encounter
 from domain.log.rollback import OPTIONS
-from domain.referee import defence, fate, fencing
+from domain.referee.combat import defence
+from domain.referee.duel import fencing
+from domain.referee.engine import fate
 from projections.describe import wording
 from projections.describe.wording import Names, percent
 from projections.history.story import rollback_text

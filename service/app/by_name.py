@@ -14,8 +14,8 @@ from domain.errors import Malformed, printable
 from domain.log.encounter import Encounter
 from domain.messages import message
 from domain.reading import Naming, read
-from domain.referee.orders import PLAIN_ORDERS
-from domain.referee.ranking import RANKINGS
+from domain.referee.combat.ranking import RANKINGS
+from domain.referee.squad.orders import PLAIN_ORDERS
 from domain.rules.in_play import SECTIONS
 from domain.rules.terms import ROLES, Whose
 from domain.spelling import PREFIX, Spelt, folded, spelled_out

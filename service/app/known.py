@@ -9,7 +9,7 @@ from msgspec import to_builtins
 from domain.campaign.roster import Campaign
 from domain.log.cues import prepared_in
 from domain.log.encounter import Encounter
-from domain.referee.maps import ZONES
+from domain.referee.battle.maps import ZONES
 from domain.rules.in_play import SECTIONS
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset

@@ -15,7 +15,7 @@ from domain.log.entry import Entry, facts_in
 from domain.log.past import first_played
 from domain.log.rollback import voidable
 from domain.log.scribe import Scribe, Written
-from domain.referee.referee import Roster
+from domain.referee.engine.referee import Roster
 from domain.sheets import Setup, Sheet, SquadSheet, UnitSheet
 from domain.words import Seat
 from service.app import shelf

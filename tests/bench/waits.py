@@ -6,8 +6,9 @@ from importlib.resources import files
 
 from domain.errors import Rejected
 from domain.log.waits import holding_up
-from domain.referee import attack, orders, reach
-from domain.referee.quotes import enemies_of
+from domain.referee.combat import attack, reach
+from domain.referee.engine.quotes import enemies_of
+from domain.referee.squad import orders
 from domain.words import Seat
 from service.app import documents
 from tests.support.table import GM, Table, act, pass_

@@ -9,7 +9,9 @@ from msgspec import inspect as shapes
 from domain.actions import Declared, EndBreath
 from domain.aggregates.marks import Mark
 from domain.editions import LATEST, WORDS_SINCE
-from domain.referee import breath, marking, orders
+from domain.referee import breath
+from domain.referee.engine import marking
+from domain.referee.squad import orders
 from domain.rules.rulebook import Rulebook
 from tests.recorded.editions import EDITIONS, old_table, signed_export
 from tests.support.exports import audit, resigned

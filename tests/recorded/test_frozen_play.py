@@ -5,7 +5,7 @@ from operator import itemgetter
 
 import pytest
 
-from domain.referee.referee import STEPS
+from domain.referee.engine.referee import STEPS
 from tests.recorded.editions import EDITIONS
 from tests.recorded.pins import legal_of
 from tests.support.exports import audit

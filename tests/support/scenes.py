@@ -12,7 +12,7 @@ from domain.log.encounter import blank
 from domain.log.past import MemoryLog
 from domain.reading import read
 from domain.referee.breath import legal_actions
-from domain.referee.referee import Throw
+from domain.referee.engine.referee import Throw
 from domain.rules import content
 from domain.rules.checking import check_node, nodes
 from domain.rules.rulebook import standard

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from domain.errors import Malformed
 from domain.reading import read
-from domain.referee.maps import LINKS, ZONES
+from domain.referee.battle.maps import LINKS, ZONES
 from domain.rules import effects as fx
 from projections.describe.abilities import effects_text
 from tests.recorded.editions import old_table

@@ -6,7 +6,7 @@ from msgspec import structs
 from domain.aggregates.prompts import Cause
 from domain.errors import Malformed
 from domain.reading import read
-from domain.referee.when import around, holds
+from domain.referee.sheets.when import around, holds
 from domain.rules.when import Each, When
 from projections.describe import abilities
 from tests.support.abilities import condition, tally, with_spell

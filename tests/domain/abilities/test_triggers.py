@@ -6,8 +6,8 @@ import pytest
 
 from domain.aggregates.fight import Befell, Triggered
 from domain.log.entry import facts_in
-from domain.referee.referee import BUDGET
-from domain.referee.triggers import MOST_IN_A_ROW
+from domain.referee.effects.triggers import MOST_IN_A_ROW
+from domain.referee.engine.referee import BUDGET
 from domain.rules.terms import Event
 from tests.support.abilities import assert_sound, cast, tallies, tally, trait, with_spell
 from tests.support.table import act, adjust, attack, elite, end_breath, lord, move, pass_, squad

@@ -5,7 +5,7 @@ import random
 from domain.aggregates.fight import Asked
 from domain.log.audit import Auditor
 from domain.log.entry import facts_in
-from domain.referee.referee import STEPS
+from domain.referee.engine.referee import STEPS
 from tests.recorded.pins import WORDING, legal_of, state_of, without
 
 PAUSES_OF_A_STEP = 3

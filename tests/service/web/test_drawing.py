@@ -4,7 +4,7 @@ from types import SimpleNamespace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.referee import maps
+from domain.referee.battle import maps
 from domain.sheets import MapSheet
 from service.web.drawing import draw, fitted
 

@@ -1,0 +1,151 @@
+"""How a battle ends, and who survives it."""
+
+from domain.actions import End
+from domain.aggregates.field import Field
+from domain.aggregates.fight import Answered, Counted, Ended, StatusChanged, Unit, WentOn
+from domain.aggregates.marks import Mark
+from domain.aggregates.prompts import Step
+from domain.aggregates.rolls import Modifier
+from domain.aggregates.squad import Rallied
+from domain.errors import Refused, unknown
+from domain.messages import message
+from domain.referee.effects import adjusting
+from domain.referee.engine import count, marking
+from domain.referee.engine.checks import better_of, check_for, make_check
+from domain.referee.engine.referee import Referee, step
+from domain.referee.sheets.traits import side_meant, tally_of
+from domain.referee.sheets.when import side_of
+from domain.rules.effects import Win
+from domain.words import SIDES, Side
+
+FELLED = "duel.felled"  # a tally, for the survival check of one who fell in an ikkiuchi
+OWES, HAS_ROLLED = 1, 2
+
+
+def is_standstill(ref: Referee) -> bool:
+    """Whether play must stop for the GM: a side has nobody left, or a round has begun without any Energy."""
+    field, fight = ref.field, ref.field.fight
+    if fight.breaths == 0 and ref.rounds > 1 and not count.in_order(field):
+        return True
+    asks = ref.table.clock.ending == "ask" and fight.round > fight.goes_on_through
+    return asks and not field.duelling and bool(count.sides_out(field))
+
+
+def beaten(ref: Referee) -> list[Side]:
+    """The sides that have lost without a question. One that has yet to take the field has not."""
+    field, ending = ref.field, ref.table.clock.ending
+    if ending == "ask" or field.duelling or not (out := count.sides_out(field)):
+        return []
+    fielded = {unit.side for unit in field.fight.units.values() if unit.takes_breaths}
+    return [side for side in out if side in fielded and (ending == "decided" or side == "ally")]
+
+
+def end_as_decided(ref: Referee) -> None:
+    left = [side for side in SIDES if side not in count.sides_out(ref.field)]
+    end_fight(ref, left[0] if len(left) == 1 and not ref.field.duelling else None)
+
+
+@step("win")
+def win(ref: Referee, step: Step) -> None:
+    """Whatever was still to be rolled or answered is moot."""
+    effect, field = step.effects[0], ref.field
+    assert isinstance(effect, Win)
+    if field.is_over:
+        return
+    ref.steps.clear()
+    for prompt in field.prompts:
+        if prompt.holds:
+            ref.record(Answered(prompt.id, prompt.kind, prompt.unit, None))
+    winner: str | None = side_meant(effect.side, side_of(field, step.why) or "ally")
+    if field.duelling:
+        duelists = [unit for unit in field.fight.units.values() if unit.is_active]
+        winner = next((unit.id for unit in duelists if unit.side == winner), None)
+        ref.then(*[step] * bool(field.battle))  # an ikkiuchi ends first, and then the battle
+    end_fight(ref, winner)
+
+
+def ask_the_gm(ref: Referee) -> None:
+    ref.then(Step("standstill"))
+    ref.ask("standstill", None, "end", "continue")
+
+
+@step("standstill")
+def standstill(ref: Referee, step: Step) -> None:
+    fight = ref.field.fight
+    if step.option == "end":
+        end_as_decided(ref)
+    elif step.option == "continue":
+        ref.record(WentOn(fight.round + (fight.breaths > 0)))
+
+
+def declare_end(ref: Referee, end: End) -> None:
+    field = ref.field
+    if field.is_over:
+        raise Refused("ended", message("The encounter has ended already; roll back to go on with it."))
+    winners = list(field.fight.units) if field.duelling else list(SIDES)
+    winner = end.winner
+    if field.duelling and winner in SIDES and winner not in winners:
+        winner = next((unit.id for unit in field.fight.units.values() if unit.side == winner), winner)
+    if winner and winner not in winners:
+        raise unknown("winner", message("duelist") if field.duelling else message("side"), winner, winners)
+    if hold := field.hold:
+        if hold.unit is not None:
+            raise Refused(
+                "prompt-open",
+                message("Answer prompt %(id)s first; the GM may answer for any unit.", id=hold.id),
+            )
+        ref.record(Answered(hold.id, hold.kind, None, None))
+    end_fight(ref, winner)
+
+
+def end_fight(ref: Referee, winner: str | None) -> None:
+    duel = ref.field.duelling
+    count.cut_breath_short(ref, message("The duel is over.") if duel else message("The battle is over."))
+    ref.record(Ended(winner))
+    for id in duel.fight.units if duel else ():
+        adjusting.pronounce(ref, id)
+    if not ref.field.is_over:
+        ref.then(Step("back-to-the-battle"))
+        return
+    for squad in ref.field.squads.values():
+        if squad.status == "routed":
+            ref.record(Rallied(squad.zone, ref.rules.cohesion.rallied), squad)
+    down = (unit for unit in ref.field.units.values() if unit.status == "down")
+    ref.then(*(Step("survival", unit.id) for unit in down if duel or _rolls_after_a_battle(ref.field, unit)))
+
+
+def _rolls_after_a_battle(field: Field, unit: Unit) -> bool:
+    if felled := tally_of(field, unit, FELLED):
+        return felled == OWES
+    return unit.grade == "lord" or (unit.grade == "elite" and field.rules.checks.elites_roll_to_survive)
+
+
+def felled_in_a_duel(ref: Referee, id: str) -> None:
+    """Its survival check waits for the battle's end, unless the table rolls it at once."""
+    now = HAS_ROLLED if ref.rules.duel.survival_at_once else OWES
+    ref.record(Counted(id, FELLED, now - tally_of(ref.field, ref.field.unit(id), FELLED), now))
+    if now == HAS_ROLLED:
+        ref.then(Step("survival", id))
+
+
+@step("survival")
+def survival(ref: Referee, step: Step) -> None:
+    unit, duel = ref.field.unit(step.unit), ref.field.duelling
+    if unit.status != "down":
+        return
+    if duel and duel.terms.skip_survival:
+        ref.record(StatusChanged(unit.id, "dead"))
+        return
+    target = Modifier(message("Survival"), ref.rules.checks.survival, "checks.survival")
+    check = check_for(ref.field, unit, "survival", better_of(unit, "physique", "fate"), target)
+    make_check(ref, check, Step("survived", unit.id))
+
+
+@step("survived")
+def survived(ref: Referee, step: Step) -> None:
+    if (unit := ref.field.unit(step.unit)).status != "down":
+        return
+    if not step.rolled.succeeded:
+        ref.record(StatusChanged(unit.id, "dead"))
+    elif ref.field.edition.survival_is_by_the_book:
+        marking.lay(ref, unit, Mark("gravely-wounded", message("Gravely wounded"), rule="checks.survival"))

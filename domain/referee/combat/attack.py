@@ -1,0 +1,230 @@
+"""An attack with a technique: the roll and Fate, the defence, Wounds, the d100."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from domain.actions import Attack
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.fight import Unit
+from domain.aggregates.prompts import Step
+from domain.aggregates.rolls import Check, Modifier, Purpose, Roll
+from domain.aggregates.squad import Squad
+from domain.errors import Refused
+from domain.messages import message
+from domain.referee.combat import defence, guard, reach
+from domain.referee.combat.attack_quotes import AIMS as AIMS
+from domain.referee.combat.attack_quotes import (
+    attack_check,
+    attacks,
+    damage,
+    is_mob,
+    quote_attack,
+    reach_of,
+    using_of,
+)
+from domain.referee.effects import harm, prices
+from domain.referee.effects.effects import PARRIED, Cause, apply_all
+from domain.referee.engine import marking
+from domain.referee.engine.checks import make_check, roll_die
+from domain.referee.engine.quotes import Quote, Rule, enemy_of
+from domain.referee.engine.referee import Referee, step
+from domain.referee.sheets.modifiers import bears
+from domain.referee.sheets.when import cast
+from domain.rules.effects import FreeAttack
+from domain.rules.rulebook import name_of
+
+
+def perform(ref: Referee, unit: Combatant, attack: Attack, quote: Quote) -> None:
+    _strike(ref, Step("struck", unit.id, attack, attack.target, 1), quote.checks[0] if quote.checks else None)
+
+
+@step("attack")
+def free_attack(ref: Referee, step: Step) -> None:
+    """It costs no Energy, but must be in reach, and pays the technique's other prices."""
+    effect = step.effects[0]
+    assert isinstance(effect, FreeAttack)
+    field = ref.field
+    unit, target = cast(field, effect.by, step.why), field.holder(step.target)
+    if not (isinstance(unit, Unit | Squad) and isinstance(target, Unit | Squad)) or unit.id == target.id:
+        return
+    unit = field.combatant(unit.id)
+    if not (unit.is_active and target.is_active and ref.may_work()) or bears(field, unit, "stunned"):
+        return
+    id = defence.plain_strike(field, unit) if effect.technique == "strike" else effect.technique
+    technique, rule, name = (
+        replace(ref.rules.techniques[id], windup=1),
+        f"techniques.{id}",
+        name_of(ref.rules.techniques, id),
+    )
+    then = Step(
+        "struck", unit.id, Attack(unit.id, target.id, id), target.id, 1, effects=(effect,), cause=step.cause
+    )
+    with suppress(Refused):
+        if target.side != unit.side:
+            enemy_of(field, unit, target.id)
+        prices.priced(field, unit, technique, rule, target.id, Quote(name, 0))
+        check = _check_again(field, then)
+        prices.pay(ref, unit, technique, rule, name)
+        _strike(ref, then, check)
+
+
+def _check_again(field: Field, step: Step) -> Check | None:
+    """As things now stand. After a hit, the Critical window of the next strike is wider."""
+    assert isinstance(step.action, Attack)
+    unit, target = field.combatant(step.unit), field.combatant(step.target)
+    if not (unit.is_active and target.is_active) or bears(field, unit, "stunned"):
+        raise Refused("target-out", message("One of the two is out of the fight."))
+    if field.duelling and not {unit.id, target.id} <= field.fight.units.keys():
+        raise Refused("not-in-duel", message("The battle waits."))
+    bonus = [
+        Modifier(step.why.label, each.bonus, step.why.rule)
+        for each in step.effects
+        if isinstance(each, FreeAttack) and each.bonus
+    ]
+    widened = field.rules.techniques[step.action.technique].widens * (step.option == "hit")
+    check = attack_check(field, unit, target, step.action, widened, bonus)
+    return None if is_mob(target) else check
+
+
+def _strike(ref: Referee, then: Step, check: Check | None) -> None:
+    assert isinstance(then.action, Attack)
+    if not announce(
+        ref,
+        replace(then, do="aim"),
+        using_of(ref.field, ref.field.combatant(then.unit), then.action.technique),
+    ):
+        _swing(ref, then, check)
+
+
+def announce(ref: Referee, aim: Step, using: tuple[str, ...]) -> bool:
+    """Whether triggers may come before the roll. If so, `aim` follows them."""
+    if listens := ref.listens("attacks", "aimed-at"):
+        ref.occur("attacks", ref.field.combatant(aim.unit), aim.target, using)
+        ref.occur("aimed-at", ref.field.combatant(aim.target), aim.unit, using)
+        ref.then(aim)
+    return listens
+
+
+@step("aim")
+def aim(ref: Referee, step: Step) -> None:
+    if step.option == PARRIED:
+        ref.then(replace(step, do="strike-again", option=""))
+        return
+    with suppress(Refused):
+        _swing(ref, replace(step, do="struck"), _check_again(ref.field, step))
+
+
+def _swing(ref: Referee, then: Step, check: Check | None) -> None:
+    then = replace(then, option="")
+    marking.spend_on_attack(ref, ref.field.combatant(then.unit), then.target)
+    if check:
+        make_check(ref, check, then)
+    else:  # a Mob is hit without a roll
+        ref.then(replace(then, do="land"))
+
+
+@step("struck")
+def struck(ref: Referee, step: Step) -> None:
+    assert isinstance(step.action, Attack)
+    if step.rolled.succeeded:
+        using = using_of(ref.field, ref.field.combatant(step.unit), step.action.technique)
+        defence.offer_defence(ref, step.rolled, replace(step, do="land"), using)
+    else:
+        ref.then(replace(step, do="land"))
+
+
+def is_answered(ref: Referee, step: Step, using: tuple[str, ...]) -> bool:
+    """Whether the one who is hit may have triggers to answer with first. If so, `step` is taken again."""
+    if answered := not step.announced and ref.listens("is-hit"):
+        ref.occur("is-hit", ref.field.combatant(step.target), step.unit, using)
+        ref.then(replace(step, announced=True))
+    return answered
+
+
+def tell_of(ref: Referee, step: Step, lands: bool, using: tuple[str, ...]) -> None:
+    unit = ref.field.combatant(step.unit)
+    ref.occur("hit" if lands else "miss", unit, step.target, using)
+    if lands and "critical" in using:
+        ref.occur("critical", unit, step.target, using)
+
+
+@step("land")
+def land(ref: Referee, step: Step) -> None:
+    assert isinstance(step.action, Attack)
+    field, roll, duel = ref.field, step.roll, ref.field.duelling
+    unit, target = field.combatant(step.unit), field.combatant(step.target)
+    technique = ref.rules.techniques[step.action.technique]
+    lands = (roll is None or roll.succeeded) and step.option != PARRIED
+    using = (*using_of(field, unit, step.action.technique), *["critical"] * bool(roll and roll.is_critical))
+    if lands and is_answered(ref, step, using):
+        return
+    if lands:
+        _hit(ref, unit, target, step, using)
+    elif roll and not roll.succeeded and duel:
+        guard.graze(ref, technique, roll)
+    elif roll and not roll.succeeded and reach_of(field, unit, technique) == "ranged":
+        harmless = not technique.wounds and field.edition.all_that_is_stated_counts
+        if not harmless:
+            reach.risk_friendly_fire(ref, unit, target, ref.rules.attack.stray_wounds)
+    tell_of(ref, step, lands, using)
+    if roll:
+        follow_with_d100(ref, roll, lands)
+    if duel and guard.is_broken(duel, target.id) and ref.field.unit(target.id).is_active:
+        if lands or ref.rules.guard.miss_ends_opening:
+            guard.recover(ref, duel, target.id)
+    hit = "hit" if lands and roll else ""
+    ref.then(replace(step, do="strike-again", roll=None, option=hit, announced=False, reduced=0))
+
+
+def _hit(ref: Referee, unit: Combatant, target: Combatant, step: Step, using: tuple[str, ...]) -> None:
+    attack = step.action
+    assert isinstance(attack, Attack)
+    shelf, id, roll, duel = ref.rules.techniques, attack.technique, step.roll, ref.field.duelling
+    wounds = damage(ref.field, target, shelf[id], bool(roll and roll.is_critical))
+    if attack.aim and guard.is_broken(duel, target.id):
+        wounds += ref.rules.aims[attack.aim].wounds_on_broken_guard
+    harm.harm(ref, target.id, wounds, roll.label if roll else message("an attack"), unit, using, step.reduced)
+    if duel and roll:
+        guard.take_hit(ref, duel, roll, attack.aim)
+    if shelf[id].area and not ref.field.duelling:
+        harm.strike_the_area(ref, target)
+    apply_all(
+        ref,
+        shelf[id].on_hit,
+        Cause(name_of(shelf, id), f"techniques.{id}.on_hit", unit.id, target.id, using=using),
+    )
+
+
+def follow_with_d100(ref: Referee, roll: Roll, lands: bool) -> None:
+    rules = ref.rules.attack
+    is_mandate = roll.outcome == "mandate" and (lands or rules.parried_mandate_rolls_d100)
+    if (is_mandate or roll.outcome == "retribution") and (
+        rules.squads_roll_d100 or roll.unit not in ref.field.squads
+    ):
+        _roll_on_the_table(ref, roll)
+
+
+def _roll_on_the_table(ref: Referee, attack: Roll) -> None:
+    name: Purpose = "mandate" if attack.outcome == "mandate" else "retribution"
+    rows = getattr(ref.rules, name)
+    face = roll_die(ref, Check(purpose=name, unit=attack.unit, about=attack.about, sides=(100,)))
+    for _, id in sorted((row.up_to, id) for id, row in rows.items() if face <= row.up_to)[:1]:
+        cause = Cause(name_of(rows, id), f"{name}.{id}.effects", attack.unit, attack.about)
+        apply_all(ref, rows[id].effects, cause)
+
+
+@step("strike-again")
+def strike_again(ref: Referee, step: Step) -> None:
+    assert isinstance(step.action, Attack)
+    field, technique = ref.field, ref.rules.techniques[step.action.technique]
+    if step.number >= technique.strikes or ref.is_spent or (field.duelling and field.duelling.bout_won):
+        return
+    try:
+        check = _check_again(field, step)
+    except Refused:  # the last strike put the target down, or out of reach
+        return
+    _strike(ref, replace(step, do="struck", number=step.number + 1), check)
+
+
+ATTACK = Rule(attacks, quote_attack, perform)

@@ -1,0 +1,211 @@
+"""Kata and Stances: an individual's actions that are made of effects."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from domain.actions import Stance, Use
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.fight import StanceTaken, Unit
+from domain.aggregates.prompts import Step
+from domain.editions import LATEST, Edition
+from domain.errors import NeverLegal, Refused, look_up
+from domain.messages import message
+from domain.referee.combat import guard, reach
+from domain.referee.effects import harm, prices
+from domain.referee.effects.effects import Cause, apply_all
+from domain.referee.engine import marking
+from domain.referee.engine.quotes import Quote, Rule, names, standing
+from domain.referee.engine.referee import Referee
+from domain.referee.sheets.memo import per_holder
+from domain.referee.sheets.modifiers import bears, total_of
+from domain.referee.sheets.traits import tags_of, traits_of
+from domain.referee.sheets.when import links_from
+from domain.rules.content import Maneuver, Usable
+from domain.rules.effects import STEPWISE, Effect, Grant, Lasting, MakeRoll, Pick, Summon, branches_of
+from domain.rules.rulebook import name_of
+from domain.rules.when import When
+
+OF_A_TARGET = ("target", "there")
+
+
+def needs_target(usable: Usable, edition: int = LATEST) -> bool:
+    if not Edition(edition).all_that_is_stated_counts:
+        return any(effect.target in OF_A_TARGET for effect in usable.effects)
+    return bool(usable.target_is) or _aims(usable.effects) or _asks_of_a_target(usable.when)
+
+
+@per_holder
+def _needs_target(field: Field, usable: Usable) -> bool:
+    return needs_target(usable, field.edition)
+
+
+def _aims(effects: Iterable[Effect]) -> bool:
+    """Whether any of them is about the ability's target, and not about one that an `each` has put in its place."""
+    for effect in effects:
+        roles = (getattr(effect, name, None) for name in ("target", "zone", "with_", "by", "against"))
+        tests = (effect.when, effect.each.when if effect.each else None)
+        if any(role in OF_A_TARGET for role in roles) or any(map(_asks_of_a_target, tests)):
+            return True
+        if isinstance(effect, STEPWISE) and (isinstance(effect, Pick) or not effect.is_aimed):
+            if isinstance(effect, MakeRoll) and (effect.plus or not isinstance(effect.against, int)):
+                return True
+            if any(_asks_of_a_target(option.when) for option in getattr(effect, "options", ())):
+                return True
+            if not isinstance(effect, Summon) and any(map(_aims, branches_of(effect))):
+                return True
+    return False
+
+
+def _asks_of_a_target(when: When | None) -> bool:
+    if when is None:
+        return False
+    parts = (*when.all, *when.any, when.not_, when.near.when if when.near else None)
+    return any(role in OF_A_TARGET for role in (when.of, when.target, when.zone)) or any(
+        map(_asks_of_a_target, parts)
+    )
+
+
+def targets_for(field: Field, usable: Usable) -> Iterable[str | None]:
+    if not _needs_target(field, usable):
+        return [None]
+    return list(field.fight.units) if field.duelling else [who.id for who in field.standing()]
+
+
+def check_target(field: Field, user: Combatant, usable: Usable, name: str, id: str | None) -> None:
+    if not _needs_target(field, usable):
+        return
+    if id is None:
+        raise NeverLegal("target-needed", message("%(label)s needs a target.", label=name))
+    check_aim(field, user, usable, name, standing(field, id))
+
+
+def check_aim(field: Field, user: Combatant, usable: Usable, name: str, target: Combatant) -> None:
+    if usable.target_is and not bears(field, target, usable.target_is):
+        raise Refused(
+            "wrong-target",
+            message(
+                "%(label)s needs a target that is %(word)s, and %(target)s is not.",
+                label=name,
+                word=usable.target_is,
+                target=target.name,
+            ),
+        )
+    if target.side != user.side and bears(field, target, "untargetable", user.id, usable.tags):
+        raise Refused("untargetable", message("%(target)s cannot be aimed at now.", target=target.name))
+    if field.battle and user.zone and usable.reach and usable.within is None:
+        links = reach.range_of(field, user, usable.reach, None, usable.tags)
+        reach.must_reach(field, user, target, usable.reach, links)
+    if field.battle and user.zone and usable.within is not None:
+        within = max(0, usable.within + total_of(field, user, "range", using=usable.tags))
+        if links_from(field, user.zone).get(target.zone, within + 1) > within:
+            raise Refused(
+                "out-of-reach",
+                message(
+                    "%(label)s reaches %(within)s link(s); %(target)s is farther.",
+                    label=name,
+                    within=within,
+                    target=target.name,
+                ),
+            )
+
+
+def while_held(effects: Iterable[Effect]) -> list[Effect]:
+    """What a Stance lays on its holder for good lasts only as long as the Stance."""
+    return [
+        replace(effect, until="stance")
+        if isinstance(effect, Lasting | Grant)
+        and effect.until == "end"
+        and effect.target == "self"
+        and not effect.each
+        else effect
+        for effect in effects
+    ]
+
+
+@per_holder
+def maneuvers_of(field: Field, unit: Unit, kind: str) -> list[str]:
+    """Those on its sheet, and the remedies for what ails it."""
+    shelf = field.rules.maneuvers
+    ailments = {word for mark in unit.marks if not mark.dormant for word in (mark.key, mark.trait) if word}
+    remedies = sorted(id for id in shelf if shelf[id].remedies in ailments) if ailments else []
+    given = (id for trait in traits_of(field, unit) for id in field.rules.traits[trait].maneuvers)
+    return [id for id in dict.fromkeys((*unit.maneuvers, *given, *remedies)) if shelf[id].kind == kind]
+
+
+def quote_maneuver(field: Field, unit: Unit, action: Use | Stance) -> Quote:
+    if action.maneuver is None:
+        if unit.stance is None:
+            raise Refused("no-stance", message("%(name)s holds no Stance to drop.", name=unit.name))
+        return Quote(message("Dropping the Stance"), 0)
+    maneuver: Maneuver = look_up(field.rules.maneuvers, action.maneuver, "maneuver", message("maneuver"))
+    kind, name = (
+        "kata" if isinstance(action, Use) else "stance",
+        name_of(field.rules.maneuvers, action.maneuver),
+    )
+    if action.maneuver not in (known := maneuvers_of(field, unit, kind)):
+        refusal = Refused if maneuver.remedies else NeverLegal
+        raise refusal(
+            "maneuver-unknown",
+            message(
+                "%(name)s has no %(word)s %(label)s. Open now: %(list)s.",
+                name=unit.name,
+                word=kind.title(),
+                label=name,
+                list=names(name_of(field.rules.maneuvers, id) for id in known),
+            ),
+        )
+    if action.maneuver == unit.stance:
+        raise Refused("stance-held", message("%(name)s already holds %(label)s.", name=unit.name, label=name))
+    check_target(field, unit, maneuver, name, action.target)
+    change = total_of(field, unit, "maneuver_cost", action.target, tags_of(action.maneuver, maneuver))
+    quote = Quote(
+        name, max(0, maneuver.cost + change), once=action.maneuver if maneuver.once_a_round else None
+    )
+    return prices.priced(field, unit, maneuver, f"maneuvers.{action.maneuver}", action.target, quote)
+
+
+def perform(ref: Referee, unit: Unit, action: Use | Stance, quote: Quote) -> None:
+    if isinstance(action, Stance):
+        harm.drop_stance(ref, unit)
+        marking.break_off(ref, unit)
+    if action.maneuver is None:
+        return
+    effects: Iterable[Effect] = ref.rules.maneuvers[action.maneuver].effects
+    if isinstance(action, Stance):
+        ref.record(StanceTaken(unit.id, action.maneuver))
+        guard.keep_at_bay(ref, unit, action.maneuver)
+        effects = while_held(effects)
+    rule, using = (
+        f"maneuvers.{action.maneuver}.effects",
+        tags_of(action.maneuver, ref.rules.maneuvers[action.maneuver]),
+    )
+    ends_with_it = isinstance(action, Stance) and ref.field.edition.stances_end_whole
+    carry_out(
+        ref, effects, Cause(quote.name, rule, unit.id, action.target or "", using=using, stance=ends_with_it)
+    )
+
+
+def carry_out(ref: Referee, effects: Iterable[Effect], cause: Cause) -> None:
+    """A Kata's, a Stance's or a Tactic's effects, behind whatever its use and the Stance before it set off."""
+    ref.occur("uses", ref.field.combatant(cause.user), cause.target, cause.using)
+    if ref.queue and (effects := tuple(effects)):
+        ref.queue.append(Step("effects", effects=effects, cause=cause))
+    else:
+        apply_all(ref, effects, cause)
+
+
+def uses(field: Field, unit: Unit) -> Iterator[Use]:
+    for id in maneuvers_of(field, unit, "kata"):
+        yield from (Use(unit.id, id, target) for target in targets_for(field, field.rules.maneuvers[id]))
+
+
+def stances(field: Field, unit: Unit) -> Iterator[Stance]:
+    for id in maneuvers_of(field, unit, "stance"):
+        yield from (Stance(unit.id, id, target) for target in targets_for(field, field.rules.maneuvers[id]))
+    if unit.stance:
+        yield Stance(unit.id)
+
+
+USE = Rule(uses, quote_maneuver, perform)
+STANCE = Rule(stances, quote_maneuver, perform)

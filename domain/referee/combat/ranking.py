@@ -1,0 +1,79 @@
+"""Targets that are named by what they are: the nearest, the weakest. Lords and Elites come before the rest."""
+
+from msgspec.structs import replace
+
+from domain.actions import BreathAction
+from domain.aggregates.battle import Zone
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.squad import Squad
+from domain.errors import unknown
+from domain.messages import message
+from domain.referee.combat.reach import in_reach
+from domain.referee.sheets.when import links_between
+from domain.sheets import Policy
+from domain.words import MAX_LIST
+from domain.work import spend
+
+RANKINGS = ("nearest", "weakest", "strongest", "weakest-ally")
+
+
+def left_of(who: Combatant) -> int:
+    return who.strength if isinstance(who, Squad) else who.wounds
+
+
+def ranked(field: Field, unit: Combatant, word: str) -> list[Combatant]:
+    """Best first, and among equals in the order of deployment."""
+    is_ally = word == "weakest-ally"
+    everyone = [*field.fight.units.values()] if field.duelling else field.standing()
+    spend(2 * len(everyone))
+    found = [who for who in everyone if who.is_active and (who.side == unit.side) == is_ally]
+    if word == "nearest":
+        return sorted(
+            found, key=lambda who: (*_how_far(field, unit, who), who.grade not in ("lord", "elite"))
+        )
+    if word not in RANKINGS:
+        return []
+    sign = -1 if word == "strongest" else 1
+    return sorted(found, key=lambda who: (who.grade not in ("lord", "elite"), sign * left_of(who)))
+
+
+def _how_far(field: Field, unit: Combatant, who: Combatant) -> tuple[int, bool]:
+    """The Core is linked to the Fronts, but a blade does not reach into it."""
+    return links_between(field, unit, who), not (field.duelling or in_reach(field, unit, who, "melee"))
+
+
+def as_aimed(field: Field, step: BreathAction, places: dict[str, str]) -> BreathAction | None:
+    """A plan's step with ids for its words, or None if nobody fits. `places` is where earlier steps have gone.
+
+    An attack falls back on the next in the ranking. A move goes one link towards the first.
+    """
+    name = "to" if getattr(step, "to", None) else "target"
+    word, mover = getattr(step, name, None), field.holder(getattr(step, "squad", step.unit))
+    if word not in RANKINGS or field.holder(word) or not field.edition.plans_look_around:
+        if name == "to" and mover and word in field.zones:
+            places[mover.id] = word
+        return step
+    if mover is None or isinstance(mover, Zone):
+        return step
+    mover = replace(mover, zone=places.get(mover.id, mover.zone))
+    if not (found := ranked(field, mover, word)):
+        return None
+    if name == "target":
+        more = {"fallback": tuple(who.id for who in found[1:MAX_LIST])} if hasattr(step, "fallback") else {}
+        return replace(step, target=found[0].id, **more)
+    here = field.zone_of(mover)
+    onward = sorted(
+        (field.zones[id] for id in here.links),
+        key=lambda zone: (links_between(field, zone, found[0]), zone.kind == "core"),
+    )
+    if not onward or links_between(field, onward[0], found[0]) >= links_between(field, here, found[0]):
+        return None
+    places[mover.id] = onward[0].id
+    return replace(step, to=onward[0].id)
+
+
+def check_policy(field: Field, policy: Policy, where: str) -> None:
+    ids = [*field.units, *field.squads]
+    for name, known in (("prefer", [*ids, *RANKINGS[:3], "squads"]), ("guard", [*ids, *field.zones])):
+        if (word := getattr(policy, name)) and word not in known:
+            raise unknown(f"{where}.{name}", message("choice"), word, known)

@@ -1,0 +1,190 @@
+"""Effects that roll: a check or a save with its branches, an opposed roll, and a bare die with rows."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from domain.aggregates.battle import Zone
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.fight import Befell
+from domain.aggregates.prompts import Cause, Step
+from domain.aggregates.rolls import Check, Modifier, Outcome, Purpose, Roll
+from domain.messages import message
+from domain.referee.combat import defence
+from domain.referee.effects.effects import apply_all
+from domain.referee.engine.checks import check_for, make_check, oppose, roll_die, skill_of
+from domain.referee.engine.referee import Referee, step
+from domain.referee.sheets.modifiers import total_of
+from domain.referee.sheets.when import cast
+from domain.rules.checking import is_opposed
+from domain.rules.effects import Die, Effect, MakeRoll, Save
+
+
+def save_check(field: Field, who: Combatant, effect: Save, cause: Cause) -> Check:
+    bar = Modifier(effect.label or cause.label, effect.against, cause.rule)
+    return _check(field, who, "save", effect, cause, cause.user if cause.user != who.id else "", bar)
+
+
+def roll_check(
+    field: Field, who: Combatant, effect: MakeRoll, cause: Cause, targets: list[Combatant]
+) -> Check | None:
+    """One roll, however many it is against. None if it needs a target and has none."""
+    if is_against_a_number(effect):
+        assert isinstance(effect.against, int)
+        about = targets[0].id if len(targets) == 1 and targets[0].id != who.id else ""
+        bar = Modifier(effect.label or cause.label, effect.against, cause.rule)
+        return _check(field, who, "ability", effect, cause, about, bar)
+    if not targets:
+        return None
+    bars = {each.id: _bar_of(field, who, each, effect, cause) for each in targets}
+    sums = {id: sum(part.value for part in parts) for id, parts in bars.items()}
+    easiest = min(sums, key=sums.__getitem__)
+    check = _check(field, who, "ability", effect, cause, easiest, *bars[easiest])
+    return replace(check, bars=tuple(sums.items())) if len(sums) > 1 else check
+
+
+def opposed_checks(
+    field: Field, who: Combatant, rival: Combatant, effect: MakeRoll, cause: Cause
+) -> tuple[Check, Check]:
+    resisting = replace(effect, attribute=effect.against, skill=effect.their_skill, proficiency=None, bonus=0)
+    mine = _check(field, who, "opposed", effect, cause, rival.id)
+    return mine, _check(field, rival, "opposed", resisting, cause, who.id)
+
+
+def parties(
+    field: Field, effect: MakeRoll, cause: Cause, holders: Sequence[str]
+) -> tuple[Combatant | None, Sequence[str]]:
+    """Who rolls, and against whom. Left at `self`, it is rolled against the ability's target, if there is one."""
+    by = cast(field, effect.by, cause)
+    who = _standing(field, by.id if by else "", or_down=True)
+    return who, holders if effect.is_aimed else (cause.target,)
+
+
+def standing_among(field: Field, ids: Sequence[str]) -> list[Combatant]:
+    return [each for id in ids if (each := _standing(field, id))]
+
+
+def is_against_a_number(effect: MakeRoll) -> bool:
+    return isinstance(effect.against, int) and not effect.plus
+
+
+@step("save")
+def save(ref: Referee, step: Step) -> None:
+    effect = step.effects[0]
+    assert isinstance(effect, Save)
+    if (who := _standing(ref.field, step.target, or_down=True)) and ref.may_work():
+        make_check(ref, save_check(ref.field, who, effect, step.why), replace(step, do="branch"))
+
+
+@step("roll")
+def roll(ref: Referee, step: Step) -> None:
+    effect = step.effects[0]
+    assert isinstance(effect, MakeRoll)
+    who, ids = parties(ref.field, effect, step.why, step.targets)
+    targets = standing_among(ref.field, ids)
+    if who and is_opposed(effect):
+        rivals = (each for each in targets if each.id != who.id)
+        ref.then(*(replace(step, do="oppose", unit=who.id, targets=(each.id,)) for each in rivals))
+    elif who and (check := roll_check(ref.field, who, effect, step.why, targets)):
+        reached = ids if is_against_a_number(effect) else [each.id for each in targets]
+        make_check(ref, check, replace(step, do="branch", targets=tuple(reached)))
+
+
+@step("oppose")
+def opposed_roll(ref: Referee, step: Step) -> None:
+    effect = step.effects[0]
+    assert isinstance(effect, MakeRoll)
+    who, rival = _standing(ref.field, step.unit, or_down=True), _standing(ref.field, step.targets[0])
+    if who and rival and ref.may_work():
+        oppose(ref, *opposed_checks(ref.field, who, rival, effect, step.why), replace(step, do="branch"))
+
+
+@step("branch")
+def branch(ref: Referee, step: Step) -> None:
+    """Success and failure are the roller's. Each target has the branch that the roll reached for it."""
+    effect = step.effects[0]
+    assert isinstance(effect, MakeRoll | Save)
+    roll, cause = step.rolled, step.why
+    if roll.is_critical:
+        cause = replace(cause, using=(*cause.using, "critical"))
+    for id in step.targets if isinstance(effect, MakeRoll) else [cause.target]:
+        if effects := branch_of(effect, roll, id):
+            ref.queue.append(Step("effects", effects=effects, cause=replace(cause, target=id)))
+
+
+def branch_of(effect: MakeRoll | Save, roll: Roll, target: str) -> tuple[Effect, ...]:
+    if roll.succeeded and (not roll.bars or target in roll.reaches(roll.total)):
+        return (roll.is_critical and effect.critical) or effect.success
+    return (roll.is_fumble and effect.fumble) or effect.failure
+
+
+@step("die")
+def die(ref: Referee, step: Step) -> None:
+    """A face above the last row does nothing."""
+    effect = step.effects[0]
+    assert isinstance(effect, Die)
+    cause = step.why
+    if ref.may_work():
+        label = effect.label or cause.label
+        check = Check(
+            purpose="die",
+            unit=cause.user,
+            about=step.target,
+            label=label,
+            sides=(effect.sides,),
+            rule=cause.rule,
+        )
+        face = roll_die(ref, check)
+        if row := next((row for row in effect.rows if face <= row.up_to), None):
+            if row.name:
+                ref.record(Befell("row", row.name, step.target))
+            apply_all(ref, row.effects, replace(cause, label=row.name or cause.label))
+
+
+def _standing(field: Field, id: str, or_down: bool = False) -> Combatant | None:
+    who = field.holder(id)
+    return None if who is None or isinstance(who, Zone) or not (who.is_active or or_down) else who
+
+
+def _bar_of(
+    field: Field, who: Combatant, target: Combatant, effect: MakeRoll, cause: Cause
+) -> list[Modifier]:
+    if isinstance(effect.against, int):
+        attribute = effect.plus or ""
+        theirs = Modifier(
+            message("Their %(word)s", word=attribute.title()), getattr(target.attributes, attribute, 0)
+        )
+        return [Modifier(effect.label or cause.label, effect.against, cause.rule), theirs]
+    pierce, direct = (
+        getattr(effect, stat) + total_of(field, who, stat, target.id, cause.using)
+        for stat in ("pierce", "direct")
+    )
+    return defence.defense_parts(field, target, max(0, pierce), max(0, direct), who.id, cause.using)
+
+
+def _check(
+    field: Field,
+    who: Combatant,
+    purpose: Purpose,
+    effect: MakeRoll | Save,
+    cause: Cause,
+    about: str,
+    *basis: Modifier,
+) -> Check:
+    label, strikes = effect.label or cause.label, effect.against == "defense"
+    stakes: tuple[Outcome, ...] = ("critical",) if effect.critical else ()
+    return check_for(
+        field,
+        who,
+        purpose,
+        effect.attribute,
+        *basis,
+        proficiency=skill_of(field, who, effect.skill, effect.proficiency),
+        extra=[Modifier(label, effect.bonus, cause.rule)] if effect.bonus else [],
+        using=(*cause.using, *filter(None, [effect.skill])),
+        also=("attack",) * strikes,
+        about=about,
+        label=label,
+        rule=cause.rule,
+        stakes=(*stakes, "fumble") if effect.fumble or purpose == "ability" else stakes,
+    )

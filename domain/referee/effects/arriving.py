@@ -1,0 +1,110 @@
+"""Arriving wounded, afflicted or spent, as a sheet's `carried` says."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.fight import Counted, Unit
+from domain.aggregates.marks import Mark
+from domain.aggregates.prompts import Cause
+from domain.errors import Malformed, look_up
+from domain.messages import message
+from domain.referee.effects import adjusting, lasting, prices
+from domain.referee.engine import marking
+from domain.referee.engine.referee import Referee
+from domain.referee.sheets.traits import pools_of
+from domain.rules.effects import Grant
+from domain.rules.ruleset import Ruleset
+from domain.sheets import Carried
+
+LABEL = message("Carried over")
+OLD_WOUNDS = "carried.wounds"  # a tally, since a new bout heals only what the sparring took
+
+
+class Limits(NamedTuple):
+    """The most that somebody can arrive without."""
+
+    wounds: int
+    fate: int
+    pools: dict[str, int]
+    uses: dict[str, int]
+
+
+def limits_of(field: Field, who: Combatant, carried: Carried) -> Limits:
+    """`who` is as fresh from its sheet. It keeps one Wound. A squad has `losses` instead, and a Mob its heads."""
+    given = (Mark("trait", LABEL, trait=id) for id in carried.traits if id in field.rules.traits)
+    pools = pools_of(field, replace(who, marks=(*who.marks, *given)))
+    if isinstance(who, Unit) and who.grade != "mob":
+        return Limits(who.max_wounds - 1, who.fate_uses, pools, uses_in_a_battle(field.rules))
+    return Limits(0, 0, pools, uses_in_a_battle(field.rules))
+
+
+def uses_in_a_battle(rules: Ruleset) -> dict[str, int]:
+    """Of every ability and trigger that has them, by its path."""
+    found = {}
+    for shelf in ("techniques", "maneuvers", "tactics", "traits"):
+        for id, item in getattr(rules, shelf).items():
+            parts = {f".triggers.{n}": each for n, each in enumerate(getattr(item, "triggers", ()))}
+            for part, each in {"": item, **parts}.items():
+                if getattr(each, "uses", None) and each.per == "battle":
+                    found[f"{shelf}.{id}{part}"] = each.uses
+    return found
+
+
+def check(field: Field, who: Combatant, carried: Carried, where: str) -> None:
+    """For what a GM has just written."""
+    for id in carried.traits:
+        look_up(field.rules.traits, id, f"{where}.traits", message("trait"))
+    most = limits_of(field, who, carried)
+    amounts = [
+        ("wounds_lost", carried.wounds_lost, most.wounds),
+        ("fate_spent", carried.fate_spent, most.fate),
+    ]
+    for name, spent, sizes, what in (
+        ("pools_spent", carried.pools_spent, most.pools, message("pool of theirs")),
+        ("uses_spent", carried.uses_spent, most.uses, message("ability with uses for a battle")),
+    ):
+        amounts += [
+            (f"{name}.{id}", n, look_up(sizes, id, f"{where}.{name}", what)) for id, n in spent.items()
+        ]
+    for name, amount, limit in amounts:
+        if amount > limit:
+            raise Malformed(
+                f"{where}.{name}", message("may be at most %(most)s for %(name)s.", most=limit, name=who.name)
+            )
+
+
+def fitted(field: Field, who: Combatant, carried: Carried) -> Carried:
+    """As much of it as still applies: the sheet or the rules may have changed since it was written."""
+    most = limits_of(field, who, carried)
+    return Carried(
+        min(carried.wounds_lost, most.wounds),
+        min(carried.fate_spent, most.fate),
+        tuple(dict.fromkeys(carried.conditions)),
+        tuple(id for id in dict.fromkeys(carried.traits) if id in field.rules.traits),
+        _within(carried.pools_spent, most.pools),
+        _within(carried.uses_spent, most.uses),
+    )
+
+
+def arrive(ref: Referee, who: Combatant, carried: Carried) -> None:
+    """It all happened earlier, so it sets off no trigger."""
+    carried = fitted(ref.field, who, carried)
+    if isinstance(who, Unit):
+        adjusting.change(ref, who.id, "wounds", -carried.wounds_lost, LABEL)
+        adjusting.change(ref, who.id, "fate_uses", -carried.fate_spent, LABEL)
+    if carried.wounds_lost and ref.field.duelling:
+        ref.record(Counted(who.id, OLD_WOUNDS, carried.wounds_lost, carried.wounds_lost))
+    for condition in carried.conditions:
+        marking.lay(ref, who, Mark(condition, LABEL))
+    for id in carried.traits:
+        lasting.grant(ref, Grant(id), who, who.side, Cause(LABEL, None, who.id, who.id))
+    for pool, spent in carried.pools_spent.items():
+        prices.change_tally(ref, ref.field.combatant(who.id), pool, -spent)
+    for path, spent in carried.uses_spent.items():
+        ref.record(Counted(who.id, path, spent, spent))
+
+
+def _within(spent: dict[str, int], sizes: dict[str, int]) -> dict[str, int]:
+    return {id: min(n, sizes[id]) for id, n in spent.items() if n and sizes.get(id)}

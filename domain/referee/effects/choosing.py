@@ -1,0 +1,69 @@
+"""Effects that ask somebody: a choice, a pick among those around, and a question to the GM."""
+
+from msgspec.structs import replace
+
+from domain.aggregates.battle import Zone
+from domain.aggregates.field import Field
+from domain.aggregates.fight import Befell
+from domain.aggregates.prompts import Step
+from domain.messages import message
+from domain.referee.effects.effects import apply_all
+from domain.referee.engine.referee import Referee, step
+from domain.referee.sheets.traits import Holder, leader_of
+from domain.referee.sheets.when import cast, holds
+from domain.rules.effects import Ask, Choice, Pick
+
+NOBODY = "(nobody)"  # which is no id
+
+
+def answerer(field: Field, who: Holder | None) -> str | None:
+    """A squad's commander answers for it. The GM, which is None, answers for a zone."""
+    if who is None or isinstance(who, Zone):
+        return None
+    return (leader_of(field, who) or who).id
+
+
+@step("choice")
+@step("ask")
+def choose(ref: Referee, step: Step) -> None:
+    """An option's id is its number, from 1. Where only one is open, only the GM is still asked."""
+    effect = step.effects[0]
+    assert isinstance(effect, Choice | Ask)
+    if ref.is_spent:
+        return
+    field, cause = ref.field, step.why
+    open = {str(n): each for n, each in enumerate(effect.options, 1) if holds(field, each.when, cause)}
+    if step.option or (isinstance(effect, Choice) and len(open) < 2):
+        if chosen := open.get(step.option) if step.option else next(iter(open.values()), None):
+            ref.record(Befell("chosen", chosen.name))
+            apply_all(ref, chosen.effects, cause)
+        return
+    ref.then(step)
+    labels, text = tuple(each.name for each in open.values()), effect.text or cause.label
+    if effect.is_aimed and (about := field.holder(step.target)):
+        text = f"{text} ({about.name})"
+    if isinstance(effect, Ask):
+        ref.ask(
+            "question",
+            None,
+            *(open or ["done"]),
+            text=text,
+            labels=labels or (message("Done: play goes on"),),
+        )
+    else:
+        ref.ask("choice", answerer(field, cast(field, effect.by, cause)), *open, text=text, labels=labels)
+
+
+@step("pick")
+def pick(ref: Referee, step: Step) -> None:
+    effect = step.effects[0]
+    assert isinstance(effect, Pick)
+    field, cause = ref.field, step.why
+    options = (*step.targets, *[NOBODY] * effect.optional)
+    if len(options) > 1 and not step.option:
+        ref.then(step)
+        ref.ask(
+            "choice", answerer(field, field.holder(cause.user)), *options, text=effect.text or cause.label
+        )
+    elif picked := field.holder(step.option or next(iter(options), "")):
+        apply_all(ref, effect.effects, replace(cause, other=picked.id))

@@ -1,0 +1,175 @@
+"""Effects that last: modifiers, conditions and traits, and how they are cleared."""
+
+from msgspec.structs import replace
+
+from domain.aggregates.battle import Zone
+from domain.aggregates.field import Field
+from domain.aggregates.fight import Unit
+from domain.aggregates.marks import Mark, as_stated, mark_of, timed
+from domain.aggregates.prompts import Cause
+from domain.aggregates.squad import Squad
+from domain.errors import Malformed, Refused
+from domain.messages import message
+from domain.referee.engine import marking
+from domain.referee.engine.quotes import names
+from domain.referee.engine.referee import Referee
+from domain.referee.sheets.load import check_load
+from domain.referee.sheets.muster import always_on
+from domain.referee.sheets.traits import Holder, marks_of_trait, marks_of_weapon, side_meant
+from domain.rules.effects import Adjust, Clear, Grant, Impose, Modify
+from domain.rules.rulebook import name_of
+from domain.rules.ruleset import Ruleset
+from domain.rules.terms import OF_A_ZONE
+from domain.words import MAX_MARKS, Side
+
+
+def amount(field: Field, effect: Adjust | Modify | Impose, cause: Cause) -> int:
+    """`plus` makes a gain or a loss larger by its user's attribute, but never turns one into the other."""
+    if isinstance(effect, Impose) or not effect.plus:
+        return getattr(effect, "by", 0)
+    size = max(
+        0, abs(effect.by) + getattr(getattr(field.holder(cause.user), "attributes", None), effect.plus, 0)
+    )
+    return -size if effect.by < 0 else size
+
+
+def lay(
+    ref: Referee, effect: Modify | Impose, holder: Holder, side: Side | None, cause: Cause, by: int
+) -> None:
+    _must_have_room(holder)
+    stated = ref.field.edition.all_that_is_stated_counts
+    what = effect.condition if isinstance(effect, Impose) else effect.stat
+    if isinstance(holder, Zone) and what not in OF_A_ZONE and not stated:
+        raise Refused(
+            "not-for-a-zone",
+            message(
+                "%(name)s is a zone, which bears only %(list)s; add `each` to reach those who stand in it.",
+                name=holder.name,
+                list=names(OF_A_ZONE),
+            ),
+        )
+    known_as = ref.field.rulebook.known_as(cause.rule)
+    if isinstance(effect, Modify):
+        whose = side_meant(effect.side, side)
+        if isinstance(holder, Zone) and effect.stat == "domination" and whose is None and not effect.aura:
+            raise Malformed("side", message("Domination in a zone needs a side: ally or enemy."))
+        mark = replace(mark_of(effect, cause.label, cause.rule, whose, effect.against, known_as), by=by)
+    elif (
+        what == "defenseless"
+        and cause.rule
+        and not isinstance(holder, Zone)
+        and not (stated and _has_terms(effect))
+    ):
+        marking.leave_defenseless(ref, holder)
+        return
+    else:
+        mark = mark_of(effect, cause.label, cause.rule, known_as=known_as)
+    _lay_all(ref, holder, [_for(holder, as_stated(mark, effect), side, cause) if stated else mark])
+
+
+def grant(ref: Referee, effect: Grant, holder: Holder, side: Side | None, cause: Cause) -> None:
+    """The trait's own marks come and go with it."""
+    _must_have_room(holder)
+    id, on_a_zone = effect.trait, isinstance(holder, Zone)
+    itself = Mark(
+        "trait", name_of(ref.rules.traits, id), rule=f"traits.{id}", known_as=ref.rules.traits[id].known_as
+    )
+    always = marks_of_trait(ref.rules, id, side if on_a_zone else holder.side, on_a_zone)
+    given = (
+        replace(mark, until=effect.until, lulls=effect.lulls, dormant=effect.next_round, trait=id)
+        for mark in ((itself,) if id in holder.traits else (itself, *always))
+    )
+    _lay_all(ref, holder, [_for(holder, timed(mark), side, cause) for mark in given])
+
+
+def _lay_all(ref: Referee, holder: Holder, marks: list[Mark]) -> None:
+    with ref.all_or_nothing():
+        for mark in marks:
+            marking.lay(ref, holder, mark)
+        if any(mark.each or mark.when for mark in marks):
+            check_load(ref.field)
+
+
+def renew(ref: Referee, before: Ruleset) -> None:
+    """After a change of the rules, those who have a trait or an Aptitude bear what it says now."""
+    field = ref.field
+    holders: list[Holder] = [*(field.units | field.squads).values(), *field.zones.values()]
+    for holder in holders:
+        old, new = _innate(before, holder), _innate(field.rules, holder)
+        for mark in old:
+            if mark not in new and mark in marking.marks_on(ref, holder):
+                marking.exchange(ref, holder, mark, None)
+        for mark in new:
+            if mark not in old:
+                marking.exchange(ref, holder, None, mark)
+
+
+def _innate(rules: Ruleset, holder: Holder) -> list[Mark]:
+    on_a_zone = isinstance(holder, Zone)
+    marks = [mark for id in holder.traits for mark in marks_of_trait(rules, id, holder.side, on_a_zone)]
+    if isinstance(holder, Unit):
+        marks += marks_of_weapon(rules, holder.weapon, holder.side)
+    elif isinstance(holder, Squad):
+        marks += always_on(rules.tactics, "tactics", holder.tactics, side=holder.side)
+    for given in (mark for mark in holder.marks if mark.stat == "trait" and mark.trait not in holder.traits):
+        terms = {
+            name: getattr(given, name)
+            for name in ("until", "lulls", "dormant", "timed", "trait", "stance_of")
+        }
+        marks += (
+            replace(mark, **terms)
+            for mark in marks_of_trait(rules, given.trait or "", holder.side, on_a_zone)
+        )
+    return marks
+
+
+def clear(ref: Referee, effect: Clear, holder: Holder, cause: Cause) -> None:
+    marks = marking.marks_on(ref, holder)
+    word, by_the_gm = effect.label.casefold(), cause.rule is None  # who points at what the field shows
+    found = [
+        mark
+        for mark in marks
+        if word in (mark.key.casefold(), mark.stat) or (by_the_gm and word == mark.unworded.label.casefold())
+    ]
+    given = {mark.trait for mark in found if mark.stat == "trait"}
+    given |= {
+        mark.trait
+        for mark in marks
+        if mark.trait and word in (mark.trait, *ref.rules.traits[mark.trait].tags)
+    }
+    found = [mark for mark in marks if mark in found or mark.trait in given]
+    if not found:
+        labels = names(dict.fromkeys(mark.unworded.label for mark in marks))
+        raise Refused(
+            "nothing-to-clear",
+            message("%(name)s bears nothing by that label. It has: %(list)s.", name=holder.name, list=labels),
+        )
+    for mark in found:
+        marking.exchange(ref, holder, mark, replace(mark, until="lull", lulls=1) if effect.at_lull else None)
+
+
+def _has_terms(effect: Impose) -> bool:
+    """Without any, Defenseless lasts as the rules say."""
+    is_timed = effect.until != "end" or effect.lulls > 1 or effect.next_round
+    return bool(is_timed or effect.label or effect.while_ or effect.aura)
+
+
+def _for(holder: Holder, mark: Mark, side: Side | None, cause: Cause) -> Mark:
+    """With the side that its aura means, and the Stance that it ends with."""
+    if isinstance(holder, Zone) and mark.each and mark.each.side:  # it is meant from the user's side
+        mark = replace(mark, each=replace(mark.each, side=side_meant(mark.each.side, side)))
+    runs_its_course = not mark.by and not mark.trait and mark.until not in ("end", "stance")
+    is_plain = mark.until == "stance" and holder.id == cause.user
+    return replace(mark, stance_of=cause.user) if cause.stance and not (runs_its_course or is_plain) else mark
+
+
+def _must_have_room(holder: Holder) -> None:
+    if len(holder.marks) >= MAX_MARKS:
+        raise Refused(
+            "over-limit",
+            message(
+                "%(name)s already bears %(most)s modifiers; clear some first.",
+                name=holder.name,
+                most=MAX_MARKS,
+            ),
+        )

@@ -1,0 +1,215 @@
+"""What an ability costs beside Energy: uses, pools, gold and a wind-up."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.fight import Counted
+from domain.aggregates.marks import Mark
+from domain.aggregates.prompts import Cause
+from domain.errors import Refused
+from domain.messages import message
+from domain.referee.effects import adjusting, harm
+from domain.referee.engine import marking
+from domain.referee.engine.quotes import Quote
+from domain.referee.engine.referee import Referee
+from domain.referee.sheets.traits import Holder, period_now, pools_of, tags_of, tally_of
+from domain.referee.sheets.when import holds
+from domain.rules.content import Priced, Technique, Usable
+from domain.rules.effects import Adjust, Trigger
+from domain.rules.terms import Period
+from domain.words import MAX_NUMBER, titled
+
+
+def is_free(item: Priced) -> bool:
+    return not (item.uses or item.spends or item.gold or item.when or item.windup > 1)
+
+
+def priced(field: Field, who: Combatant, item: Priced, rule: str, target: str | None, quote: Quote) -> Quote:
+    """`quote`, if `who` can pay for it. While it is only being wound up, it rolls nothing."""
+    if isinstance(item, Usable) and field.edition.kata_pay_in_full:
+        _check_own_losses(field, who, item, quote.name)
+    quote = replace(quote, user=who.id, rule=rule)
+    if is_free(item):
+        return quote
+    if not holds(
+        field,
+        item.when,
+        Cause(quote.name, rule, who.id, target or "", using=tags_of(rule.partition(".")[2], item)),
+    ):
+        raise Refused(
+            "not-now",
+            message(
+                "%(name)s cannot use %(label)s as things stand: see what it asks for.",
+                name=who.name,
+                label=quote.name,
+            ),
+        )
+    if why := short_of(field, who, item, rule, quote.name):
+        raise why
+    if item.gold > gold_of(field, who):
+        raise Refused(
+            "not-enough-gold",
+            message(
+                "%(label)s costs %(gold)s gold, and there is %(gold_left)s.",
+                label=quote.name,
+                gold=item.gold,
+                gold_left=gold_of(field, who),
+            ),
+        )
+    if item.windup == 1:
+        return quote
+    if tally_of(field, who, f"{rule} windup", _spacing(item)):
+        raise Refused(
+            "winding-up",
+            message(
+                "%(name)s must go on with %(label)s in another %(word)s.",
+                name=who.name,
+                label=quote.name,
+                word=_spacing(item),
+            ),
+        )
+    paid = wound_up(who, rule) + 1
+    if paid < item.windup:
+        return replace(
+            quote,
+            name=message("%(label)s (%(paid)d of %(due)d)", label=quote.name, paid=paid, due=item.windup),
+            checks=(),
+            once=None,
+        )
+    return quote
+
+
+def pay_for(ref: Referee, quote: Quote) -> bool:
+    """As `pay`, for the ability that was quoted, if it was one."""
+    if not (
+        quote.user
+        and quote.rule
+        and isinstance(item := ref.field.rulebook.item(quote.rule), Technique | Usable)
+    ):
+        return True
+    name = item.name or titled(quote.rule.partition(".")[2])
+    return pay(ref, ref.field.combatant(quote.user), item, quote.rule, name)
+
+
+def pay(ref: Referee, who: Combatant, item: Priced, rule: str, name: str) -> bool:
+    """Whether it takes effect now. Uses, pools and gold are spent only with the last breath of a wind-up."""
+    if item.windup > 1:
+        paid = wound_up(who, rule) + 1
+        count_use(ref, who, f"{rule} windup", _spacing(item))
+        marking.break_off(ref, who)
+        if paid < item.windup:
+            harm.drop_stance(ref, who)  # preparing is held as a Stance is
+            marking.lay(
+                ref, who, Mark("preparing", name, paid, "end" if item.dispersed else "lull", rule=rule)
+            )
+            return False
+    spend(ref, who, item, rule)
+    if item.gold:
+        adjusting.change_gold(ref, who.side, -item.gold, name)
+    return True
+
+
+def short_of(field: Field, holder: Holder, item: Priced | Trigger, rule: str, name: str) -> Refused | None:
+    if item.uses and uses_left(field, holder, item, rule) <= 0:
+        return Refused(
+            "no-uses-left",
+            message(
+                "%(name)s has no use of %(label)s left; it is allowed once in a %(word)s.",
+                name=holder.name,
+                label=name,
+                word=item.per,
+            )
+            if item.uses == 1
+            else message(
+                "%(name)s has no use of %(label)s left; it is allowed %(uses)s times in a %(word)s.",
+                name=holder.name,
+                label=name,
+                uses=item.uses,
+                word=item.per,
+            ),
+        )
+    for pool, needed in item.spends.items():
+        if (left := tally_of(field, holder, pool)) < needed:
+            return Refused(
+                "pool-empty",
+                message(
+                    "%(label)s spends %(needed)s of %(pool)s, and %(name)s has %(left)s.",
+                    label=name,
+                    needed=needed,
+                    pool=titled(pool),
+                    name=holder.name,
+                    left=left,
+                ),
+            )
+    return None
+
+
+def spend(ref: Referee, holder: Holder, item: Priced | Trigger, rule: str) -> None:
+    if item.uses:
+        count_use(ref, holder, rule, item.per)
+    for pool, needed in item.spends.items():
+        change_tally(ref, holder, pool, -needed)
+
+
+def uses_left(field: Field, holder: Holder, item: Priced | Trigger, rule: str) -> int:
+    return (item.uses or 0) - tally_of(field, holder, rule, item.per)
+
+
+def change_tally(ref: Referee, holder: Holder, name: str, by: int, to: int | None = None) -> None:
+    """A pool holds no more than its size."""
+    pools: Mapping[str, int] = pools_of(ref.field, holder)
+    before = tally_of(ref.field, holder, name)
+    if (now := max(0, min(pools.get(name, MAX_NUMBER), before + by if to is None else to))) != before:
+        ref.record(Counted(holder.id, name, now - before, now))
+
+
+def wound_up(who: Combatant, rule: str) -> int:
+    return next((mark.by for mark in who.marks if mark.stat == "preparing" and mark.rule == rule), 0)
+
+
+def gold_of(field: Field, who: Combatant) -> int:
+    return field.battle.gold.get(who.side, 0) if field.battle else 0
+
+
+def _spacing(item: Priced) -> Period:
+    return "round" if item.dispersed else "breath"
+
+
+def count_use(ref: Referee, holder: Holder, name: str, per: Period) -> None:
+    ref.record(
+        Counted(holder.id, name, 1, tally_of(ref.field, holder, name, per) + 1, period_now(ref.field, per))
+    )
+
+
+def _check_own_losses(field: Field, who: Combatant, item: Usable, name: str) -> None:
+    own = [
+        each
+        for each in item.effects
+        if isinstance(each, Adjust) and each.target == "self" and not (each.each or each.when)
+    ]
+    for stat in ("gold", "fate_uses") if own else ():
+        left = gold_of(field, who) if stat == "gold" else getattr(who, stat, 0)
+        if (needed := -sum(each.by for each in own if each.stat == stat)) > left:
+            if stat == "gold":
+                raise Refused(
+                    "not-enough-gold",
+                    message(
+                        "%(label)s takes %(needed)s gold, and %(name)s has %(left)s.",
+                        label=name,
+                        needed=needed,
+                        name=who.name,
+                        left=left,
+                    ),
+                )
+            raise Refused(
+                "no-fate-left",
+                message(
+                    "%(label)s takes %(needed)s of Fate's uses, and %(name)s has %(left)s.",
+                    label=name,
+                    needed=needed,
+                    name=who.name,
+                    left=left,
+                ),
+            )

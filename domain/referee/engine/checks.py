@@ -1,0 +1,264 @@
+"""The one way of every check: gather labelled modifiers, draw, offer Fate, settle, go on."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from domain.actions import Deed, FreeCheck
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.fight import Acted, Adjusted, Rolled, Settled, Unit
+from domain.aggregates.marks import Mark
+from domain.aggregates.prompts import Step
+from domain.aggregates.rolls import Check, Modifier, Purpose, Roll
+from domain.errors import Malformed, Refused
+from domain.messages import message
+from domain.referee.engine import fate
+from domain.referee.engine.marking import leave_defenseless, lift
+from domain.referee.engine.referee import NoDiceYet, Referee, step
+from domain.referee.sheets.modifiers import bears, in_force, stats_on
+from domain.words import Attribute, Proficiency, titled
+from domain.work import spend
+
+COMBAT: tuple[Purpose, ...] = (
+    "attack", "defence", "breakthrough", "core_entry", "core_exit", "forced_charge", "overload", "feint",
+    "ability",
+)  # fmt: skip
+STAT_OF = {
+    "defence": "parry",
+    "half_step": "footwork",
+    "ability": "check",
+    "opposed": "check",
+    "save": "saves",
+}
+
+
+def modifiers_from(marks: Iterable[Mark]) -> list[Modifier]:
+    return [Modifier(mark.label, mark.by, mark.rule) for mark in marks]
+
+
+def check_for(
+    field: Field,
+    who: Combatant,
+    purpose: Purpose,
+    attribute: Attribute | None,
+    *basis: Modifier,
+    proficiency: Proficiency | None = None,
+    extra: Iterable[Modifier] = (),
+    using: tuple[str, ...] = (),
+    also: tuple[str, ...] = (),
+    **details: Any,
+) -> Check:
+    """2d10 + attribute + proficiency + modifiers, against the sum of `basis`. `also` are further stats that count."""
+    rules = field.rules.checks
+    spend(10)
+    modifiers = []
+    if attribute and who.attributes is not None:
+        modifiers.append(Modifier(attribute.title(), getattr(who.attributes, attribute)))
+    if proficiency and proficiency != "saint" and (skill := getattr(rules, proficiency)):
+        modifiers.append(Modifier(proficiency.title(), skill, f"checks.{proficiency}"))
+    uncapped = 0 if rules.cap_counts_everything else sum(modifier.value for modifier in modifiers)
+    modifiers += extra
+    against, marked = details.get("about") or None, stats_on(field, who)
+    for stat in (attribute or "", STAT_OF.get(purpose, purpose), *also, "all_rolls"):
+        if stat in marked:
+            modifiers += modifiers_from(in_force(field, who, stat, against, using))
+    if (excess := sum([modifier.value for modifier in modifiers]) - uncapped - rules.modifier_cap) > 0:
+        modifiers.append(
+            Modifier(message("Capped at +%(most)s", most=rules.modifier_cap), -excess, "checks.modifier_cap")
+        )
+    if proficiency == "saint" or ("unerring" in marked and bears(field, who, "unerring", against, using)):
+        details["automatic"] = True
+    if rules.extreme_doubles_decide and basis:
+        details["extremes"] = True
+    target = sum([part.value for part in basis]) if basis else None
+    return Check(
+        purpose=purpose, unit=who.id, modifiers=tuple(modifiers), target=target, basis=basis, **details
+    )
+
+
+def skill_of(
+    field: Field, who: Combatant, skill: str | None, stated: Proficiency | None = None
+) -> Proficiency | None:
+    """Its rank in a named skill, or else what the ability states."""
+    rank = who.skills.get(skill) if skill and isinstance(who, Unit) else None
+    return rank or stated or (field.rules.checks.default_proficiency if skill else None)
+
+
+def better_of(unit: Unit, first: Attribute, second: Attribute) -> Attribute:
+    return second if getattr(unit.attributes, second) > getattr(unit.attributes, first) else first
+
+
+def draw(ref: Referee, check: Check) -> Roll:
+    if not ref.may_draw:
+        raise NoDiceYet
+    faces, source, kept_from, drawn = ref.dice.throw(check, ref.field)
+    ref.rolls += 1
+    if check.sides == (10, 10) and (who := ref.field.holder(check.unit)) and who.marks:
+        lift(ref, who, "roll")
+    return Roll(
+        **asdict(check),
+        id=f"{ref.seq}.{ref.rolls}",
+        round=ref.field.fight.round,
+        dice=faces,
+        final_dice=faces,
+        source=source,
+        kept_from=kept_from,
+        drawn=drawn,
+        total=sum(faces) + check.bonus,
+        outcome="pending",
+    )
+
+
+def roll_die(ref: Referee, check: Check) -> int:
+    """A single die, which Fate cannot touch."""
+    roll = draw(ref, check)
+    ref.record(Rolled(fate.settled(roll, fate.DECLINE)))
+    return roll.total
+
+
+def make_check(ref: Referee, check: Check, then: Step) -> None:
+    """Rolls `check`, and hands the settled roll to `then`."""
+    ref.then(then)
+    roll = draw(ref, check)
+    options = fate.options_for(ref, roll)
+    if options == (fate.DECLINE,):
+        _conclude(ref, fate.settled(roll, fate.DECLINE), Rolled)
+    else:
+        ref.record(Rolled(roll))
+        offer_fate(ref, roll, options)
+
+
+def offer_fate(ref: Referee, roll: Roll, options: tuple[str, ...]) -> None:
+    ref.then(Step("fate", roll.unit, roll=roll, option=options[0]))
+    if len(options) > 1:
+        # A free check holds up nobody, unless a breath waits behind it.
+        breath_waits = any(isinstance(act.action, Deed) for act in ref.acts) and not ref.field.hold
+        ref.ask("fate", roll.unit, *options, holds=roll.purpose != "check" or breath_waits)
+
+
+@step("fate")
+def intervene(ref: Referee, step: Step) -> None:
+    if step.option != fate.DECLINE:
+        left = ref.field.unit(step.unit).fate_uses
+        ref.record(Adjusted(step.unit, "fate_uses", -1, left - 1, message("Fate Intervention")))
+    _conclude(ref, fate.settled(step.rolled, step.option), Settled)
+
+
+def _conclude(ref: Referee, roll: Roll, fact: type[Rolled | Settled]) -> None:
+    ref.record(fact(roll))
+    if roll.is_fumble and roll.purpose in COMBAT:
+        if roll.unit not in ref.field.squads or ref.rules.checks.squads_fumble:
+            leave_defenseless(ref, ref.field.combatant(roll.unit))
+    ref.pass_on(roll=roll)
+
+
+def oppose(ref: Referee, mine: Check, theirs: Check, then: Step) -> None:
+    """Both roll, and each in turn may call on Fate. `then` gets the first one's roll, as it ends up."""
+    first, second = draw(ref, mine), draw(ref, theirs)
+    must_exceed = not ref.rules.checks.ties_go_to_the_roller
+    first = to_beat(first, second, must_exceed)
+    ref.record(Rolled(first))
+    ref.record(Rolled(to_beat(second, first, not must_exceed)))
+    ref.then(Step("resisted", other=second), then)
+    offer_fate(ref, first, fate.options_for(ref, first))
+
+
+@step("resisted")
+def resisted(ref: Referee, step: Step) -> None:
+    assert step.other is not None
+    second = to_beat(step.other, step.rolled, ref.rules.checks.ties_go_to_the_roller)
+    ref.then(Step("opposed", other=step.rolled))
+    offer_fate(ref, second, fate.options_for(ref, second))
+
+
+@step("opposed")
+def opposed(ref: Referee, step: Step) -> None:
+    assert step.other is not None
+    first, second = step.other, step.rolled
+    if second.final_dice != second.dice:  # the rival's Fate has turned it
+        first = replace(to_beat(first, second, not ref.rules.checks.ties_go_to_the_roller), outcome="failure")
+        ref.record(Settled(first))
+    ref.pass_on(roll=first)
+
+
+def to_beat(roll: Roll, rival: Roll, must_exceed: bool) -> Roll:
+    label = message("One over the rival's total") if must_exceed else message("The rival's total")
+    return replace(
+        roll, target=rival.total + must_exceed, basis=(Modifier(label, rival.total + must_exceed),)
+    )
+
+
+def free_check(ref: Referee, action: FreeCheck) -> None:
+    who, _ = _parties(ref.field, action)
+    if any(prompt.unit == who.id and not prompt.holds for prompt in ref.field.prompts):
+        raise Refused(
+            "prompt-open",
+            message("%(name)s must first answer the Fate prompt of the last free check.", name=who.name),
+        )
+    cost = 0 if ref.field.is_interlude else ref.rules.checks.free_check_cost
+    if cost and isinstance(who, Unit):
+        if who.energy < cost:
+            raise Refused(
+                "not-enough-energy",
+                message(
+                    "%(name)s has %(energy)s Energy; a check costs %(cost)s.",
+                    name=who.name,
+                    energy=who.energy,
+                    cost=cost,
+                ),
+            )
+        ref.record(Acted(who.id, action, message("Check"), cost))
+    roll_freely(ref, action)
+
+
+def _parties(field: Field, action: FreeCheck) -> tuple[Combatant, Combatant | None]:
+    who = field.find(action.unit, "unit")
+    if action.target_number is None and action.opposed_by is None:
+        raise Malformed("target_number", message("is required, unless somebody opposes the check."))
+    if action.target_number is not None and action.opposed_by:
+        raise Malformed("target_number", message("must be left out when somebody opposes the check."))
+    if not action.opposed_by and (action.their_attribute or action.their_skill):
+        raise Malformed("opposed_by", message("is required with their attribute or skill."))
+    rival = field.find(action.opposed_by, "opposed_by") if action.opposed_by else None
+    if rival is who:
+        raise Malformed("opposed_by", message("must be somebody else."))
+    return who, rival
+
+
+def roll_freely(ref: Referee, action: FreeCheck) -> None:
+    who, rival = _parties(ref.field, action)
+    field, label, using = (
+        ref.field,
+        action.label or titled(action.skill or ""),
+        tuple(filter(None, [action.skill])),
+    )
+    check = check_for(
+        field,
+        who,
+        "opposed" if rival else "check",
+        action.attribute,
+        *([] if action.target_number is None else [Modifier(message("As declared"), action.target_number)]),
+        proficiency=action.proficiency or skill_of(field, who, action.skill),
+        extra=[Modifier(message("As declared"), action.modifier)] if action.modifier else [],
+        using=using,
+        about=rival.id if rival else action.attribute,
+        label=label,
+    )
+    if rival is None:
+        is_plain = action.modifier <= 0 and not action.proficiency  # nobody talks their way to a secret
+        search = Step("searched", who.id, option=action.attribute, target=action.skill or "")
+        make_check(ref, check, search if is_plain and field.edition.keeps_secrets else Step("done"))
+        return
+    attribute, skill = action.their_attribute or action.attribute, skill_of(field, rival, action.their_skill)
+    oppose(
+        ref,
+        check,
+        check_for(field, rival, "opposed", attribute, proficiency=skill, about=who.id, label=label),
+        Step("done"),
+    )
+
+
+@step("done")
+def done(ref: Referee, step: Step) -> None:
+    """Ends a check, or takes an answer, from which nothing further follows."""

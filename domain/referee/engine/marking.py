@@ -1,0 +1,91 @@
+"""Laying marks on units, squads and zones, and lifting them when their time is up."""
+
+from msgspec.structs import replace
+
+from domain.aggregates.battle import Zone, ZoneMarked
+from domain.aggregates.field import Combatant
+from domain.aggregates.fight import Marked
+from domain.aggregates.marks import Mark, Marks
+from domain.aggregates.squad import SquadMarked
+from domain.messages import message
+from domain.referee.engine.referee import Referee
+from domain.referee.sheets.traits import Holder as Holder
+from domain.rules.effects import Until
+
+BREATHS = ("breath", "breath-end")  # one who is stunned takes none, so for them these end at the lull
+
+
+def exchange(ref: Referee, holder: Holder, old: Mark | None, new: Mark | None) -> None:
+    if isinstance(holder, Zone):
+        ref.record(ZoneMarked(holder.id, old, new))
+    elif holder.id in ref.field.squads:  # a pack's marks lie on its squad
+        ref.record(SquadMarked(old, new), holder.id)
+    else:
+        ref.record(Marked(holder.id, old, new))
+
+
+def marks_on(ref: Referee, holder: Holder) -> Marks:
+    """As they are now, which may be later than `holder`."""
+    return (ref.field.zones[holder.id] if isinstance(holder, Zone) else ref.field.combatant(holder.id)).marks
+
+
+def lay(ref: Referee, holder: Holder, mark: Mark) -> None:
+    """A rule that is applied again renews its mark. Only rulings pile up."""
+    same = (old for old in marks_on(ref, holder) if mark.rule and _identity(old) == _identity(mark))
+    if (old := next(same, None)) is None or old.unworded != mark.unworded:
+        exchange(ref, holder, old, mark)
+
+
+def lift(ref: Referee, holder: Holder, *until: Until) -> None:
+    for mark in marks_on(ref, holder):
+        if mark.until in until:
+            exchange(ref, holder, mark, None)
+
+
+def spend_on_attack(ref: Referee, who: Combatant, target: str) -> None:
+    """What lasts for one attack on somebody else is not spent on this one."""
+    for mark in marks_on(ref, who):
+        if mark.until == "attack" and mark.against in (None, target):
+            exchange(ref, who, mark, None)
+
+
+def break_off(ref: Referee, who: Combatant) -> None:
+    """Ends a wind-up."""
+    for mark in marks_on(ref, who):
+        if mark.stat == "preparing":
+            exchange(ref, who, mark, None)
+
+
+def leave_defenseless(ref: Referee, who: Combatant) -> None:
+    breather = ref.field.units.get(who.id)
+    until: Until = "breath" if breather and breather.takes_breaths else "lull"
+    lay(ref, who, Mark("defenseless", message("Defenseless"), until=until, rule="defense.defenseless"))
+
+
+def age(ref: Referee, holder: Holder) -> None:
+    """At the lull, dormant marks wake and those that count lulls lose one."""
+    for mark in marks_on(ref, holder):
+        if mark.dormant:
+            exchange(ref, holder, mark, replace(mark, dormant=False))
+        elif (
+            mark.timed
+            or mark.until in ("lull", "lull-or-move")
+            or (mark.stat == "stunned" and mark.until in BREATHS)
+        ):
+            exchange(ref, holder, mark, replace(mark, lulls=mark.lulls - 1) if mark.lulls > 1 else None)
+
+
+def _identity(mark: Mark) -> object:
+    return (
+        mark.rule,
+        mark.stat,
+        mark.key,
+        mark.side,
+        mark.against,
+        mark.where,
+        mark.dormant,
+        mark.when,
+        mark.each,
+        mark.trait,
+        mark.stance_of,
+    )

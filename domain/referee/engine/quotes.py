@@ -1,0 +1,95 @@
+"""A quote: what an action costs and asks. The legal list, the preview and the decision all start from it."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from domain.actions import BreathAction
+from domain.aggregates.battle import Battle
+from domain.aggregates.duel import Duel
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.fight import Unit
+from domain.aggregates.rolls import Check
+from domain.errors import NeverLegal, Refused
+from domain.messages import message
+from domain.referee.engine.referee import Referee
+from domain.referee.sheets.modifiers import bears
+from domain.words import Value
+
+
+class Quote(Value):
+    name: str
+    cost: int
+    checks: tuple[Check, ...] = ()
+    once: str | None = None  # set where it may be done only once a round
+    rule: str | None = None  # the ability, if it is one
+    user: str | None = None  # who pays its other prices
+
+
+class Rule(NamedTuple):
+    """One kind of action within a breath."""
+
+    options: Callable[[Field, Unit], Iterable[BreathAction]]
+    quote: Callable[[Field, Unit, Any], Quote]
+    perform: Callable[[Referee, Unit, Any, Quote], None]
+
+
+def on_the_map(field: Field, what: str) -> Battle:
+    if field.duelling or field.battle is None:
+        raise NeverLegal(
+            "no-zones-in-duel",
+            message("A duel has a distance, not zones, so there is no %(what)s in it.", what=what),
+        )
+    return field.battle
+
+
+def in_a_duel(field: Field, what: str) -> Duel:
+    if (duel := field.duelling) is None:
+        raise NeverLegal(
+            "only-in-duel", message("%(what)s belongs to a duel, and none is being fought.", what=what)
+        )
+    return duel
+
+
+def standing(field: Field, id: str) -> Combatant:
+    who = field.find(id, "target")
+    if duel := field.duelling:
+        if id not in duel.fight.units:
+            raise NeverLegal("not-in-duel", message("%(name)s is not in this duel.", name=who.name))
+    if not who.is_active:
+        raise Refused("target-out", message("%(name)s is %(word)s.", name=who.name, word=who.status))
+    return who
+
+
+def enemy_of(field: Field, who: Combatant, id: str) -> Combatant:
+    target = field.find(id, "target")
+    if id == who.id or (target.side == who.side and not field.duelling):
+        raise NeverLegal(
+            "own-side", message("%(target)s is on %(name)s's own side.", target=target.name, name=who.name)
+        )
+    if bears(field, target, "untargetable", who.id):
+        raise Refused("untargetable", message("%(target)s cannot be aimed at now.", target=target.name))
+    return standing(field, id)
+
+
+def enemies_of(field: Field, who: Combatant) -> list[Combatant]:
+    if duel := field.duelling:
+        return [duel.rival_of(who.id)]
+    return [other for other in field.standing() if other.side != who.side]
+
+
+def must_carry(field: Field, unit: Unit, to: Combatant, links: int, what: str) -> None:
+    """For a word that is called across the field."""
+    if field.battle and links < len(field.zones) and to.zone not in field.battle.links_from(unit.zone, links):
+        raise Refused(
+            "out-of-reach",
+            message(
+                "%(what)s carries %(links)s link(s); %(target)s is farther.",
+                what=what,
+                links=links,
+                target=to.name,
+            ),
+        )
+
+
+def names(things: Iterable[str]) -> str:
+    return ", ".join(things) or "none"

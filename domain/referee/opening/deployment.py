@@ -1,0 +1,283 @@
+"""Opening an encounter, and bringing units and squads onto its field."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from domain.additions import check_known
+from domain.aggregates.battle import BattleOpened
+from domain.aggregates.duel import Terms
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.fight import Joined, RulesSet, Unit, WentOn
+from domain.aggregates.marks import has
+from domain.aggregates.squad import Mustered, Squad
+from domain.aggregates.table import DEFAULT_POLICY, Assigned, Clock, Enlisted, Opened, PlayedAgain, PolicySet
+from domain.errors import Malformed, Refused, about, look_up
+from domain.messages import message
+from domain.referee.battle import fear, maps
+from domain.referee.combat import guard
+from domain.referee.combat.ranking import check_policy
+from domain.referee.duel import duels
+from domain.referee.effects import adjusting, arriving
+from domain.referee.engine import count
+from domain.referee.engine.referee import Referee
+from domain.referee.opening import interludes
+from domain.referee.sheets import copies, muster
+from domain.referee.sheets.load import check_load
+from domain.rules.resolving import over, resolved
+from domain.sheets import Carried, MapSheet, Policy, Setup, Sheet, SquadSheet, UnitSheet, overlaid
+from domain.words import MAX_COMBATANTS, SIDES, opposing
+
+S = TypeVar("S", UnitSheet, SquadSheet)
+OF_A_DUEL = ("mode", "distance", "before_lord", "sparring_wounds", "skip_survival")
+
+
+def open_encounter(ref: Referee, setup: Setup) -> None:
+    clock = Clock(setup.deadline_seconds or 0, pause_at_lull=setup.pause_at_lull, ending=setup.ending)
+    ref.record(Opened(setup.name or setup.kind.title(), setup.manual_dice, clock))
+    rulebook = ref.field.rulebook.amended(setup.house_rules)
+    ref.record(RulesSet(rulebook, aggregate="duel" if setup.kind == "duel" else "battle", id=ref.log))
+    if setup.kind == "duel":
+        _open_duel(ref, setup)
+    elif setup.kind == "interlude":
+        interludes.begin(ref, setup)
+        deploy(ref, setup.units, ())
+    else:
+        _open_battle(ref, setup)
+
+
+def _open_battle(ref: Referee, setup: Setup) -> None:
+    for name in OF_A_DUEL:
+        if getattr(setup, name):
+            raise Malformed(name, message("belongs to a duel; set kind to duel, or leave it out."))
+    if not setup.units and not setup.squads:
+        raise Malformed("units", message("a battle needs at least one unit or squad."))
+    zones = maps.drawn(setup.map or MapSheet())
+    ref.record(BattleOpened(tuple(maps.with_ground(zone, ref.rules, "map") for zone in zones), setup.gold))
+    deploy(ref, setup.units, setup.squads)
+    for name in ("units", "squads"):
+        for n, sheet in enumerate(getattr(setup, name)):
+            check_policy(ref.field, sheet.policy or Policy(), f"{name}[{n}].policy")
+    count.begin_round(ref)
+    if count.sides_out(ref.field) and count.in_order(ref.field):
+        ref.record(WentOn(1))  # the GM has only just said who is there
+
+
+def _open_duel(ref: Referee, setup: Setup) -> None:
+    mode = setup.mode or "sparring"
+    if len(setup.units) != 2:
+        raise Malformed(
+            "units", message("a duel has exactly two units, not %(count)s.", count=len(setup.units))
+        )
+    for name in ("squads", "map", "gold"):
+        if getattr(setup, name):
+            raise Malformed(name, message("belongs to a battle; a duel has two units and a distance."))
+    if setup.ending != "ask":
+        raise Malformed("ending", message("belongs to a battle; a duel ends by itself."))
+    if setup.bouts != 1 and mode != "sparring":
+        raise Malformed("bouts", message("only sparring has more than one bout."))
+    for n, sheet in enumerate(setup.units):
+        if sheet.count:
+            raise Malformed(f"units[{n}].count", message("belongs to a battle; a duelist is one unit."))
+    sheets = [_enlisted(ref, sheet, f"units[{n}]") for n, sheet in enumerate(setup.units)]
+    if ref.field.edition.sheets_inherit_in_full:
+        sheets = [resolved(sheet, ref.rules, f"units[{n}]") for n, sheet in enumerate(sheets)]
+    duelists = []
+    for n, sheet in enumerate(sheets):
+        # The two face each other, whichever side they take in a war.
+        other = sheets[1 - n].side
+        side = sheet.side if sheet.side and other not in (None, sheet.side) else SIDES[n]
+        if ref.field.edition.duelists_keep_their_side and other != sheet.side:
+            side = sheet.side or opposing(other or "enemy")
+        typed = resolved(sheet, ref.rules, f"units[{n}]", ref.field.edition)
+        unit = muster.unit_from(
+            replace(typed, side=side, grade=typed.grade or "lord"),
+            ref.rules,
+            f"units[{n}]",
+            ref.field.edition,
+        )
+        if sheet.zone or not unit.takes_breaths:
+            raise Malformed(
+                f"units[{n}].{'zone' if sheet.zone else 'energy'}",
+                message("a duelist has Energy and no zone."),
+            )
+        duelists.append(unit)
+    if duelists[0].id == duelists[1].id:
+        raise Malformed("units[1].id", message("'%(id)s' is used twice.", id=duelists[1].id))
+    matrix = duels.outcome_matrix(ref.rules) if setup.before_lord else ()
+    terms = Terms(
+        mode, setup.distance or "far", setup.bouts, setup.sparring_wounds, setup.skip_survival, matrix
+    )
+    duels.open_duel(ref, ref.log, terms, tuple(duelists))
+    for n, (sheet, unit) in enumerate(zip(sheets, duelists, strict=True)):
+        _take_places(ref, unit.id, sheet, f"units[{n}]")
+        if sheet.late:
+            guard.erode(
+                ref, duelists[unit is duelists[0]].id, ref.rules.guard.late, message("a late opponent")
+            )
+            if setup.before_lord and ref.field.edition.lateness_costs_regard:
+                adjusting.tally(ref, unit.id, "regard", -ref.rules.regard.late, message("coming late"))
+    fear.meet(ref)
+    duels.begin_bout(ref)
+
+
+def deploy(ref: Referee, units: Sequence[UnitSheet], squads: Sequence[SquadSheet]) -> None:
+    sheets: list[UnitSheet | SquadSheet] = [*units, *squads]
+    wanted = len(_ids_on(ref.field)) + sum(sheet.count or 1 for sheet in sheets)
+    if wanted > MAX_COMBATANTS:
+        raise Malformed(
+            "units",
+            message("a battle holds at most %(most)s units and squads.", most=MAX_COMBATANTS),
+            code="over-limit",
+        )
+    copies.check_officers(units, squads, ref.field.units)
+    written = {sheet.id or sheet.roster for sheet in sheets if not sheet.count}
+    for n, unit in enumerate(units):
+        with about(where := f"units[{n}]"):
+            for each in _fielded(ref, unit, written, where):
+                _deploy_unit(ref, interludes.placed(each) if ref.field.is_interlude else each, where)
+    for n, squad in enumerate(squads):
+        with about(where := f"squads[{n}]"):
+            for copy in _fielded(ref, squad, written, where):
+                _deploy_squad(ref, copy, where, names_a_lieutenant=bool(squad.lieutenant))
+    check_load(ref.field)
+    fear.meet(ref)
+
+
+def _ids_on(field: Field) -> set[str]:
+    return field.units.keys() | field.squads.keys()
+
+
+def _fielded(ref: Referee, sheet: S, written: set[str | None], where: str) -> list[S]:
+    """The whole sheet, or its copies. `written` are the ids of the single sheets that come with it."""
+    sheet = _enlisted(ref, sheet, where)
+    if not sheet.count:
+        return [sheet]
+    made = copies.copies_of(sheet, ref.rules, _ids_on(ref.field) - written, where)
+    for copy in made:
+        copies.check_apart(copy.id, written, where)
+    return made
+
+
+def _deploy_unit(ref: Referee, sheet: UnitSheet, where: str) -> None:
+    unit = muster.unit_from(sheet, ref.rules, where, ref.field.edition)
+    _check_place(ref, unit.id, sheet, where)
+    if unit.controller:
+        _check_controller(ref, unit, f"{where}.controller")
+        sheet = replace(sheet, seat=sheet.seat or ref.table.players.get(unit.controller))
+    _join(ref, unit)
+    _take_places(ref, unit.id, resolved(sheet, ref.rules, where, ref.field.edition), where)
+
+
+def _deploy_squad(ref: Referee, sheet: SquadSheet, where: str, names_a_lieutenant: bool) -> None:
+    squad = muster.squad_from(sheet, ref.rules, where, ref.field.edition)
+    _check_place(ref, squad.id, sheet, where)
+    check_commander(ref, squad, squad.commander, f"{where}.commander")
+    if names_a_lieutenant:
+        look_up(ref.field.units, squad.lieutenant or "", f"{where}.lieutenant", message("unit"))
+    ref.record(Mustered(squad), squad)
+    energy = sheet.energy
+    if energy is None and sheet.type:
+        energy = ref.rules.squad_types[sheet.type].energy
+    if squad.commander is None and (energy or has(squad.marks, "yoma")):
+        _join(ref, muster.pack_of(squad, ref.rules, energy))
+    _take_places(ref, squad.id, sheet, where)
+
+
+def _join(ref: Referee, unit: Unit) -> None:
+    waits = ref.rules.breath.reinforcements_wait and ref.field.host.fight.round
+    ref.record(Joined(replace(unit, energy=0) if waits else unit))
+
+
+def assign(ref: Referee, unit: str, seat: str | None) -> None:
+    """Those whom it controls go with it."""
+    for id in (unit, *(each.id for each in ref.field.units.values() if each.controller == unit)):
+        ref.record(Assigned(id, seat))
+
+
+def _check_controller(ref: Referee, unit: Unit, where: str) -> None:
+    controller = look_up(ref.field.units, unit.controller or "", where, message("unit before it"))
+    if controller.side != unit.side or not controller.takes_breaths or controller.grade == "pack":
+        raise Malformed(where, message("must be an individual of the same side who takes breaths."))
+
+
+def check_commander(ref: Referee, squad: Squad, id: str | None, where: str) -> None:
+    if id is not None:
+        commander = look_up(ref.field.units, id, where, message("unit"))
+        if commander.side != squad.side or commander.grade not in ("lord", "elite"):
+            raise Malformed(
+                where, message("must be a Lord or an Elite of the squad's side, and '%(id)s' is not.", id=id)
+            )
+
+
+def _enlisted(ref: Referee, sheet: S, where: str) -> S:
+    """The roster's sheet that `sheet` names, with what `sheet` says on top."""
+    if sheet.roster is None:
+        return sheet
+    if (base := ref.roster.get(sheet.roster)) is None:  # no hint: if the action lapses, players read this
+        raise Malformed(
+            f"{where}.roster",
+            message("no roster entry '%(id)s' is free to deploy.", id=sheet.roster),
+            "unknown-name",
+        )
+    if not isinstance(base, type(sheet)):
+        raise Malformed(
+            f"{where}.roster",
+            message(
+                "'%(id)s' belongs under %(id_of_field)s.",
+                id=sheet.roster,
+                id_of_field="squads" if isinstance(base, SquadSheet) else "units",
+            ),
+        )
+    check_known(base, type(base), ref.field.edition, f"{where}.roster")
+    cast: list[Combatant] = (
+        [*ref.field.units.values(), *ref.field.squads.values()] if ref.field.battle else []
+    )
+    present = {who.roster: who.id for who in cast}
+    copied = bool(sheet.count)
+    marched = (fact.roster for fact in ref.facts if isinstance(fact, Enlisted) and not fact.copied)
+    if not copied and (sheet.roster in present or sheet.roster in marched):
+        raise Refused("already-deployed", message("'%(id)s' is in this encounter already.", id=sheet.roster))
+    if isinstance(base, UnitSheet):
+        ref.record(Enlisted(sheet.roster, unit=base, copied=copied))
+        return over(base, sheet, ref.field.edition)
+    # The roster names its own entries, which count here only if they are on the field. Others may be secret.
+    roles = {role: getattr(base, role) for role in ("commander", "lieutenant")}
+    absent = {role: None for role in roles if roles[role] not in present}
+    ref.record(Enlisted(sheet.roster, squad=replace(base, **absent), copied=copied))
+    officers = {role: present.get(id or "") for role, id in roles.items()}
+    return over(replace(base, **officers), sheet, ref.field.edition)
+
+
+def _check_place(ref: Referee, id: str, sheet: Sheet, where: str) -> None:
+    field = ref.field
+    if id in field.host.fight.units or id in field.squads or id in field.zones:
+        raise Malformed(
+            f"{where}.id",
+            message("'%(id)s' is used twice; units, squads and zones each need their own id.", id=id),
+        )
+    look_up(field.zones, muster.required(sheet.zone, where, "zone"), f"{where}.zone", message("zone"))
+
+
+def _from_the_roster(ref: Referee) -> list[Carried | None]:
+    sheets = (fact.unit or fact.squad for fact in ref.facts if isinstance(fact, Enlisted))
+    return [sheet.carried for sheet in sheets if sheet]
+
+
+def _take_places(ref: Referee, id: str, sheet: Sheet, where: str) -> None:
+    policy = overlaid(DEFAULT_POLICY, sheet.policy or Policy())
+    if not any(isinstance(fact, PlayedAgain) for fact in ref.facts[:2]):  # no rollback undid these
+        if sheet.seat != ref.table.players.get(id):
+            ref.record(Assigned(id, sheet.seat))
+        if policy != ref.table.policy_of(id):
+            ref.record(PolicySet(id, policy))
+    for aim in ref.field.unit(id).injuries if isinstance(sheet, UnitSheet) else ():
+        guard.bear_injury(ref, ref.field.unit(id), aim)
+    if sheet.carried:
+        who = ref.field.combatant(id)
+        if sheet.carried not in _from_the_roster(ref):  # which may have been written for another sheet
+            arriving.check(ref.field, who, sheet.carried, f"{where}.carried")
+        arriving.arrive(ref, who, sheet.carried)
+    if not ref.field.is_interlude:
+        ref.occur("arrives", ref.field.combatant(id))

@@ -1,0 +1,63 @@
+"""Summoning a unit or a squad of a type from the ruleset."""
+
+from itertools import count
+
+from msgspec.structs import replace
+
+from domain.aggregates.prompts import Step
+from domain.errors import Rejected
+from domain.messages import message
+from domain.referee.effects.effects import apply_all
+from domain.referee.engine.referee import Referee, step
+from domain.referee.opening import deployment
+from domain.referee.sheets.traits import leader_of, side_meant
+from domain.referee.sheets.when import side_of, zone_id
+from domain.rules.effects import Refer, Summon
+from domain.rules.rulebook import name_of
+from domain.sheets import SquadSheet, UnitSheet, overlaid
+from domain.words import MAX_NAME
+
+
+@step("summon")
+def summon(ref: Referee, step: Step) -> None:
+    """The newcomers are played by their summoner's seat. Nobody can be summoned into a duel."""
+    effect = step.effects[0]
+    assert isinstance(effect, Summon)
+    field, cause = ref.field, step.why
+    place, user = field.holder(step.target), field.holder(cause.user)
+    if place is None or user is None or field.duelling or not zone_id(place):
+        return
+    side = side_meant(effect.side, side_of(field, cause)) or "enemy"
+    leader = leader_of(field, user) if side == user.side else None
+    seat = ref.table.players.get(leader.id) if leader else None
+    if leader and not (effect.controlled and leader.takes_breaths and leader.grade != "pack"):
+        leader = None
+    type = effect.unit or effect.squad or ""
+    title = name_of(ref.rules.unit_types, type) if effect.unit else name_of(ref.rules.squad_types, type)
+    for _ in range(effect.count):
+        if not ref.may_work():
+            return
+        n = next(n for n in count(1) if not ref.field.holder(f"{type[:56]}-{n}"))
+        id, name = f"{type[:56]}-{n}", f"{title[:190]} {n}" if n > 1 or effect.count > 1 else title
+        unit = UnitSheet(id=id, name=name, side=side, zone=zone_id(place), seat=seat, type=type)
+        commander = leader.id if leader and leader.grade in ("lord", "elite") else None
+        units = [replace(unit, controller=leader.id if leader else None)] if effect.unit else []
+        squads = [overlaid(SquadSheet(commander=commander), unit)] if effect.squad else []
+        try:
+            with ref.all_or_nothing():
+                deployment.deploy(ref, units, squads)
+        except Rejected as refusal:  # the field is full, or the type cannot stand
+            apply_all(
+                ref,
+                [
+                    Refer(
+                        message("%(label)s could not be summoned. %(why)s", label=title, why=refusal.detail)[
+                            :MAX_NAME
+                        ]
+                    )
+                ],
+                cause,
+            )
+            return
+        if effect.effects:
+            ref.queue.append(Step("effects", effects=effect.effects, cause=replace(cause, target=id)))

@@ -1,0 +1,116 @@
+"""Domination: who holds a zone, and by how much."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from domain.aggregates.battle import Zone
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.marks import counting
+from domain.aggregates.squad import Squad
+from domain.messages import message
+from domain.referee.sheets import modifiers
+from domain.referee.sheets.memo import per_field, per_holder
+from domain.rules.rulebook import ratio
+from domain.words import Side, opposing
+from domain.work import spend
+
+SQUADS = {
+    "minion_squad": message("Minion squad"),
+    "veteran_squad": message("Veteran squad"),
+}
+
+
+class Contribution(NamedTuple):
+    source: str  # the unit, squad or zone
+    label: str
+    value: Fraction | int
+    rule: str | None
+
+
+@per_field
+def holding(field: Field) -> dict[tuple[str, Side], list[Combatant]]:
+    """Who stands in each zone for each side."""
+    found: dict[tuple[str, Side], list[Combatant]] = {}
+    for who in field.standing():
+        found.setdefault((who.zone, who.side), []).append(who)
+    return found
+
+
+def contributions(field: Field, zone: Zone, side: Side) -> list[Contribution]:
+    found = [
+        Contribution(zone.id, mark.label, mark.by, mark.rule)
+        for mark in counting(
+            tuple(modifiers.passing(field, zone.marks, zone, "domination")), "domination", zone.kind
+        )
+        if mark.side == side
+    ]
+    for who in holding(field).get((zone.id, side), ()):
+        found += _contributions_of(field, who, zone)
+    return found
+
+
+def domination(field: Field, zone: Zone, side: Side) -> int:
+    own = _strength(field, zone, side)
+    if zone.kind == "core":
+        return max(0, own - _strength(field, zone, opposing(side)))
+    return own
+
+
+def pressure(field: Field, zone: Zone, on: Side) -> int:
+    """The enemy's figure for a Breakthrough. A solid Front protects the Rear behind it."""
+    enemy = opposing(on)
+    return max(domination(field, each, enemy) for each in (zone, *fronts_before(field, zone, enemy)))
+
+
+def fronts_before(field: Field, zone: Zone, side: Side) -> list[Zone]:
+    """The Fronts of `side` that touch `zone`, if that is its Rear."""
+    if zone.kind != "rear" or zone.side != side:
+        return []
+    linked = (field.zones[link] for link in zone.links)
+    return [front for front in linked if front.kind == "front" and front.side == side]
+
+
+def is_blockaded(field: Field, zone: Zone, against: Side) -> bool:
+    enemy = opposing(against)
+    if zone.cap and domination(field, zone, enemy) >= zone.cap:
+        return True
+    if modifiers.passing(field, zone.marks, zone, "blockading"):
+        return True
+    return any(modifiers.bears(field, who, "blockading") for who in holding(field).get((zone.id, enemy), ()))
+
+
+@per_holder
+def _strength(field: Field, zone: Zone, side: Side) -> int:
+    """The exact sum, rounded once with halves up, and capped on a narrow path."""
+    over, under = 0, 1
+    for each in contributions(field, zone, side):  # plain integers: Fraction's sum is several times slower
+        over, under = (
+            over * each.value.denominator + each.value.numerator * under,
+            under * each.value.denominator,
+        )
+    rounded = max(0, (2 * over + under) // (2 * under))
+    return min(rounded, zone.cap) if zone.cap else rounded
+
+
+def _contributions_of(field: Field, who: Combatant, zone: Zone) -> list[Contribution]:
+    spend(4)
+    kind = f"{who.grade}_squad" if isinstance(who, Squad) else who.grade
+    value = ratio(getattr(field.rules.domination, kind))
+    if isinstance(who, Squad):
+        value = value if who.strength == who.max_strength else value * who.strength / who.max_strength
+    elif who.grade == "mob":
+        value *= who.wounds
+    found = [Contribution(who.id, SQUADS.get(kind) or kind.capitalize(), value, f"domination.{kind}")]
+    in_core = zone.kind == "core"
+    if not isinstance(who, Squad) and who.grade in ("lord", "elite") and not in_core:
+        if who.attributes.presence > 0:
+            found.append(Contribution(who.id, message("Aura"), who.attributes.presence, None))
+    for stat in ("domination", "domination_percent"):
+        if modifiers.may_bear(field, who, stat):
+            unit = 1 if stat == "domination" else value / 100
+            found += [
+                Contribution(who.id, mark.label, mark.by * unit, mark.rule)
+                for mark in modifiers.in_force(field, who, stat)
+                if not (in_core and (mark.until == "stance" or mark.stance_of))
+            ]
+    return found

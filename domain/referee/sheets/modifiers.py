@@ -1,0 +1,162 @@
+"""The modifiers and conditions in force on somebody: their own, the ground's and the auras around them."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from domain.aggregates.battle import Zone
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.marks import Mark, Marks, counting, has
+from domain.aggregates.prompts import Cause
+from domain.aggregates.squad import Squad
+from domain.referee.sheets import when
+from domain.referee.sheets.memo import per_field, per_holder
+from domain.referee.sheets.traits import Holder
+from domain.rules.terms import OF_A_ZONE, Condition
+from domain.rules.when import Each
+from domain.work import spend
+
+ABOUT_THE_ZONE = frozenset((*OF_A_ZONE, "move_cost", "trait"))  # any other mark on a zone is for those in it
+# Edition 1 passed over `where` on the first of these, and `against` on the second.
+BLIND_TO_GROUND = frozenset((
+    "breath_limit", "initiative", "energy", "engage_cost", "forced_charge_cost", "approach", "hazard", "dread",
+    "ranged",
+))  # fmt: skip
+BLIND_TO_FOE = frozenset(("defense", "attack_cost", "approach"))
+WHOLE_ZONE = Each()
+Using = tuple[str, ...]
+
+
+class Auras:
+    """All on one field, the ground's among them. Whom they reach is worked out when it is first asked."""
+
+    def __init__(self, field: Field) -> None:
+        self._field = field
+        self._reaching: dict[tuple[str, str, str], list[Mark]] = {}
+        self._chosen: dict[tuple[str, Each], set[str]] = {}
+        self.by_stat: dict[str, list[tuple[Holder, Mark]]] = {}
+        self.marked: set[str] = set()  # the stats of all marks in the fight, auras or not
+        sources: list[Holder] = [*field.fight.units.values()]
+        if not field.duelling:
+            sources += [*field.squads.values(), *field.zones.values()]
+        spend(len(sources) // 3)
+        for source in [each for each in sources if each.marks]:
+            spend(len(source.marks) // 3)
+            for mark in source.marks:
+                self.marked.add(mark.stat)
+                if mark.each or (type(source) is Zone and mark.stat not in ABOUT_THE_ZONE):
+                    if not mark.dormant and _gives_support(field, source):
+                        self.by_stat.setdefault(mark.stat, []).append((source, mark))
+
+    def reaching(self, who: Combatant, stat: str) -> list[Mark]:
+        """One rule counts once, at its strongest, however many bear it. Rulings pile up."""
+        if (key := (who.id, who.zone, stat)) not in self._reaching:
+            best: dict[object, Mark] = {}
+            spend(2 * len(self.by_stat[stat]))
+            for n, (source, mark) in enumerate(self.by_stat[stat]):
+                rule = (mark.rule, mark.key, mark.when, mark.where, mark.against) if mark.rule else n
+                is_better = rule not in best or abs(mark.by) > abs(best[rule].by)
+                if is_better and self._reaches(source, mark, who):
+                    best[rule] = replace(mark, each=None)
+            self._reaching[key] = list(best.values())
+        return self._reaching[key]
+
+    def _reaches(self, source: Holder, mark: Mark, who: Combatant) -> bool:
+        field, each = self._field, mark.each or WHOLE_ZONE
+        if mark.side not in (None, who.side):
+            return False
+        if not each.links[0] <= when.links_between(field, source, who) <= each.links[1]:
+            return False
+        if not (each.one or each.most):
+            cause = Cause(mark.label, mark.rule, source.id, who.id)
+            return when.fits(field, who, source, each, source.side, cause)
+        if (source.id, each) not in self._chosen:
+            found = when.around(field, source, each, source.side, Cause(mark.label, mark.rule, source.id))
+            self._chosen[source.id, each] = {one.id for one in found}
+        return who.id in self._chosen[source.id, each]
+
+
+auras_on = per_field(Auras)
+
+
+def in_force(
+    field: Field, who: Combatant, stat: str, other: str | None = None, using: Using = (), also: Marks = ()
+) -> list[Mark]:
+    """The marks on `stat` that count, towards `other`. `also` are further marks to weigh with them."""
+    marks = marks_for(field, who, stat, other, using) if may_bear(field, who, stat) else []
+    if also:
+        marks += passing(field, also, who, stat, other, using)
+    if not marks:
+        return marks
+    where = field.zone_of(who).kind
+    if field.edition.all_that_is_stated_counts:
+        return counting(tuple(marks), stat, where, other)
+    return counting(
+        tuple(marks),
+        stat,
+        None if stat in BLIND_TO_GROUND else where,
+        None if stat in BLIND_TO_FOE else other,
+    )
+
+
+def total_of(field: Field, who: Combatant, stat: str, other: str | None = None, using: Using = ()) -> int:
+    if not may_bear(field, who, stat):
+        return 0
+    return sum([mark.by for mark in in_force(field, who, stat, other, using)])
+
+
+def bears(
+    field: Field, who: Combatant, condition: Condition, other: str | None = None, using: Using = ()
+) -> bool:
+    return may_bear(field, who, condition) and bool(marks_for(field, who, condition, other, using))
+
+
+@per_holder
+def stats_on(field: Field, who: Combatant) -> set[str]:
+    """Those for which `may_bear` holds."""
+    return {mark.stat for mark in who.marks}.union(auras_on(field).by_stat)
+
+
+def may_bear(field: Field, who: Combatant, stat: str) -> bool:
+    """A quick look, before any test is judged. For most stats there is no mark at all."""
+    for mark in who.marks:
+        if mark.stat == stat:
+            return True
+    return stat in auras_on(field).by_stat
+
+
+def marks_for(
+    field: Field, who: Combatant, stat: str, other: str | None = None, using: Using = ()
+) -> list[Mark]:
+    marks = passing(field, who.marks, who, stat, other, using) if who.marks else []
+    if stat in (auras := auras_on(field)).by_stat:
+        marks += passing(field, auras.reaching(who, stat), who, stat, other, using)
+    return marks
+
+
+def passing(
+    field: Field, marks: Iterable[Mark], who: Holder, stat: str, other: str | None = None, using: Using = ()
+) -> list[Mark]:
+    """Those on `stat` whose test holds for `who`, without that test."""
+    found = []
+    for mark in marks:
+        if mark.stat == stat and not mark.dormant and not mark.each:
+            spend(2)
+            if mark.when is None:
+                found.append(mark)
+            elif when.holds(
+                field, mark.when, Cause(mark.label, mark.rule, who.id, other or "", using=using), who
+            ):
+                found.append(replace(mark, when=None))
+    return found
+
+
+def is_cut_off(field: Field, who: Combatant) -> bool:
+    zone = field.zone_of(who)
+    return zone.side == who.side and has(zone.marks, "cut-off")
+
+
+def _gives_support(field: Field, source: Holder) -> bool:
+    return isinstance(source, Zone) or (
+        source.is_active and not (isinstance(source, Squad) and is_cut_off(field, source))
+    )

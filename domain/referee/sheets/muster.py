@@ -1,0 +1,281 @@
+"""From sheets to units and squads: the values that a grade, armor and attributes give."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
+from typing import TypeVar, get_args
+
+from msgspec.structs import asdict
+
+from domain.aggregates.fight import Unit
+from domain.aggregates.marks import Mark, Marks
+from domain.aggregates.squad import Squad
+from domain.editions import LATEST, Edition
+from domain.errors import Malformed, Refused, look_up
+from domain.messages import message
+from domain.referee.sheets.traits import marks_from, marks_of_weapon
+from domain.rules.content import Tactic, Trait
+from domain.rules.resolving import resolved
+from domain.rules.rulebook import name_of
+from domain.rules.ruleset import Ruleset
+from domain.sheets import Attributes, Scores, Sheet, SquadSheet, UnitSheet
+from domain.words import Proficiency, Side, SquadGrade
+
+T = TypeVar("T")
+
+
+def unit_from(sheet: UnitSheet, rules: Ruleset, where: str, edition: int = LATEST) -> Unit:
+    sheet = resolved(sheet, rules, where, edition)
+    id, grade = required(sheet.id, where, "id"), required(sheet.grade, where, "grade")
+    attributes = grown(sheet, rules, where)
+    armor = look_up(rules.armor, sheet.armor or "none", f"{where}.armor", message("armor"))
+    units, defense, energy = rules.units, armor.defense, 0
+    if grade == "lord":
+        wounds = max(units.least_wounds, units.lord_wounds + attributes.physique)
+        energy = (
+            units.lord_energy
+            + attributes.finesse
+            - max(0, armor.energy_penalty - max(0, attributes.physique))
+        )
+    elif grade == "elite":
+        wounds, energy = units.elite_wounds, units.elite_energy
+        defense = defense if sheet.armor else units.elite_defense
+    elif grade == "veteran":
+        wounds, defense = units.veteran_wounds, defense if sheet.armor else units.veteran_defense
+    elif grade == "object":
+        wounds = units.object_wounds
+    else:
+        wounds = required(sheet.members or sheet.wounds, where, "members")
+    bonus = sheet.defense_bonus or 0
+    shield = rules.defense.shield * bool(sheet.shield)
+    worn = armor.defense - rules.defense.base + shield
+    defense = sheet.defense or defense + bonus + shield
+    energy = (
+        0
+        if grade in ("mob", "object") or sheet.controller
+        else max(0, energy if sheet.energy is None else sheet.energy)
+    )
+    if sheet.weapon:
+        look_up(rules.weapons, sheet.weapon, f"{where}.weapon", message("weapon"))
+    side = required(sheet.side, where, "side")
+    traits = _traits(sheet, rules, where, (*_by_skill(sheet, rules, where, Edition(edition)), *armor.traits))
+    innate = (
+        Mark("initiative", message("Initiative"), sheet.initiative or 0),
+        Mark("footwork", message("Footwork"), sheet.footwork or 0),
+    )
+    return Unit(
+        id,
+        sheet.name or id,
+        side,
+        grade,
+        sheet.zone or "",
+        attributes,
+        wounds=sheet.wounds or wounds,
+        max_wounds=sheet.wounds or wounds,
+        energy=energy,
+        max_energy=energy,
+        defense=defense,
+        armor=_armor_in(defense, bonus, worn if sheet.defense else None, rules),
+        breath_limit=sheet.breath_limit or rules.breath.limit,
+        fate_uses=fate_of(attributes, rules) if grade == "lord" else 0,
+        weapon=sheet.weapon,
+        proficiency=sheet.proficiency,
+        skills=sheet.skills or {},
+        techniques=known(rules.techniques, sheet.techniques, f"{where}.techniques", message("technique")),
+        maneuvers=known(rules.maneuvers, sheet.maneuvers, f"{where}.maneuvers", message("maneuver")),
+        traits=traits,
+        tier=sheet.tier,
+        injuries=tuple(dict.fromkeys(sheet.injuries or ())),
+        roster=sheet.roster,
+        marks=(
+            *(mark for mark in innate if mark.by),
+            *always_on(rules.traits, "traits", traits, edition, side),
+            *marks_of_weapon(rules, sheet.weapon, side),
+        ),
+        tags=tuple(dict.fromkeys(sheet.tags or ())),
+        pools=sheet.pools or {},
+        type=sheet.type,
+        controller=sheet.controller,
+        fear=sheet.fear,
+        dan=sheet.dan,
+        names=sheet.names,
+    )
+
+
+def grown(sheet: UnitSheet, rules: Ruleset, where: str) -> Attributes:
+    """Its attributes, with the +1 of every even dan."""
+    growth, due = asdict(sheet.growth or Attributes()), (sheet.dan or 0) // 2 * rules.units.raises_at_even_dan
+    if sheet.growth and not sheet.dan:
+        raise Malformed(f"{where}.dan", message("is required with growth."))
+    if min(growth.values()) < 0 or sum(growth.values()) != due:
+        raise Malformed(
+            f"{where}.growth",
+            message(
+                "must add +%(due)s in all at dan %(dan)s: say which attributes its even dan have raised.",
+                due=due,
+                dan=sheet.dan,
+            ),
+        )
+    born = asdict((sheet.attributes or Scores()).whole)
+    return Attributes(**{name: score + growth[name] for name, score in born.items()})
+
+
+def fate_of(attributes: Attributes, rules: Ruleset) -> int:
+    """A Lord's uses of Fate."""
+    return max(rules.checks.least_fate_uses, attributes.fate)
+
+
+def squad_from(own: SquadSheet, rules: Ruleset, where: str, edition: int = LATEST) -> Squad:
+    id, sheet = required(own.id, where, "id"), resolved(own, rules, where, edition)
+    if (elite := bool(sheet.elite)) and own.grade == "minion":
+        raise Malformed(f"{where}.grade", message("must be veteran, for an elite squad."))
+    grade = "veteran" if elite else sheet.grade or "minion"
+    size, defense = sheet.members or rules.squads.members, sheet.defense or rules.squads.defense
+    strength = size if grade == "minion" else sheet.wounds or rules.squads.veteran_wounds
+    if (sheet.losses or 0) >= strength:
+        raise Malformed(
+            f"{where}.losses",
+            message("must be less than the squad's strength of %(strength)s.", strength=strength),
+        )
+    tactics = known(rules.tactics, sheet.tactics, f"{where}.tactics", message("Tactic"))
+    check_slots(sheet.name or id, grade, tactics, rules, elite)
+    ground = sum(
+        getattr(rules.tactics[each], "cohesion_at_home" if sheet.home_ground else "cohesion_away")
+        for each in tactics
+    )
+    base = sheet.cohesion or getattr(rules.cohesion, grade)
+    cohesion = max(1, min(rules.cohesion.most, base + ground))
+    traits, side = _traits(sheet, rules, where, ()), required(sheet.side, where, "side")
+    hidden = (Mark("infiltrating", message("Infiltrating")),) if sheet.infiltrating else ()
+    return Squad(
+        id,
+        sheet.name or id,
+        side,
+        grade,
+        sheet.zone or "",
+        size,
+        strength - (sheet.losses or 0),
+        strength,
+        max(1, min(cohesion, rules.cohesion.rallied + ground)) if sheet.weary else cohesion,
+        cohesion,
+        defense,
+        _armor_in(defense, sheet.defense_bonus or 0, 0 if own.defense else None, rules),
+        sheet.reach or "melee",
+        sheet.commander,
+        sheet.lieutenant,
+        tactics,
+        traits,
+        sheet.roster,
+        marks=(
+            *hidden,
+            *always_on(rules.traits, "traits", traits, edition, side),
+            *always_on(rules.tactics, "tactics", tactics, edition, side),
+        ),
+        tags=tuple(dict.fromkeys(sheet.tags or ())),
+        pools=sheet.pools or {},
+        attributes=sheet.attributes.whole if sheet.attributes else None,
+        techniques=known(rules.techniques, sheet.techniques, f"{where}.techniques", message("technique")),
+        fear=sheet.fear,
+        elite=elite,
+        leaderless=sheet.leaderless,
+        names=sheet.names,
+    )
+
+
+def _armor_in(defense: int, bonus: int, worn: int | None, rules: Ruleset) -> int:
+    """The part of a Defense that Pierce ignores. `worn` is given where the sheet states its Defense outright."""
+    armor = defense - rules.defense.base - bonus
+    return max(0, armor if worn is None or rules.defense.stated_is_armor else min(armor, worn))
+
+
+def pack_of(squad: Squad, rules: Ruleset, energy: int | None = None) -> Unit:
+    """The Energy of a yoma pack, which takes breaths of its own."""
+    energy = rules.squads.pack_energy if energy is None else energy
+    return Unit(
+        squad.id,
+        squad.name,
+        squad.side,
+        "pack",
+        "",
+        squad.attributes or Attributes(),
+        1,
+        1,
+        energy,
+        energy,
+        0,
+        0,
+        rules.breath.limit,
+    )
+
+
+def check_slots(
+    name: str, grade: SquadGrade, tactics: Iterable[str], rules: Ruleset, elite: bool = False
+) -> None:
+    kinds = [rules.tactics[id].kind for id in tactics]
+    kinds = [kind for kind in kinds if kind != "aptitude" or rules.squads.aptitudes_take_slots]
+    slots = rules.squads.elite_slots if elite else getattr(rules.squads, f"{grade}_slots")
+    if len(kinds) > slots or kinds.count("stance") > max(0, slots - 1):
+        raise Refused(
+            "no-tactic-slot",
+            message(
+                "%(name)s has no slot for all its Tactics: an elite squad has %(slots)s Tactic"
+                " slot(s), of which the first is for a Kata.",
+                name=name,
+                slots=slots,
+            )
+            if elite
+            else message(
+                "%(name)s has no slot for all its Tactics: a %(word)s squad has %(slots)s Tactic"
+                " slot(s), of which the first is for a Kata.",
+                name=name,
+                word=grade.title(),
+                slots=slots,
+            ),
+        )
+
+
+def always_on(
+    shelf: Mapping[str, Trait | Tactic],
+    path: str,
+    ids: Iterable[str],
+    edition: int = LATEST,
+    side: Side | None = None,
+) -> Marks:
+    return tuple(
+        mark
+        for id in ids
+        for mark in marks_from(shelf[id], name_of(shelf, id), f"{path}.{id}.always", edition, side)
+    )
+
+
+def known(shelf: Mapping[str, object], ids: Iterable[str] | None, where: str, what: str) -> tuple[str, ...]:
+    for id in (unique := tuple(dict.fromkeys(ids or ()))):
+        look_up(shelf, id, where, what)
+    return unique
+
+
+def required(value: T | None, where: str, name: str) -> T:
+    if value is None:
+        raise Malformed(f"{where}.{name}", message("is required."))
+    return value
+
+
+def _traits(sheet: Sheet, rules: Ruleset, where: str, given: Iterable[str]) -> tuple[str, ...]:
+    traits = known(
+        rules.traits,
+        (*given, *(sheet.traits or ()), *["yoma"] * bool(sheet.yoma)),
+        f"{where}.traits",
+        message("trait"),
+    )
+    replaced = {other for id in traits for other in rules.traits[id].replaces}
+    return tuple(id for id in traits if id not in replaced)
+
+
+def _by_skill(sheet: UnitSheet, rules: Ruleset, where: str, edition: Edition) -> Iterator[str]:
+    """The traits that its ranks give. A skill may have any name but one that looks like a mistyped technique."""
+    ranks = get_args(Proficiency)
+    for id, rank in sorted((sheet.skills or {}).items()):  # as a log stores them, whatever order was typed
+        if id in rules.skills:
+            grants = rules.skills[id].grants
+            yield from (trait for each in ranks[: ranks.index(rank) + 1] for trait in grants.get(each, ()))
+        elif not edition.skills_have_names or get_close_matches(id, rules.techniques, 1, 0.8):
+            look_up(rules.techniques, id, f"{where}.skills", message("technique"))

@@ -1,0 +1,369 @@
+"""Squad Orders and Tactics, paid from the commander's Energy."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from domain.actions import Attack, Order, Reserve, TakeCommand
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.fight import Unit
+from domain.aggregates.marks import Mark
+from domain.aggregates.squad import CommandTaken, Formed, Obeyed, Squad
+from domain.errors import NeverLegal, Refused, unknown
+from domain.messages import message
+from domain.referee.battle import movement
+from domain.referee.combat import attack, attack_quotes, defence, maneuvers, reach
+from domain.referee.effects import harm, prices
+from domain.referee.effects.effects import Cause
+from domain.referee.engine import marking
+from domain.referee.engine.quotes import Quote, Rule, enemies_of, must_carry, names, on_the_map
+from domain.referee.engine.referee import Referee
+from domain.referee.sheets.memo import per_holder
+from domain.referee.sheets.modifiers import bears, total_of
+from domain.referee.sheets.traits import tags_of
+from domain.referee.squad import volleys
+from domain.rules.content import Tactic, Technique
+from domain.rules.rulebook import name_of
+
+PLAIN_ORDERS = ("advance", "attack", "hold")
+DROP_STANCE = "drop-stance"
+
+
+def order_cost(field: Field, unit: Unit) -> int:
+    rules = field.rules.orders
+    return rules.wise_cost if unit.attributes.wisdom >= rules.wise_from else rules.cost
+
+
+def squad_named(field: Field, unit: Unit, id: str) -> Squad:
+    on_the_map(field, message("Squad Order"))
+    squad = field.find(id, "squad")
+    if not isinstance(squad, Squad):
+        raise NeverLegal(
+            "not-a-squad",
+            message("%(squad)s is an individual, and individuals take no orders.", squad=squad.name),
+        )
+    if squad.side != unit.side:
+        raise NeverLegal(
+            "not-your-squad",
+            message("%(squad)s is of the other side, and obeys only its own commander.", squad=squad.name),
+        )
+    return squad
+
+
+def must_stand(squad: Squad) -> None:
+    if squad.status == "routed":
+        raise Refused(
+            "squad-routed",
+            message(
+                "%(squad)s has routed, and takes no orders until it is rescued at a lull.", squad=squad.name
+            ),
+        )
+    if squad.status == "destroyed":
+        raise Refused(
+            "squad-destroyed",
+            message("%(squad)s is destroyed, and does not return in this battle.", squad=squad.name),
+        )
+    if squad.status == "withdrawn":
+        raise Refused("squad-out", message("%(squad)s has left the field.", squad=squad.name))
+
+
+def commander_of(field: Field, squad: Squad) -> Unit | None:
+    """Who gives its orders now. A yoma pack commands itself."""
+    commander = field.units.get(squad.commander or squad.id)
+    return commander if commander and commander.is_active else None
+
+
+def held_tactic(field: Field, squad: Squad, id: str) -> Tactic | None:
+    if id in PLAIN_ORDERS:
+        return None
+    if id not in field.rules.tactics:
+        raise unknown("order", message("order or Tactic"), id, [*PLAIN_ORDERS, *field.rules.tactics])
+    tactic, name = field.rules.tactics[id], name_of(field.rules.tactics, id)
+    if id not in squad.tactics:
+        raise NeverLegal(
+            "no-tactic-slot",
+            message(
+                "%(squad)s holds %(label)s in no Tactic slot. It has: %(list)s.",
+                squad=squad.name,
+                label=name,
+                list=names(name_of(field.rules.tactics, each) for each in squad.tactics),
+            ),
+        )
+    if tactic.kind == "aptitude":
+        raise NeverLegal(
+            "always-on", message("%(label)s is an Aptitude: it is always on, and is not ordered.", label=name)
+        )
+    return tactic
+
+
+def drops_stance(field: Field, order: Order) -> bool:
+    is_plain = order.order == DROP_STANCE and DROP_STANCE not in field.rules.tactics
+    return is_plain and field.edition.orders_are_complete
+
+
+def quote_order(field: Field, unit: Unit, order: Order) -> Quote:
+    squad = squad_named(field, unit, order.squad)
+    technique = own_technique(field, squad, order.order)
+    tactic = None if technique or drops_stance(field, order) else held_tactic(field, squad, order.order)
+    must_stand(squad)
+    if (squad.commander or squad.id) != unit.id:
+        commander = commander_of(field, squad)
+        raise Refused(
+            "not-your-squad",
+            message(
+                "%(name)s does not command %(squad)s; only %(commander)s gives it orders.",
+                name=unit.name,
+                squad=squad.name,
+                commander=commander.name,
+            )
+            if commander
+            else message(
+                "%(name)s does not command %(squad)s; someone must take command of it first.",
+                name=unit.name,
+                squad=squad.name,
+            ),
+        )
+    if unit.grade != "pack":
+        must_carry(field, unit, squad, field.rules.orders.within, message("An order"))
+    if bears(field, squad, "stunned"):
+        raise Refused("stunned", message("%(squad)s cannot act now.", squad=squad.name))
+    quote = (
+        _quote_technique(field, unit, squad, order)
+        if technique
+        else _quote(field, unit, squad, order, tactic)
+    )
+    using = tags_of(order.order, tactic) if tactic else (order.order,)
+    if change := total_of(field, squad, "order_cost", using=using) + (
+        unit.grade != "pack" and total_of(field, unit, "order_cost", squad.id, using)
+    ):
+        quote = replace(quote, cost=max(0, quote.cost + change))
+    id = (
+        volleys.kata_for(field, squad, "attack", order.target)
+        if order.order == "attack"
+        else order.order
+        if tactic
+        else None
+    )
+    return (
+        prices.priced(field, squad, field.rules.tactics[id], f"tactics.{id}", order.target, quote)
+        if id
+        else quote
+    )
+
+
+@per_holder
+def own_technique(field: Field, squad: Squad, id: str) -> Technique | None:
+    known = (*defence.techniques_of(field, squad, "attack"), *defence.techniques_of(field, squad, "defence"))
+    return field.rules.techniques[id] if id in known and id not in (*PLAIN_ORDERS, *squad.tactics) else None
+
+
+def _quote_technique(field: Field, unit: Unit, squad: Squad, order: Order) -> Quote:
+    """It has its own cost, but a commander pays at least an order's for an attack."""
+    if field.rules.techniques[order.order].kind == "defence":
+        return replace(
+            defence.quote_reserve(field, squad, Reserve(squad.id, order.order)),
+            name=message("Reserve %(name)s", name=name_of(field.rules.techniques, order.order)),
+        )
+    if order.target is None:
+        raise NeverLegal("target-needed", message("An attack order needs a target."))
+    volleys.must_be_fresh(field, squad)
+    if order.order in squad.used:
+        name = name_of(field.rules.techniques, order.order)
+        raise Refused(
+            "once-a-round",
+            message(
+                "%(squad)s has used %(label)s already; it is allowed once a round.",
+                squad=squad.name,
+                label=name,
+            ),
+        )
+    quote = replace(
+        attack_quotes.quote_attack(field, squad, Attack(squad.id, order.target, order.order)), once=None
+    )
+    return quote if unit.grade == "pack" else replace(quote, cost=max(quote.cost, order_cost(field, unit)))
+
+
+def _quote(field: Field, unit: Unit, squad: Squad, order: Order, tactic: Tactic | None) -> Quote:
+    rules, cost = field.rules.orders, order_cost(field, unit)
+    if drops_stance(field, order):
+        if squad.stance is None:
+            raise Refused("no-stance", message("%(squad)s holds no Stance to drop.", squad=squad.name))
+        return Quote(message("Drop the Stance"), cost)
+    name = (
+        name_of(field.rules.tactics, order.order)
+        if tactic
+        else message("%(word)s order", word=order.order.title())
+    )
+    if tactic and tactic.once_a_round and order.order in squad.used:
+        raise Refused(
+            "once-a-round",
+            message(
+                "%(squad)s has used %(label)s already; it is allowed once a round.",
+                squad=squad.name,
+                label=name,
+            ),
+        )
+    if order.order == "advance" or (tactic and tactic.charge):
+        return _quote_advance(field, squad, order, Quote(name, cost + (tactic.cost if tactic else 0)))
+    if order.order == "attack" or (tactic and tactic.attack):
+        checks = volleys.volley_checks(field, squad, order)
+        kata = volleys.kata_for(field, squad, order.order, order.target)
+        return Quote(name, cost + (field.rules.tactics[kata].cost if kata else rules.attack_cost), checks)
+    if tactic:
+        maneuvers.check_target(field, squad, tactic, name, order.target)
+    return Quote(name, cost + (tactic.cost if tactic else rules.hold_cost))
+
+
+def _quote_advance(field: Field, squad: Squad, order: Order, quote: Quote) -> Quote:
+    if order.to is None:
+        raise NeverLegal("zone-needed", message("%(label)s needs a zone to go to.", label=quote.name))
+    zone = movement.next_zone(field, squad, order.to)
+    checks = movement.checks_to_enter(field, squad, zone, safely=False)
+    rules, added = field.rules, movement.going_cost(field, squad, zone)
+    if rules.core.squads_leave_safely and field.zone_of(squad).kind == "core":
+        added += max(0, rules.core.safe_exit_cost - rules.move.cost)
+    quote = replace(quote, cost=max(0, quote.cost + added))
+    if order.order == "advance":
+        return Quote(
+            quote.name, quote.cost + (field.rules.orders.advance_check_cost if checks else 0), checks
+        )
+    if [check.purpose for check in checks] != ["breakthrough"]:
+        raise Refused(
+            "no-breakthrough",
+            message(
+                "%(label)s forces a plain Breakthrough, and the way to %(zone)s is none.",
+                label=quote.name,
+                zone=zone.name,
+            ),
+        )
+    if checks[0].basis[0].rule == movement.BLOCKADE and not rules.breakthrough.squad_charge_passes_blockade:
+        raise Refused(
+            "blockaded",
+            message(
+                "%(zone)s is blockaded, and %(label)s does not pass a blockade.",
+                zone=zone.name,
+                label=quote.name,
+            ),
+        )
+    return quote
+
+
+def perform(ref: Referee, unit: Unit, order: Order, quote: Quote) -> None:
+    squad = ref.field.squads[order.squad]
+    if technique := own_technique(ref.field, squad, order.order):
+        ref.record(Obeyed("attack" if technique.kind == "attack" else "reserve"), squad)
+        if technique.kind == "attack":
+            if technique.once_a_round:
+                ref.record(Obeyed(order.order), squad)
+            attack.perform(ref, squad, Attack(squad.id, order.target or "", order.order), quote)
+        else:
+            defence.hold_ready(ref, squad, order.order)
+        return
+    if drops_stance(ref.field, order):
+        harm.drop_stance(ref, squad)
+        return
+    tactic = held_tactic(ref.field, squad, order.order)
+    if tactic and tactic.once_a_round:
+        ref.record(Obeyed(order.order), squad)
+    if order.order == "attack" or (tactic and tactic.attack and not tactic.charge):
+        volleys.loose(ref, squad, order, quote.checks)
+        return
+    if order.to and (order.order == "advance" or (tactic and tactic.charge)):
+        movement.travel(ref, squad, order.to, quote.checks, ("charge",) if tactic else ())
+    if order.order == "hold":
+        hold(ref, squad)
+    elif tactic:
+        is_held = tactic.kind == "stance" and ref.field.edition.stances_end_whole
+        if tactic.kind == "stance":
+            harm.drop_stance(ref, squad)
+            marking.lift(ref, squad, "stance")
+        if is_held:
+            ref.record(Formed(order.order), squad)
+        effects = maneuvers.while_held(tactic.effects) if tactic.kind == "stance" else tactic.effects
+        rule, using = f"tactics.{order.order}.effects", tags_of(order.order, tactic)
+        maneuvers.carry_out(
+            ref, effects, Cause(quote.name, rule, squad.id, order.target or "", using=using, stance=is_held)
+        )
+
+
+def hold(ref: Referee, squad: Squad, lulls: int = 1) -> None:
+    bonus = ref.rules.orders.hold_defense
+    marking.lay(
+        ref, squad, Mark("defense", message("Hold"), bonus, "lull-or-move", lulls, rule="orders.hold_defense")
+    )
+
+
+def orders(field: Field, unit: Unit) -> Iterator[Order]:
+    if field.duelling:
+        return
+    for squad in field.squads.values():
+        if (squad.commander or squad.id) == unit.id and squad.is_active:
+            yield from _orders_to(field, unit, squad)
+
+
+def _orders_to(field: Field, unit: Unit, squad: Squad) -> Iterator[Order]:
+    links = field.zone_of(squad).links
+    foes = enemies_of(field, squad) if volleys.attacks_left(field, squad) > 0 else []
+    kata = volleys.kata_for(field, squad, "attack")
+
+    def in_reach_of(kata: str | None) -> list[Combatant]:
+        links = volleys.range_of(field, squad, kata)
+        return [foe for foe in foes if reach.in_reach(field, squad, foe, squad.reach, links)]
+
+    yield Order(unit.id, squad.id, "hold")
+    if squad.stance:
+        yield Order(unit.id, squad.id, DROP_STANCE)
+    yield from (Order(unit.id, squad.id, "advance", to=link) for link in links)
+    yield from (Order(unit.id, squad.id, "attack", target=foe.id) for foe in in_reach_of(kata))
+    if squad.techniques or squad.traits:
+        yield from (
+            Order(unit.id, squad.id, each.technique, target=each.target)
+            for each in attack_quotes.attacks(field, squad)
+            if foes
+        )
+        yield from (Order(unit.id, squad.id, id) for id in defence.techniques_of(field, squad, "defence"))
+    for id in squad.tactics:
+        tactic = field.rules.tactics[id]
+        if tactic.charge:
+            yield from (Order(unit.id, squad.id, id, to=link) for link in links)
+        elif tactic.attack:
+            yield from (Order(unit.id, squad.id, id, target=foe.id) for foe in in_reach_of(id) if id != kata)
+            shakeable = (foe for foe in in_reach_of(id) if tactic.attack.may_shake and foe.grade == "veteran")
+            yield from (Order(unit.id, squad.id, id, target=foe.id, inflict="cohesion") for foe in shakeable)
+        elif tactic.kind != "aptitude":
+            yield from (
+                Order(unit.id, squad.id, id, target=each) for each in maneuvers.targets_for(field, tactic)
+            )
+
+
+def quote_command(field: Field, unit: Unit, action: TakeCommand) -> Quote:
+    squad = squad_named(field, unit, action.target)
+    if unit.grade not in ("lord", "elite"):
+        raise NeverLegal(
+            "cannot-command",
+            message("Only a Lord or an Elite commands squads, and %(name)s is neither.", name=unit.name),
+        )
+    if squad.status in ("destroyed", "withdrawn"):
+        must_stand(squad)
+    if commander := commander_of(field, squad):
+        raise Refused(
+            "has-commander",
+            message("%(squad)s still obeys %(commander)s.", squad=squad.name, commander=commander.name),
+        )
+    if squad.is_active:
+        must_carry(field, unit, squad, field.rules.orders.within, message("An order"))
+    return Quote(
+        message("Taking command"), 0 if field.rules.orders.taking_command_is_free else order_cost(field, unit)
+    )
+
+
+def commands(field: Field, unit: Unit) -> Iterator[TakeCommand]:
+    for squad in field.squads.values():
+        if squad.side == unit.side and commander_of(field, squad) is None:
+            yield TakeCommand(unit.id, squad.id)
+
+
+ORDER = Rule(orders, quote_order, perform)
+TAKE_COMMAND = Rule(
+    commands, quote_command, lambda ref, unit, action, _: ref.record(CommandTaken(unit.id), action.target)
+)

@@ -1,0 +1,270 @@
+"""A squad's attack: one roll gives both the hit and its strength."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from domain.actions import Order
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.prompts import Step
+from domain.aggregates.rolls import Check, Modifier, Roll
+from domain.aggregates.squad import Obeyed, Squad
+from domain.errors import NeverLegal, Refused
+from domain.messages import message
+from domain.referee.combat import defence, maneuvers, reach
+from domain.referee.combat.attack import announce, follow_with_d100, is_answered, tell_of
+from domain.referee.combat.attack_quotes import sharpness
+from domain.referee.effects import harm
+from domain.referee.effects.effects import Cause, apply_all
+from domain.referee.engine import marking
+from domain.referee.engine.checks import check_for, make_check
+from domain.referee.engine.quotes import enemy_of
+from domain.referee.engine.referee import Referee, step
+from domain.referee.sheets.memo import per_holder
+from domain.referee.sheets.modifiers import bears, total_of
+from domain.referee.sheets.modifiers import is_cut_off as is_cut_off
+from domain.referee.sheets.traits import tags_of
+from domain.rules.content import SquadAttack
+from domain.rules.rulebook import name_of
+from domain.rules.ruleset import Strength
+
+PLAIN = SquadAttack()
+
+
+def kata_for(field: Field, squad: Squad, order: str, target: str | None = None) -> str | None:
+    """A squad with an attack Kata attacks with that, where it can."""
+    if order == "attack" and not field.rules.squads.attack_is_their_kata:
+        return None
+    for id in squad.tactics if order == "attack" else (order,):
+        if field.rules.tactics[id].attack:
+            if (refusal := _hindrance(field, squad, id, target)) is None:
+                return id
+            if id == order:
+                raise refusal
+    return None
+
+
+def _hindrance(field: Field, squad: Squad, kata: str, target: str | None) -> Refused | None:
+    attack, name = _attack_of(field, kata), name_of(field.rules.tactics, kata)
+    if attack.only_while and not bears(field, squad, attack.only_while):
+        return Refused(
+            "tactic-unready",
+            message(
+                "%(label)s works only while %(squad)s is %(word)s.",
+                label=name,
+                squad=squad.name,
+                word=attack.only_while,
+            ),
+        )
+    if (
+        attack.minions_only
+        and target
+        and (foe := field.find(target, "target")).grade not in ("minion", "mob")
+    ):
+        return Refused(
+            "wrong-target",
+            message("%(label)s strikes only Minions, and %(target)s is none.", label=name, target=foe.name),
+        )
+    if field.rules.tactics[kata].once_a_round and kata in squad.used and field.edition.orders_are_complete:
+        return Refused(
+            "once-a-round",
+            message(
+                "%(squad)s has used %(label)s already; it is allowed once a round.",
+                squad=squad.name,
+                label=name,
+            ),
+        )
+    return None
+
+
+def volley_checks(field: Field, squad: Squad, order: Order) -> tuple[Check, ...]:
+    if order.target is None:
+        raise NeverLegal("target-needed", message("An attack order needs a target."))
+    target, kata = enemy_of(field, squad, order.target), kata_for(field, squad, order.order, order.target)
+    attack = _attack_of(field, kata)
+    must_be_fresh(field, squad)
+    if squad.reach == "ranged" and is_cut_off(field, squad):
+        raise Refused(
+            "rear-cut-off",
+            message(
+                "The round began with an enemy in the Rear: %(squad)s gives no volley.", squad=squad.name
+            ),
+        )
+    if order.inflict == "cohesion" and not (
+        attack.may_shake and isinstance(target, Squad) and target.grade == "veteran"
+    ):
+        raise Refused(
+            "cannot-shake",
+            message("Only a Tactic that says so takes Cohesion, and only from a Veteran squad."),
+        )
+    if kata and field.edition.all_that_is_stated_counts:
+        tactic = replace(field.rules.tactics[kata], within=None)
+        maneuvers.check_aim(field, squad, tactic, name_of(field.rules.tactics, kata), target)
+    return _checks_against(field, squad, target, kata)
+
+
+def attacks_left(field: Field, squad: Squad) -> int:
+    allowed = field.rules.squads.attacks_a_round + total_of(field, squad, "squad_attacks")
+    return allowed - squad.used.count("attack")
+
+
+def could_attack(field: Field, squad: Squad, foe: Combatant) -> bool:
+    """Whether it has an attack left, and the reach."""
+    if attacks_left(field, squad) <= 0:
+        return False
+    links = range_of(field, squad, kata_for(field, squad, "attack", foe.id))
+    return reach.in_reach(field, squad, foe, squad.reach, links)
+
+
+def must_be_fresh(field: Field, squad: Squad) -> None:
+    if attacks_left(field, squad) > 0:
+        return
+    if (made := squad.used.count("attack")) == 1:
+        raise Refused(
+            "once-a-round",
+            message("%(squad)s has attacked already; a squad attacks once a round.", squad=squad.name),
+        )
+    raise Refused(
+        "once-a-round",
+        message(
+            "%(squad)s has made %(made)s attacks, and has no more this round.", squad=squad.name, made=made
+        ),
+    )
+
+
+def _checks_against(field: Field, squad: Squad, target: Combatant, kata: str | None) -> tuple[Check, ...]:
+    attack, using = _attack_of(field, kata), using_of(field, squad, kata)
+    reach.must_reach(field, squad, target, squad.reach, range_of(field, squad, kata))
+    if target.grade == "mob":
+        return ()
+    label = (
+        name_of(field.rules.tactics, kata)
+        if kata
+        else message("Volley")
+        if squad.reach == "ranged"
+        else message("Attack")
+    )
+    extra = [Modifier(label, attack.bonus, f"tactics.{kata}.attack.bonus")] if attack.bonus else []
+    extra += reach.cover(field, squad, target, using) if squad.reach == "ranged" else []
+    exposed = target.zone == squad.zone and bears(field, target, "exposed", squad.id, using)
+    pierce, direct, window = (max(0, each) for each in sharpness(field, squad, target.id, using))
+    basis = defence.defense_parts(field, target, pierce, direct, squad.id, using)
+    return (
+        check_for(
+            field, squad, "attack", None, *basis, extra=extra, using=using, about=target.id, label=label,
+            automatic=exposed, window=window,
+        ),
+    )  # fmt: skip
+
+
+def using_of(field: Field, squad: Squad, kata: str | None) -> tuple[str, ...]:
+    return (*(tags_of(kata, field.rules.tactics[kata]) if kata else ()), "attack", "volley", squad.reach)
+
+
+@per_holder
+def range_of(field: Field, squad: Squad, kata: str | None) -> int | None:
+    stated = field.rules.tactics[kata].within if kata and field.edition.all_that_is_stated_counts else None
+    return reach.range_of(field, squad, squad.reach, stated, using_of(field, squad, kata))
+
+
+def loose(ref: Referee, squad: Squad, order: Order, checks: tuple[Check, ...]) -> None:
+    kata = kata_for(ref.field, squad, order.order, order.target)
+    ref.record(Obeyed("attack"), squad)
+    if (
+        kata
+        and kata != order.order
+        and ref.rules.tactics[kata].once_a_round
+        and ref.field.edition.orders_are_complete
+    ):
+        ref.record(Obeyed(kata), squad)
+    then = Step("volley-struck", squad.id, replace(order, order=kata or "attack"), order.target or "")
+    if not announce(ref, replace(then, do="volley-aim"), using_of(ref.field, squad, kata)):
+        _let_fly(ref, then, checks)
+
+
+@step("volley-aim")
+def volley_aim(ref: Referee, step: Step) -> None:
+    squad, target = ref.field.squads[step.unit], ref.field.combatant(step.target)
+    if step.option != defence.PARRIED and squad.is_active and target.is_active:
+        with suppress(Refused):
+            _let_fly(
+                ref,
+                replace(step, do="volley-struck"),
+                _checks_against(ref.field, squad, target, _kata_in(step)),
+            )
+
+
+def _let_fly(ref: Referee, then: Step, checks: tuple[Check, ...]) -> None:
+    marking.spend_on_attack(ref, ref.field.squads[then.unit], then.target)
+    if checks:
+        make_check(ref, checks[0], then)
+    else:
+        ref.then(replace(then, do="volley-land"))
+
+
+def _kata_in(step: Step) -> str | None:
+    assert isinstance(step.action, Order)
+    return None if step.action.order == "attack" else step.action.order
+
+
+@step("volley-struck")
+def volley_struck(ref: Referee, step: Step) -> None:
+    if step.rolled.succeeded:
+        using = using_of(ref.field, ref.field.squads[step.unit], _kata_in(step))
+        defence.offer_defence(ref, step.rolled, replace(step, do="volley-land"), using)
+    else:
+        ref.then(replace(step, do="volley-land"))
+
+
+@step("volley-land")
+def volley_land(ref: Referee, step: Step) -> None:
+    assert isinstance(step.action, Order)
+    squad, target, roll = ref.field.squads[step.unit], ref.field.combatant(step.target), step.roll
+    kata = _kata_in(step)
+    attack, label = _attack_of(ref.field, kata), roll.label if roll else message("an attack")
+    using = (*using_of(ref.field, squad, kata), *["critical"] * bool(roll and roll.is_critical))
+    # What it lays is known by its label, so that must not depend on how the roll was worded.
+    name = name_of(ref.rules.tactics, kata) if kata and ref.field.edition.renames_are_harmless else label
+    cause = Cause(name, f"tactics.{kata}.effects", squad.id, target.id, using=using)
+    lands = (roll is None or roll.succeeded) and step.option != defence.PARRIED
+    if lands and is_answered(ref, step, using):
+        return
+    if lands:
+        if step.action.inflict == "cohesion" and isinstance(target, Squad):  # it may have been turned aside
+            harm.change_cohesion(ref, target.id, -ref.rules.strength.shake, label)
+        else:
+            harm.harm(
+                ref,
+                target.id,
+                _strength(ref.rules.strength, attack, target, roll) if roll else ref.rules.attack.mob_heads,
+                label,
+                squad,
+                using,
+                step.reduced,
+            )
+        if roll and roll.outcome == "mandate" and target.grade == "minion":
+            harm.change_cohesion(
+                ref, target.id, -ref.rules.strength.mandate_cohesion, message("a Heavenly Mandate")
+            )
+        if attack.area:
+            harm.strike_the_area(ref, target)
+        apply_all(ref, attack.on_hit, replace(cause, rule=f"tactics.{kata}.attack.on_hit"))
+    elif roll and not roll.succeeded and squad.reach == "ranged":
+        reach.risk_friendly_fire(ref, squad, target, ref.rules.attack.stray_wounds)
+    tell_of(ref, step, lands, using)
+    if roll:
+        follow_with_d100(ref, roll, lands)
+    if kata:
+        apply_all(ref, ref.rules.tactics[kata].effects, cause)
+
+
+def _attack_of(field: Field, kata: str | None) -> SquadAttack:
+    return (field.rules.tactics[kata].attack if kata else None) or PLAIN
+
+
+def _strength(rules: Strength, attack: SquadAttack, target: Combatant, roll: Roll) -> int:
+    steps = (True, roll.total >= rules.strong_total, roll.total >= rules.mighty_total, roll.is_critical)
+    column = 4 if roll.outcome == "mandate" else max(n for n, reached in enumerate(steps) if reached)
+    if target.grade == "minion":
+        return min(rules.minions[column], attack.most_minions or rules.minions[column])
+    return min(rules.wounds[column], attack.most_wounds or rules.wounds[column])
