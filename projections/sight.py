@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from domain.aggregates.table import PlanWritten, SecretsSet, Table
 from domain.campaign.roster import Campaign, Character, Company
-from domain.log.entry import Aside, Entry, facts_in
+from domain.log.format.entry import Aside, Entry, facts_in
 from domain.words import Seat
 
 ONLOOKER = Seat("", "", "spectator")

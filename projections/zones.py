@@ -4,7 +4,7 @@ from typing import Literal
 
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import Field
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from domain.referee.battle import maps
 from domain.referee.sheets.domination import contributions, domination, is_blockaded
 from domain.sheets import MapSheet

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from domain.campaign import roster
 from domain.campaign.actions import RosterDeclared
 from domain.campaign.roster import AnyRosterFact, Campaign, Character, Company, MemberSet, RosterFact
-from domain.log import chain
-from domain.log.entry import BodyOf, EntryOf, Kind, chained_after, stamp
+from domain.log.format import chain
+from domain.log.format.entry import BodyOf, EntryOf, Kind, chained_after, stamp
 from domain.words import Seat
 
 RosterEntry = EntryOf[RosterDeclared, AnyRosterFact]

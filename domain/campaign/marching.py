@@ -17,8 +17,8 @@ from domain.campaign.roster import (
     TreasuryChanged,
 )
 from domain.errors import Refused, look_up
-from domain.log.cues import prepared_in
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
+from domain.log.table.cues import prepared_in
 from domain.messages import message
 from domain.referee.cues import has_a_use
 from domain.referee.engine.referee import Roster

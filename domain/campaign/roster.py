@@ -9,8 +9,8 @@ from msgspec.structs import astuple, force_setattr, replace
 from domain.aggregates.fact import Fact
 from domain.campaign.actions import Carry
 from domain.errors import Refused
-from domain.log.chain import ORIGIN
-from domain.log.entry import concrete
+from domain.log.format.chain import ORIGIN
+from domain.log.format.entry import concrete
 from domain.messages import message
 from domain.sheets import Scores, SquadSheet, UnitSheet
 from domain.words import SquadStatus, Value

@@ -8,8 +8,8 @@ from msgspec import json
 
 from domain.campaign.roster import Campaign
 from domain.errors import Malformed
-from domain.log.cues import prepared_in
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
+from domain.log.table.cues import prepared_in
 from domain.messages import message
 from domain.rules import in_play
 from domain.rules.cast import Sheet

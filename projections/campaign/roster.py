@@ -11,7 +11,7 @@ from domain.campaign.actions import Carry, RosterDeclared
 from domain.campaign.between import rules_of
 from domain.campaign.ledger import RosterEntry
 from domain.campaign.roster import Campaign, Character, Company, MemberSet, RosterFact, Served
-from domain.log.chain import receipt
+from domain.log.format.chain import receipt
 from domain.referee.sheets.muster import squad_from, unit_from
 from domain.rules.resolving import resolved
 from domain.rules.ruleset import Ruleset

@@ -1,7 +1,7 @@
 """The conducts in words, and why one did what it did."""
 
 from domain.actions import ByConduct
-from domain.log.entry import Entry
+from domain.log.format.entry import Entry
 from domain.words import Conduct
 from projections.describe.wording import Names, declared_text
 from projections.language.i18n import N_, _

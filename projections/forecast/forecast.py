@@ -8,8 +8,8 @@ from typing import NamedTuple, get_args
 from msgspec.structs import replace
 
 from domain.aggregates import field, table
-from domain.log.encounter import NAMING, Encounter, names_brought_by
-from domain.log.forecast import Breaths, Fortune, Outcome, Result, Scenario
+from domain.forecast.forecast import Breaths, Fortune, Outcome, Result, Scenario
+from domain.log.state.encounter import NAMING, Encounter, names_brought_by
 from domain.referee.cues import counts_of
 from domain.words import SIDES, Side
 from projections.history import story

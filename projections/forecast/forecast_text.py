@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from domain.log.forecast import Result
-from domain.log.simulation import LAST_ROUND
+from domain.forecast.forecast import Result
+from domain.forecast.simulation import LAST_ROUND
 from projections.describe.wording import percent
 from projections.forecast.forecast import Chance, CueChance, Figures, Risk, chance
 from projections.language.i18n import N_, _, named, ngettext

@@ -8,9 +8,9 @@ from domain.aggregates.fact import Fact
 from domain.aggregates.fight import CueFired, Lapsed, RulesSet
 from domain.aggregates.rolls import DiceSource, Outcome, Purpose, Roll
 from domain.aggregates.table import ConductPlayed, Sprung
-from domain.log.chain import receipt
-from domain.log.entry import Aside, Entry, Kind, can_be_voided, facts_in
-from domain.log.past import Past, first_played
+from domain.log.format.chain import receipt
+from domain.log.format.entry import Aside, Entry, Kind, can_be_voided, facts_in
+from domain.log.state.past import Past, first_played
 from domain.words import Conduct, Seat
 from projections.describe.conducts import why_in
 from projections.describe.wording import Names, part_label, quoted, roll_text

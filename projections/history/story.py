@@ -13,7 +13,7 @@ from domain.aggregates.marks import Mark
 from domain.aggregates.rolls import Roll
 from domain.aggregates.squad import SquadFact
 from domain.aggregates.table import TableFact
-from domain.log.entry import Entry
+from domain.log.format.entry import Entry
 from domain.rules.rulebook import Rulebook
 from domain.words import SIDES
 from domain.work import spend

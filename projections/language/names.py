@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from unicodedata import category, normalize
 
 from domain.aggregates.field import WHOLE_FIELD
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from domain.referee.battle.maps import ZONES
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset

@@ -3,7 +3,7 @@
 from typing import Any
 
 from domain.actions import Answer, Dispute, FreeCheck, Rollback
-from domain.log.rollback import last_move
+from domain.log.table.rollback import last_move
 from projections.language.i18n import _
 from projections.language.vocabulary import listed
 from projections.notation import refusals, vocabulary

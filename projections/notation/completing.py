@@ -7,7 +7,7 @@ from typing import Protocol
 
 from domain.actions import Answer, AnyAction, Costly
 from domain.errors import Malformed
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from domain.spelling import key_of
 from domain.words import Seat
 from projections.language.i18n import language

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from domain import actions
 from domain.actions import Action, BreathAction, FreeCheck, Plan
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from domain.rules.rulebook import name_of
 from domain.rules.when import When
 from domain.words import titled

@@ -22,10 +22,10 @@ from domain.actions import (
     ResumePlan,
 )
 from domain.errors import Malformed, printable
-from domain.log.conducts import is_halted
-from domain.log.encounter import Encounter
-from domain.log.past import Past
-from domain.log.waits import holding_up
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import Past
+from domain.log.table.conducts import is_halted
+from domain.log.table.waits import holding_up
 from domain.reading import read
 from domain.referee.combat.ranking import as_aimed
 from domain.spelling import folded

@@ -8,8 +8,8 @@ from msgspec.structs import astuple
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import Combatant
 from domain.errors import Malformed
-from domain.log.encounter import Encounter
-from domain.log.past import Past
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import Past
 from domain.referee.combat.defence import techniques_of
 from domain.referee.combat.maneuvers import maneuvers_of
 from domain.rules.content import Content

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from domain.actions import Resolution
 from domain.aggregates.rolls import position
 from domain.aggregates.table import DisputeClosed, Disputed
-from domain.log.disputes import WHISPERED, true_outcomes
-from domain.log.entry import Entry, can_be_voided
-from domain.log.past import Past, entry_at, is_played_again, roll_tag
+from domain.log.format.entry import Entry, can_be_voided
+from domain.log.state.past import Past, entry_at, is_played_again, roll_tag
+from domain.log.table.disputes import WHISPERED, true_outcomes
 from domain.words import Seat
 from projections.describe.wording import RESOLUTIONS, Names
 from projections.language.i18n import N_, _

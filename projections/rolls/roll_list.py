@@ -9,9 +9,9 @@ from domain.aggregates.fight import Rolled, Settled
 from domain.aggregates.rolls import Roll, position
 from domain.aggregates.squad import CommandTaken, Mustered
 from domain.aggregates.table import Assigned, Imported
-from domain.log.encounter import Encounter
-from domain.log.entry import Entry
-from domain.log.timeline import Timeline
+from domain.log.format.entry import Entry
+from domain.log.state.encounter import Encounter
+from domain.log.state.timeline import Timeline
 from projections.describe import wording
 from projections.describe.wording import Names
 from projections.history.history import RollView, roll_view

@@ -14,10 +14,10 @@ from domain.aggregates.fight import Acted, BreathBegan, BreathEnded, LullBegan, 
 from domain.aggregates.rolls import CONTESTS, Modifier, Roll, position
 from domain.aggregates.table import CheckedSecretly, RolledBack
 from domain.errors import NotFound
-from domain.log import chain
-from domain.log.encounter import Encounter
-from domain.log.entry import Entry, facts_in
-from domain.log.past import Past, entry_at, nonce_tag, roll_tag
+from domain.log.format import chain
+from domain.log.format.entry import Entry, facts_in
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import Past, entry_at, nonce_tag, roll_tag
 from domain.messages import message
 from domain.referee.sheets.domination import contributions, fronts_before
 from domain.rules.rulebook import name_of

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.squad import Squad
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from domain.referee.cues import counts_of
 from domain.referee.sheets.when import FAR, links_between
 from domain.rules import effects as fx

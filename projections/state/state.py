@@ -9,10 +9,10 @@ from domain.aggregates.fight import Unit
 from domain.aggregates.marks import conditions
 from domain.aggregates.squad import Squad
 from domain.aggregates.table import OpenDispute, Table
-from domain.log import conducts, plans
-from domain.log.encounter import Encounter, is_stalled
-from domain.log.scribe import is_playing_on
-from domain.log.waits import holding_up
+from domain.log.state.encounter import Encounter, is_stalled
+from domain.log.table import conducts, plans
+from domain.log.table.waits import holding_up
+from domain.log.write.scribe import is_playing_on
 from domain.referee.breath import breath_limit
 from domain.referee.combat.defence import defense_of
 from domain.referee.engine import count

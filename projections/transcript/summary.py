@@ -1,7 +1,7 @@
 """The field in a few lines of plain text, for transcripts, notices and the terminal."""
 
-from domain.log.encounter import Encounter
-from domain.log.waits import holding_up
+from domain.log.state.encounter import Encounter
+from domain.log.table.waits import holding_up
 from projections.describe.wording import lower, question, sentences, signed, verdict_text
 from projections.language.i18n import _
 from projections.language.names import Names, names_in

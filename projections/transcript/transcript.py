@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from domain.log.chain import receipt
-from domain.log.encounter import Encounter
+from domain.log.format.chain import receipt
+from domain.log.state.encounter import Encounter
 from projections.history.history import EntryView
 from projections.language.i18n import N_, _, named
 from projections.transcript.escaping import Format

@@ -6,7 +6,7 @@ from domain import work
 from domain.actions import Answer, AnyAction, BreathAction, Reserve
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.rolls import SUCCESSES, Check, Outcome, Purpose, contest_odds
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from domain.referee.breath import candidates, priced
 from domain.referee.effects.prices import wound_up
 from domain.referee.engine.fate import DECLINE

@@ -1,7 +1,7 @@
 """The label and the typed line of each action on offer. One state offers much the same as the one before it."""
 
 from domain.actions import BreathAction, Reserve
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from domain.rules.rulebook import name_of
 from domain.words import Seat
 from projections.describe.wording import Names, deed_text, reserve_text

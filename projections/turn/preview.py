@@ -11,11 +11,11 @@ from domain.aggregates.field import Field, evolve
 from domain.aggregates.fight import Acted, Asked, Lapsed, LullBegan, Rolled, Settled
 from domain.aggregates.rolls import CONTESTS, PAIRS, SUCCESSES, Check, Purpose, Roll
 from domain.aggregates.table import ReplayBegan, RollbackRequested, RolledBack, Span
-from domain.log.decide import Said, decide
-from domain.log.dice import KeptDice
-from domain.log.encounter import Encounter
-from domain.log.past import Past
-from domain.log.scribe import vetted, within_budget
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import Past
+from domain.log.table.dice import KeptDice
+from domain.log.write.decide import Said, decide
+from domain.log.write.scribe import vetted, within_budget
 from domain.referee.engine.referee import Roster, Throw
 from domain.sheets import Policy
 from domain.words import Seat

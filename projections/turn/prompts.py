@@ -3,8 +3,8 @@
 from domain.aggregates.field import Field
 from domain.aggregates.prompts import Prompt
 from domain.aggregates.rolls import CONTESTS, contest_odds
-from domain.log.encounter import Encounter
-from domain.log.rollback import OPTIONS
+from domain.log.state.encounter import Encounter
+from domain.log.table.rollback import OPTIONS
 from domain.referee.combat import defence
 from domain.referee.duel import fencing
 from domain.referee.engine import fate

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from domain.actions import Attack, Declaration
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from domain.referee.breath import breath_limit
 from projections.language.names import names_in
 from projections.sight import Sight

@@ -1,6 +1,6 @@
 """An encounter at a glance: how far it is, and what waits on whom."""
 
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from projections.language.i18n import named
 from projections.sight import Sight
 from projections.view import View

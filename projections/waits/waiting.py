@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from domain.aggregates.table import GM
-from domain.log.encounter import Encounter
-from domain.log.entry import stamp
-from domain.log.scribe import is_playing_on
-from domain.log.waits import holding_up, on_the_clock
+from domain.log.format.entry import stamp
+from domain.log.state.encounter import Encounter
+from domain.log.table.waits import holding_up, on_the_clock
+from domain.log.write.scribe import is_playing_on
 from domain.words import Seat
 from projections.describe import wording
 from projections.describe.wording import Names

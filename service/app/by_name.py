@@ -11,7 +11,7 @@ from msgspec import Struct, json
 
 from domain.campaign.roster import Campaign
 from domain.errors import Malformed, printable
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from domain.messages import message
 from domain.reading import Naming, read
 from domain.referee.combat.ranking import RANKINGS

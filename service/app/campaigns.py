@@ -7,7 +7,7 @@ from domain.campaign import between
 from domain.campaign.actions import Found, RosterDeclaration, RosterDeclared
 from domain.campaign.ledger import Ledger
 from domain.campaign.roster import Campaign, Founded
-from domain.log.entry import stamp
+from domain.log.format.entry import stamp
 from domain.reading import read
 from domain.sheets import Setup
 from domain.words import Name, Seat, Value

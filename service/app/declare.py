@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from domain.actions import Declaration, Ruling, SetCues
 from domain.errors import Forbidden, Malformed, Rejected
-from domain.log.encounter import Encounter
-from domain.log.entry import parted
-from domain.log.past import entry_at
-from domain.log.scribe import within_budget
+from domain.log.format.entry import parted
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import entry_at
+from domain.log.write.scribe import within_budget
 from domain.messages import message
 from domain.words import MAX_LINE
 from projections import notation

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
 
 from domain.errors import Forbidden, Malformed, Refused
-from domain.log.entry import stamp
+from domain.log.format.entry import stamp
 from domain.messages import message
 from projections.history.history import EntryView
 from projections.language.i18n import named, translated

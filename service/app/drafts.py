@@ -9,8 +9,8 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from domain.errors import Malformed, NotFound, Refused, Rejected, TooLarge
-from domain.log.encounter import Encounter
-from domain.log.entry import stamp
+from domain.log.format.entry import stamp
+from domain.log.state.encounter import Encounter
 from domain.messages import message
 from domain.reading import Naming, read
 from domain.sheets import Setup, UnitSheets

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from domain.campaign import marching
-from domain.log import chain
-from domain.log.encounter import Encounter, blank
-from domain.log.scribe import within_budget
+from domain.log.format import chain
+from domain.log.state.encounter import Encounter, blank
+from domain.log.write.scribe import within_budget
 from domain.rules.rulebook import merged, standard
 from domain.sheets import Setup
 from service.app import by_name, shelf, validation, vetting

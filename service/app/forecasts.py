@@ -9,12 +9,12 @@ from msgspec import Meta
 from domain.campaign import marching
 from domain.campaign.roster import Campaign
 from domain.errors import Malformed, NotFound, Refused
-from domain.log import chain
-from domain.log.encounter import Encounter, blank
-from domain.log.entry import stamp
-from domain.log.forecast import Conducts, Seed, played_in, scenario_of
-from domain.log.past import MemoryLog
-from domain.log.scribe import Scribe, within_budget
+from domain.forecast.forecast import Conducts, Seed, played_in, scenario_of
+from domain.log.format import chain
+from domain.log.format.entry import stamp
+from domain.log.state.encounter import Encounter, blank
+from domain.log.state.past import MemoryLog
+from domain.log.write.scribe import Scribe, within_budget
 from domain.messages import message
 from domain.rules.rulebook import standard
 from domain.sheets import Setup

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from domain import work
 from domain.actions import Checkpoint, Declaration, Import, SetCues
 from domain.errors import Malformed, Refused, TooLarge
-from domain.log import chain
-from domain.log.audit import Auditor
-from domain.log.cues import prepared_in
-from domain.log.encounter import Encounter
-from domain.log.past import MemoryLog, entry_at, hidden_in
-from domain.log.scribe import Scribe
+from domain.log.audit.audit import Auditor
+from domain.log.format import chain
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import MemoryLog, entry_at, hidden_in
+from domain.log.table.cues import prepared_in
+from domain.log.write.scribe import Scribe
 from domain.messages import message
 from domain.rules.cues import Cue
 from domain.words import MAX_LIST, Seat

@@ -7,8 +7,8 @@ from typing import Any
 from msgspec import to_builtins
 
 from domain.campaign.roster import Campaign
-from domain.log.cues import prepared_in
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
+from domain.log.table.cues import prepared_in
 from domain.referee.battle.maps import ZONES
 from domain.rules.in_play import SECTIONS
 from domain.rules.rulebook import name_of

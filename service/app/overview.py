@@ -6,7 +6,7 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from projections.waits.overview import Card
 from projections.waits.waiting import Waiting, with_revoked
 from service.app.caller import Caller

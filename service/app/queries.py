@@ -13,12 +13,13 @@ from domain.aggregates.fight import Rolled
 from domain.aggregates.rolls import position
 from domain.aggregates.table import Span
 from domain.errors import Forbidden, NotFound
-from domain.log import chain, correction
-from domain.log.correction import MAX_REPLAYED as MAX_REPLAYED
-from domain.log.encounter import Encounter
-from domain.log.entry import Entry, Line, line_of
-from domain.log.past import entry_at, is_played_again
-from domain.log.rollback import is_their_own_to_undo, last_move, voidable
+from domain.log.format import chain
+from domain.log.format.entry import Entry, Line, line_of
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import entry_at, is_played_again
+from domain.log.table import correction
+from domain.log.table.correction import MAX_REPLAYED as MAX_REPLAYED
+from domain.log.table.rollback import is_their_own_to_undo, last_move, voidable
 from domain.messages import message
 from domain.rules.rulebook import Rulebook
 from domain.words import MAX_LIST, Seat

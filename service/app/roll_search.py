@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from domain.aggregates.rolls import Roll
-from domain.log.encounter import Encounter
-from domain.log.past import Past
-from domain.log.timeline import Timeline
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import Past
+from domain.log.state.timeline import Timeline
 from projections.describe.wording import Names
 from projections.history.story import rolls_in
 from projections.rolls.roll_list import ListedRoll, listed

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import datetime
 
 from domain.errors import Forbidden, Malformed, NotFound, Refused
-from domain.log.entry import stamp
+from domain.log.format.entry import stamp
 from domain.messages import message
 from domain.words import Name, Role, Seat, Value
 from projections.view import View

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from domain.actions import Open
 from domain.campaign import marching
 from domain.campaign.roster import Campaign
-from domain.log.past import Past, entry_at
+from domain.log.state.past import Past, entry_at
 from domain.messages import message
 from domain.rules import in_play
 from domain.rules.checking import nodes

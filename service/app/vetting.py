@@ -5,7 +5,7 @@ from functools import cache
 from domain.actions import Action, Plan
 from domain.campaign.roster import Campaign
 from domain.errors import Rejected
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from domain.rules.checking import nodes
 from domain.sheets import Setup
 from domain.spelling import spelled_out

@@ -9,12 +9,12 @@ from domain.campaign import marching
 from domain.campaign.actions import March, Return, RosterDeclared
 from domain.campaign.ledger import Ledger
 from domain.campaign.roster import Campaign
-from domain.log.chain import receipt
-from domain.log.encounter import Encounter
-from domain.log.entry import Entry, facts_in
-from domain.log.past import first_played
-from domain.log.rollback import voidable
-from domain.log.scribe import Scribe, Written
+from domain.log.format.chain import receipt
+from domain.log.format.entry import Entry, facts_in
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import first_played
+from domain.log.table.rollback import voidable
+from domain.log.write.scribe import Scribe, Written
 from domain.referee.engine.referee import Roster
 from domain.sheets import Setup, Sheet, SquadSheet, UnitSheet
 from domain.words import Seat

@@ -13,11 +13,11 @@ from rich.console import Console
 from rich.progress import wrap_file
 
 from domain.aggregates.table import RolledBack
-from domain.log.audit import Auditor
-from domain.log.entry import facts_in
-from domain.log.past import hidden_in
-from domain.log.report import Report, Topic, Verdict, listed
-from domain.log.timeline import Timeline
+from domain.log.audit.audit import Auditor
+from domain.log.audit.report import Report, Topic, Verdict, listed
+from domain.log.format.entry import facts_in
+from domain.log.state.past import hidden_in
+from domain.log.state.timeline import Timeline
 from domain.words import Seat
 from projections.history.history import entry_view
 from projections.language.names import names_in

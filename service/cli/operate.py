@@ -16,7 +16,7 @@ File = Annotated[Path, typer.Argument(metavar="FILE")]
 
 def backup(file: File, db: Db = None) -> None:
     """Write a consistent copy of everything to FILE. It holds secrets. The store is not changed."""
-    from domain.log.entry import stamp
+    from domain.log.format.entry import stamp
     from service.maintenance.backup import back_up
 
     with as_it_is(db) as database, _using(file):

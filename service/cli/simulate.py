@@ -13,7 +13,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from domain.errors import Malformed, Rejected
-from domain.log.forecast import Conducts, Scenario, replay_of, scenario_of
+from domain.forecast.forecast import Conducts, Scenario, replay_of, scenario_of
 from domain.reading import read
 from domain.sheets import Setup
 from service.cli.common import fail

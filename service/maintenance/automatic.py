@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from domain.log.entry import stamp
+from domain.log.format.entry import stamp
 from service.errors import CannotStart
 from service.maintenance.backup import back_up
 from service.maintenance.backup_file import BackupError

@@ -9,8 +9,8 @@ from typing import IO
 
 import msgspec
 
-from domain.log import chain
-from domain.log.entry import Line, line_of
+from domain.log.format import chain
+from domain.log.format.entry import Line, line_of
 from service.maintenance import backup_file
 from service.maintenance.backup_file import MAGIC, BackupError
 from service.store.database import Database, Row

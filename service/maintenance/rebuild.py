@@ -6,8 +6,8 @@ Rows are replaced a stretch of one log at a time, each in one transaction, so no
 from domain.aggregates.field import Field
 from domain.campaign import ledger
 from domain.campaign.roster import Campaign
-from domain.log.encounter import Encounter
-from domain.log.scribe import Written
+from domain.log.state.encounter import Encounter
+from domain.log.write.scribe import Written
 from service.errors import StoreAway, Unreadable
 from service.store import derived, rolls
 from service.store.commit import Commit

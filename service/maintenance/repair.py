@@ -5,8 +5,8 @@ from typing import IO
 
 import msgspec
 
-from domain.log import chain
-from domain.log.entry import Line
+from domain.log.format import chain
+from domain.log.format.entry import Line
 from service.maintenance.backup import hash_if_chained
 from service.maintenance.backup_file import Reader
 from service.store.database import Database, Row

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 
-from domain.log.scribe import Scribe
+from domain.log.write.scribe import Scribe
 from service.app.writing import Writer
 from service.errors import Conflict, Unreadable
 from service.maintenance.backup_file import BackupError, Reader

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from domain.aggregates.fight import Lapsed
 from domain.aggregates.table import GM, PlanPaused, TimedOut
-from domain.log.entry import Entry
+from domain.log.format.entry import Entry
 from domain.words import Seat
 from projections.describe.wording import declared_text, one_line
 from projections.history.story import ALARMS

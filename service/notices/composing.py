@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from domain.log.chain import receipt
-from domain.log.entry import stamp
+from domain.log.format.chain import receipt
+from domain.log.format.entry import stamp
 from domain.words import Seat
 from projections.history.history import EntryView
 from projections.language.i18n import N_, _, named, ngettext

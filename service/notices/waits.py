@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from babel.dates import format_date
 from msgspec.structs import replace
 
-from domain.log.encounter import Encounter
-from domain.log.entry import stamp
+from domain.log.format.entry import stamp
+from domain.log.state.encounter import Encounter
 from projections.language.i18n import _, language, named
 from projections.language.vocabulary import either
 from projections.waits.waiting import Waiting

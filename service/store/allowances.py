@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from math import ceil
 from typing import NamedTuple
 
-from domain.log.entry import stamp
+from domain.log.format.entry import stamp
 from service.store.database import Database
 from service.store.meta import Meta
 

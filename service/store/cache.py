@@ -12,10 +12,10 @@ from eventsourcing.application import LRUCache
 
 from domain.aggregates.table import RolledBack
 from domain.campaign.roster import Campaign
-from domain.log.encounter import Encounter
-from domain.log.entry import facts_in
-from domain.log.past import ROLLBACK
-from domain.log.timeline import Timeline
+from domain.log.format.entry import facts_in
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import ROLLBACK
+from domain.log.state.timeline import Timeline
 from domain.messages import message
 from service.errors import Conflict, StoreAway, Unreadable
 from service.store.commit import SNAPSHOT_EVERY, Commit

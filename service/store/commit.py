@@ -4,10 +4,10 @@ import msgspec
 
 from domain.campaign.ledger import RosterEntry
 from domain.campaign.roster import Campaign
-from domain.log.encounter import Encounter
-from domain.log.entry import Entry
-from domain.log.past import ROLLBACK, tags_of
-from domain.log.scribe import Written
+from domain.log.format.entry import Entry
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import ROLLBACK, tags_of
+from domain.log.write.scribe import Written
 from projections.state.excerpts import with_excerpts
 from service.store import rolls
 from service.store.database import Statement

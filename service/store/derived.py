@@ -1,6 +1,6 @@
 """Replacing what is derived from the entries: tags, rolls, snapshots and summaries."""
 
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from service.store import schema
 from service.store.database import Database, Statement
 from service.store.summaries import FOLLOWER, summary_rows

@@ -7,8 +7,8 @@ from typing import Literal
 
 from msgspec import json
 
-from domain.log.entry import stamp
-from domain.log.forecast import Breaths, Scenario
+from domain.forecast.forecast import Breaths, Scenario
+from domain.log.format.entry import stamp
 from domain.words import Conduct
 from projections.forecast.forecast import Figures
 from projections.view import View

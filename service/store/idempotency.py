@@ -4,9 +4,9 @@ import msgspec
 
 from domain.actions import Open
 from domain.campaign.ledger import RosterEntry
-from domain.log import chain
-from domain.log.entry import Entry
-from domain.log.past import key_tag
+from domain.log.format import chain
+from domain.log.format.entry import Entry
+from domain.log.state.past import key_tag
 from domain.sheets import Setup
 from service.store.database import Database, Statement
 

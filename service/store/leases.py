@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from domain.log.entry import stamp
+from domain.log.format.entry import stamp
 from domain.messages import message
 from service.errors import Undelivered
 from service.store.channels import Kind

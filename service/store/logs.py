@@ -27,11 +27,11 @@ from domain.aggregates.table import RolledBack
 from domain.campaign import ledger
 from domain.campaign.roster import Campaign
 from domain.errors import NotFound
-from domain.log import encounter
-from domain.log.encounter import Encounter
-from domain.log.entry import Entry, facts_in
-from domain.log.past import MemoryLog
-from domain.log.timeline import Timeline
+from domain.log.format.entry import Entry, facts_in
+from domain.log.state import encounter
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import MemoryLog
+from domain.log.state.timeline import Timeline
 from domain.messages import message
 from service.errors import StoreAway, Unreadable
 from service.store.commit import Commit

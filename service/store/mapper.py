@@ -8,8 +8,8 @@ from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 
 from domain.campaign.ledger import RosterEntry
 from domain.campaign.roster import Campaign
-from domain.log.encounter import Encounter
-from domain.log.entry import Entry
+from domain.log.format.entry import Entry
+from domain.log.state.encounter import Encounter
 from service.errors import Unreadable
 
 ENCOUNTER, CAMPAIGN = "encounter/1", "campaign/1"

@@ -11,7 +11,7 @@ from typing import Any, cast, get_args
 
 from eventsourcing.persistence import EventStore
 
-from domain.log.past import MemoryLog
+from domain.log.state.past import MemoryLog
 from domain.words import Attribute
 from service.errors import CannotStart, Unreadable
 from service.store import idempotency, rolls, schema

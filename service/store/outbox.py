@@ -1,6 +1,6 @@
 """The outbox: a marker for each recipient, channel and encounter, which says when to look and what was told."""
 
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from domain.words import Value
 from service.store.channels import Kind
 from service.store.database import Statement

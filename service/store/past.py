@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import cached_property
 
 from domain.aggregates.table import RolledBack
-from domain.log.encounter import Encounter
-from domain.log.entry import Entry, facts_in
-from domain.log.past import HIDE, ROLLBACK, hidden_in
-from domain.log.timeline import Timeline
+from domain.log.format.entry import Entry, facts_in
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import HIDE, ROLLBACK, hidden_in
+from domain.log.state.timeline import Timeline
 from service.errors import Unreadable
 from service.store.cache import StateCache
 

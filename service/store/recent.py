@@ -5,7 +5,7 @@ from threading import Lock
 
 from msgspec import json
 
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 
 WEIGHED_EVERY = 25  # entries
 A_STRUCT = 128  # bytes, on average

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from domain.aggregates.rolls import position
-from domain.log.encounter import Encounter
-from domain.log.entry import Entry
+from domain.log.format.entry import Entry
+from domain.log.state.encounter import Encounter
 from projections.rolls.luck import UNCOUNTED, Tally, counted_as
 from projections.rolls.roll_list import attributed
 from service.store.database import Database, Row, Statement

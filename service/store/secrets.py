@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from domain.log import chain
+from domain.log.format import chain
 from domain.messages import message
 from service.errors import StoreAway
 from service.store.database import Database, Statement

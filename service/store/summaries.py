@@ -9,8 +9,8 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from domain.log.encounter import Encounter
-from domain.log.scribe import is_playing_on
+from domain.log.state.encounter import Encounter
+from domain.log.write.scribe import is_playing_on
 from projections.language.i18n import ENGLISH, language, reading_in
 from projections.language.names import Names
 from projections.waits.overview import Card, card_of

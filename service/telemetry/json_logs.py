@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from domain.log.entry import stamp
+from domain.log.format.entry import stamp
 
 # No message of ours holds any of these. This is for those of libraries.
 SECRETS = re.compile(

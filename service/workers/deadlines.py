@@ -5,8 +5,8 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from time import monotonic
 
-from domain.log.entry import stamp
-from domain.log.scribe import Scribe
+from domain.log.format.entry import stamp
+from domain.log.write.scribe import Scribe
 from service.app.writing import Writer
 from service.errors import StoreAway, Unreadable
 from service.store.entries import APPEND_NOTHING

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from threading import Lock
 
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from service.errors import Conflict, StoreAway, Unreadable
 from service.store.cache import PATIENCE, StateCache
 from service.store.database import Statement

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from datetime import datetime, timedelta
 from threading import Thread
 
-from domain.log.forecast import Breaths, Scenario
+from domain.forecast.forecast import Breaths, Scenario
 from projections.forecast.forecast import Tally
 from service.errors import Conflict, StoreAway
 from service.store.database import Database

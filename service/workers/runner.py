@@ -13,7 +13,7 @@ from threading import Thread
 
 from msgspec import json
 
-from domain.log.forecast import Scenario, outcome_of, replay_of
+from domain.forecast.forecast import Scenario, outcome_of, replay_of
 from domain.words import Value
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from msgspec import json
 
-from domain.log.forecast import Breaths, Outcome, Scenario
+from domain.forecast.forecast import Breaths, Outcome, Scenario
 from service.workers import runner
 from service.workers.runner import Order
 

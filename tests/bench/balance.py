@@ -8,8 +8,8 @@ from domain.actions import Attack, EndBreath, Feint, HalfStep, Pass, Reserve, Th
 from domain.aggregates.prompts import Act
 from domain.campaign.roster import Campaign
 from domain.conduct.playing import Breath
-from domain.log import simulation
-from domain.log.forecast import SeededDice
+from domain.forecast import simulation
+from domain.forecast.forecast import SeededDice
 from domain.reading import read
 from domain.referee.breath import legal_actions
 from domain.sheets import Setup

@@ -6,7 +6,7 @@ from typing import get_args
 
 from msgspec import to_builtins
 
-from domain.log.waits import holding_up
+from domain.log.table.waits import holding_up
 from domain.referee.breath import legal_actions
 from domain.words import SIDES, Conduct, opposing
 from service.app import documents

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from domain.errors import Rejected
-from domain.log.audit import Auditor
+from domain.log.audit.audit import Auditor
 from domain.sheets import Setup
 from domain.words import MAX_TEXT
 from service.app import documents

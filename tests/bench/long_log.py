@@ -3,10 +3,10 @@
 import msgspec
 
 from domain.actions import Declaration
-from domain.log import chain
-from domain.log.encounter import blank
-from domain.log.past import MemoryLog
-from domain.log.scribe import Scribe
+from domain.log.format import chain
+from domain.log.state.encounter import blank
+from domain.log.state.past import MemoryLog
+from domain.log.write.scribe import Scribe
 from domain.reading import read
 from domain.rules.rulebook import standard
 from domain.sheets import Setup

@@ -5,7 +5,7 @@ from contextlib import suppress
 from importlib.resources import files
 
 from domain.errors import Rejected
-from domain.log.waits import holding_up
+from domain.log.table.waits import holding_up
 from domain.referee.combat import attack, reach
 from domain.referee.engine.quotes import enemies_of
 from domain.referee.squad import orders

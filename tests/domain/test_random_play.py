@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from domain.aggregates.table import RolledBack
-from domain.log.entry import decode_entry, facts_in
-from domain.log.past import MemoryLog
+from domain.log.format.entry import decode_entry, facts_in
+from domain.log.state.past import MemoryLog
 from projections.rolls.rolls import roll_record
 from projections.transcript.summary import field_lines, next_line
 from projections.waits.waiting import waiting

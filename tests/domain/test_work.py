@@ -7,9 +7,9 @@ from domain import work
 from domain.actions import Declaration, EndBreath, Use
 from domain.aggregates.table import ReplayBegan
 from domain.errors import Refused
-from domain.log import scribe
-from domain.log.entry import facts_in
-from domain.log.scribe import Scribe, is_playing_on
+from domain.log.format.entry import facts_in
+from domain.log.write import scribe
+from domain.log.write.scribe import Scribe, is_playing_on
 from domain.reading import read
 from domain.rules.rulebook import standard
 from projections.sight import Sight

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 import psycopg
 from typer.testing import CliRunner
 
-from domain.log.audit import Auditor
+from domain.log.audit.audit import Auditor
 from service.cli import app
 from service.store.database import is_postgres
 from service.store.opening import open_database

@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.log.audit import Auditor
+from domain.log.audit.audit import Auditor
 from tests.faults.aftermath import overwrite, sql
 from tests.faults.load import CHECK, skirmish
 from tests.support.serving import new_campaign

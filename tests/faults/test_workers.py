@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from domain.log.entry import stamp
+from domain.log.format.entry import stamp
 from tests.faults.aftermath import assert_sound, sql, verified
 from tests.faults.load import CHECK, Load, skirmish, through
 from tests.support.serving import Process, new_campaign, until

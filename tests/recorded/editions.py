@@ -8,10 +8,10 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
-from domain.log import chain
-from domain.log.encounter import blank
-from domain.log.entry import decode_entry
-from domain.log.past import MemoryLog
+from domain.log.format import chain
+from domain.log.format.entry import decode_entry
+from domain.log.state.encounter import blank
+from domain.log.state.past import MemoryLog
 from domain.reading import read
 from domain.rules.released import standard_of
 from domain.rules.rulebook import standard

@@ -11,7 +11,7 @@ import msgspec
 import pytest
 from typer.testing import CliRunner
 
-from domain.log.audit import Auditor
+from domain.log.audit.audit import Auditor
 from projections.sight import Sight
 from projections.state.state import state_view
 from service.cli import app

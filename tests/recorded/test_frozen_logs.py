@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.log.audit import Auditor
+from domain.log.audit.audit import Auditor
 from tests.recorded.editions import EDITIONS
 from tests.recorded.pins import state_of, within
 

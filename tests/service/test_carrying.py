@@ -3,7 +3,7 @@
 import pytest
 from typer.testing import CliRunner
 
-from domain.log.audit import Auditor
+from domain.log.audit.audit import Auditor
 from service.cli import app
 from tests.service.web.browsing import Browser
 from tests.support.serving import Client, Server

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from msgspec.structs import replace
 
-from domain.log.past import MemoryLog
+from domain.log.state.past import MemoryLog
 from domain.rules import rulebook
 from tests.support.exports import audit
 from tests.support.serving import new_campaign

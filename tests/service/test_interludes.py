@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.log.audit import Auditor
+from domain.log.audit.audit import Auditor
 from tests.service.web.browsing import Browser
 from tests.support.table import adjust, elite, rollback
 

@@ -11,8 +11,8 @@ from domain.aggregates.field import Field
 from domain.aggregates.fight import Unit
 from domain.aggregates.table import Table
 from domain.campaign.roster import Campaign, Member
-from domain.log.encounter import Encounter
-from domain.log.entry import EntryOf
+from domain.log.format.entry import EntryOf
+from domain.log.state.encounter import Encounter
 from service.app.queries import Reader
 from service.app.use_cases import UseCases
 from service.errors import Conflict

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from domain.campaign import marching
 from domain.campaign.roster import Campaign
-from domain.log.audit import Auditor
+from domain.log.audit.audit import Auditor
 from domain.reading import read
 from domain.sheets import Setup
 from service.app.validation import warnings_of

@@ -7,7 +7,7 @@ import tracemalloc
 import pytest
 
 from domain.errors import Rejected
-from domain.log.audit import Auditor
+from domain.log.audit.audit import Auditor
 from service.app import documents
 from service.app.imports import MAX_IMPORT_LINE
 from service.web.markdown import markdown

@@ -7,8 +7,8 @@ import msgspec
 import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from domain.log import chain
-from domain.log.audit import Auditor
+from domain.log.audit.audit import Auditor
+from domain.log.format import chain
 from projections.sight import Sight
 
 KEY = Ed25519PrivateKey.from_private_bytes(bytes(range(32)))

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from domain.actions import Answer, Declaration, Declared, Open
 from domain.aggregates.fight import Asked, Lapsed, RulesSet
 from domain.errors import Refused
-from domain.log.decide import Said, decide
-from domain.log.encounter import blank
-from domain.log.past import MemoryLog
+from domain.log.state.encounter import blank
+from domain.log.state.past import MemoryLog
+from domain.log.write.decide import Said, decide
 from domain.reading import read
 from domain.referee.breath import legal_actions
 from domain.referee.engine.referee import Throw

@@ -7,11 +7,11 @@ import pytest
 
 from domain.actions import Declaration
 from domain.errors import Malformed, Refused, Rejected
-from domain.log import chain
-from domain.log.encounter import blank
-from domain.log.entry import decode_entry
-from domain.log.past import MemoryLog
-from domain.log.scribe import Scribe, is_playing_on
+from domain.log.format import chain
+from domain.log.format.entry import decode_entry
+from domain.log.state.encounter import blank
+from domain.log.state.past import MemoryLog
+from domain.log.write.scribe import Scribe, is_playing_on
 from domain.reading import read
 from domain.rules.rulebook import standard
 from domain.sheets import Setup

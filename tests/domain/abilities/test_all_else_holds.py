@@ -5,7 +5,7 @@ from datetime import timedelta
 import msgspec
 import pytest
 
-from domain.log.encounter import Encounter
+from domain.log.state.encounter import Encounter
 from tests.support.abilities import assert_sound, cast, condition, tallies, tally, trait, with_spell
 from tests.support.table import (
     ONE,

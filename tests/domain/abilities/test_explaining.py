@@ -7,7 +7,7 @@ import pytest
 
 from domain.actions import Declared, Use
 from domain.aggregates.rolls import PAIRS
-from domain.log.decide import Said, decide
+from domain.log.write.decide import Said, decide
 from projections.rolls.rolls import roll_record
 from tests.support.abilities import cast, tally, trait, with_spell
 from tests.support.scenes import LoadedDice

@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 
 from domain.aggregates.fight import Befell, Triggered
-from domain.log.entry import facts_in
+from domain.log.format.entry import facts_in
 from domain.referee.effects.triggers import MOST_IN_A_ROW
 from domain.referee.engine.referee import BUDGET
 from domain.rules.terms import Event

@@ -8,7 +8,7 @@ from typing import get_args
 import pytest
 
 from domain.errors import Rejected
-from domain.log import conducts
+from domain.log.table import conducts
 from domain.words import Conduct
 from tests.bench import conducts as mirrored
 from tests.domain.test_random_play import FIELDS, check_the_log, play, with_random_content

@@ -4,7 +4,7 @@ import pytest
 
 from domain.campaign.roster import Campaign
 from domain.errors import Rejected
-from domain.log.forecast import outcome_of, replay_of, scenario_of
+from domain.forecast.forecast import outcome_of, replay_of, scenario_of
 from domain.reading import read
 from domain.sheets import Setup
 from projections.forecast.forecast import Tally, chance, moments

@@ -6,10 +6,10 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from domain.actions import Checkpoint
-from domain.log import chain
-from domain.log.audit import Auditor
-from domain.log.commitment import committed, digest_shown_by
-from domain.log.secrets import Secrets
+from domain.log.audit.audit import Auditor
+from domain.log.format import chain
+from domain.log.format.commitment import committed, digest_shown_by
+from domain.log.state.secrets import Secrets
 from domain.rules.cues import Cue
 from tests.support.cues import HOLD, HORNS, PIT, set_cues, table_with
 from tests.support.exports import as_bytes, audit, export_for, export_of, resigned

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from domain.editions import LATEST
-from domain.log import chain
+from domain.log.format import chain
 from tests.support.exports import KEY, as_bytes, audit, export_of, resigned
 from tests.support.table import (
     ONE,

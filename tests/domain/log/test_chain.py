@@ -3,7 +3,7 @@ import rfc8785
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.log import chain
+from domain.log.format import chain
 from tests.support.exports import audit, export_of, resigned
 from tests.support.table import ONE, act, battle, elite, lord
 

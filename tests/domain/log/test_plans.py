@@ -1,7 +1,7 @@
 import pytest
 
 from domain.errors import Forbidden
-from domain.log.encounter import MAX_UNATTENDED_ROUNDS
+from domain.log.state.encounter import MAX_UNATTENDED_ROUNDS
 from tests.support.exports import audit, export_of
 from tests.support.table import (
     ONE,

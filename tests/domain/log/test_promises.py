@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from domain.log import chain
+from domain.log.format import chain
 from tests.recorded.editions import old_table
 from tests.support.exports import KEY, audit, export_of
 from tests.support.table import (

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from typer.testing import CliRunner
 
 from domain.editions import LATEST
-from domain.log import chain
+from domain.log.format import chain
 from domain.rules.released import standard_of
 from domain.rules.rulebook import standard
 from projections.rolls.rolls import roll_record
@@ -159,7 +159,7 @@ def test_an_older_editions_standard_does_not_follow_todays(monkeypatch):
 
 
 def test_an_entry_that_is_too_much_work_is_neither_sound_nor_forged(monkeypatch):
-    monkeypatch.setattr("domain.log.audit.MOST_WORK", 1)
+    monkeypatch.setattr("domain.log.audit.audit.MOST_WORK", 1)
     rows = export_of(a_game())
     report = audit(rows, keys=[PUBLIC])
     assert (report.verdict, report.unchecked) == ("incomplete", {"rules": list(range(1, len(rows)))})

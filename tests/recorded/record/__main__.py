@@ -13,8 +13,8 @@ from pathlib import Path
 import msgspec
 
 from domain.editions import LATEST
-from domain.log.chain import canonical
-from domain.log.entry import Entry
+from domain.log.format.chain import canonical
+from domain.log.format.entry import Entry
 from domain.rules import released
 from domain.rules.rulebook import standard
 from tests.recorded.record import games, index, stores

@@ -6,8 +6,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from domain.aggregates.fight import Rolled
 from domain.errors import Rejected
-from domain.log import chain
-from domain.log.entry import facts_in
+from domain.log.format import chain
+from domain.log.format.entry import facts_in
 from tests.recorded.record.setups import POLICIES
 from tests.support.random_play import anyone, end, legal_move, recent, rule, seat_of, sometimes
 from tests.support.table import GM, ONE, TWO, modifier, rollback

@@ -6,8 +6,8 @@ from contextlib import suppress
 import msgspec
 
 from domain.errors import Rejected
-from domain.log.entry import Line, line_of
-from domain.log.past import hidden_in
+from domain.log.format.entry import Line, line_of
+from domain.log.state.past import hidden_in
 from domain.reading import read
 from domain.sheets import Setup
 from projections.sight import Sight

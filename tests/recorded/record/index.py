@@ -3,8 +3,8 @@
 import random
 
 from domain.aggregates.fight import Asked
-from domain.log.audit import Auditor
-from domain.log.entry import facts_in
+from domain.log.audit.audit import Auditor
+from domain.log.format.entry import facts_in
 from domain.referee.engine.referee import STEPS
 from tests.recorded.pins import WORDING, legal_of, state_of, without
 

@@ -6,7 +6,7 @@ from domain.aggregates.fact import Fact
 from domain.aggregates.prompts import PromptKind
 from domain.aggregates.rolls import DiceSource, Outcome, Purpose
 from domain.campaign.roster import RosterFact
-from domain.log.entry import Kind, concrete
+from domain.log.format.entry import Kind, concrete
 
 
 def every_kind(with_the_campaigns_log):

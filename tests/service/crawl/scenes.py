@@ -205,7 +205,7 @@ def business(campaign):
     table.declare(act("conduct", "goro"), seat=TWO)
     table.declare(act("policy", "goro", policy={"conduct": "wary"}), seat=TWO)
     table.declare(rollback(before))
-    with patch("domain.log.scribe.MAX_UNATTENDED_BYTES", -1):  # so that the conduct stalls
+    with patch("domain.log.write.scribe.MAX_UNATTENDED_BYTES", -1):  # so that the conduct stalls
         table.declare(act("resume_plan", "goro"), seat=TWO)
     return table
 

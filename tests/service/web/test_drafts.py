@@ -5,7 +5,7 @@ import re
 import httpx
 import pytest
 
-from domain.log.audit import Auditor
+from domain.log.audit.audit import Auditor
 from service.app.samples import SAMPLES
 from service.web.starting_points import CUES, OBJECTIVES
 from tests.service.web.browsing import Browser

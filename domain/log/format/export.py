@@ -1,0 +1,209 @@
+"""Reading an export: JSON Lines, however they were saved, checked against the hash chain as they come."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+
+from domain.actions import Checkpoint
+from domain.log.format import chain
+from domain.log.format.entry import Entry, decode_entry, line_of
+
+BATCH = 200
+BLANK = re.compile(rb"[\s\xef\xbb\xbf]*+")  # with byte order marks
+# A value takes some 70 bytes in memory, however few it has in a file. The referee's have ten or more; the rest
+# of the allowance is for the commas and brackets in people's text.
+BYTES_A_VALUE, SPARE_VALUES = 8, 1_200_000
+DIGITS = bytes.maketrans(b"123456789", b"0" * 9)  # to spot a number that could be past 2^53
+
+
+class NotALog(Exception):
+    pass
+
+
+class Unsound(Exception):
+    """The log was altered or forged at this entry."""
+
+    def __init__(self, seq: int, why: str) -> None:
+        super().__init__(f"Entry {seq}: {why}")
+        self.seq = seq
+
+
+class Chained(NamedTuple):
+    """An entry whose place in the hash chain holds."""
+
+    seq: int
+    hash: str
+    line: bytes  # in canonical form
+    referee: object
+    entry: Entry | None = None  # if it has been decoded already
+
+
+def read_export(lines: Iterable[bytes]) -> Iterator[Chained | Checkpoint]:
+    """Each entry, then the checkpoint, whose signature holds. Raises where the file departs from that."""
+    ahead: list[Chained | Checkpoint] = []  # read in batches, which is kinder to the processor's cache
+    try:
+        for item in _items(lines):
+            ahead.append(item)
+            if len(ahead) == BATCH:
+                yield from ahead
+                ahead = []
+    except (NotALog, Unsound):
+        yield from ahead  # an earlier entry may be the first that is wrong
+        raise
+    yield from ahead
+
+
+def _items(lines: Iterable[bytes]) -> Iterator[Chained | Checkpoint]:
+    seq, hash, log, checkpoint = 0, chain.ORIGIN, None, None
+    for text in (text for some in lines for text in _lines_in(some)):
+        if checkpoint:
+            raise Unsound(seq + 1, "the file goes on after its checkpoint.")
+        _check_density(text, seq + 1)
+        if seq and (entry := _as_exported(text, seq + 1, hash)):
+            seq, hash = entry.seq, entry.hash
+            yield entry
+            continue
+        line = _parsed(text, seq + 1)
+        if "checkpoint" in line and seq:
+            checkpoint = _checkpoint(line, log, seq, hash)
+            continue
+        entry = _chained(line, seq + 1, hash)
+        seq, hash, log = entry.seq, entry.hash, log or line["body"].get("log")
+        yield entry
+    if not seq:
+        raise NotALog("The file is empty.")
+    if checkpoint is None:
+        raise Unsound(seq + 1, f"the file is cut off after entry {seq}, before its signed checkpoint.")
+    yield checkpoint
+
+
+def check_checkpoint(checkpoint: Checkpoint, log: object, seq: int, hash: str) -> None:
+    if checkpoint.size != seq:
+        why = f"the checkpoint vouches for {checkpoint.size} entries, but {seq} stand before it."
+        raise Unsound(min(max(checkpoint.size, 0), seq) + 1, why)
+    if (checkpoint.log, checkpoint.hash) != (log, hash):
+        raise Unsound(
+            seq, "the checkpoint is of another log, or the entries were rewritten after it was signed."
+        )
+    if not chain.is_signed(checkpoint):
+        raise Unsound(seq, "the signature of the checkpoint does not hold.")
+
+
+def _lines_in(data: bytes) -> Iterator[bytes]:
+    """Those that are not blank, whatever they end with."""
+    data, end = data.replace(b"\r", b"\n"), 0
+    while (blank := BLANK.match(data, end)) and (start := blank.end()) < len(data):
+        end = data.find(b"\n", start) + 1 or len(data)
+        yield data[start:end]
+
+
+def _check_density(text: bytes, seq: int) -> None:
+    """No size can be too large, since an early release wrote entries of any. But none wrote them so dense."""
+    allowed = SPARE_VALUES + len(text) // BYTES_A_VALUE
+    if len(text) > allowed and sum(map(text.count, (b",", b"{", b"["))) > allowed:
+        if seq == 1 and not text.startswith(b'{"seq"'):
+            raise NotALog("The first line is not an entry with seq, hash and body.")
+        raise Unsound(seq, "the line holds far more values than an entry of its size can.")
+
+
+def _as_exported(text: bytes, seq: int, previous: str) -> Chained | None:
+    """A line in just the bytes that a server writes needs no careful reading. Any other is left to that."""
+    try:
+        entry = decode_entry(text)
+    except (ValueError, RecursionError):
+        return None
+    body, aside = chain.canonical(entry.body), chain.canonical(entry.aside) if entry.aside else None
+    line = line_of(seq, chain.chained(previous, body), body, aside)
+    fits = entry.body.format == chain.FORMAT and (not aside or chain.digest(aside) == entry.body.aside)
+    is_plain = body.isascii() and b"0" * 16 not in body.translate(DIGITS)
+    if fits and is_plain and line == text.rstrip():
+        return Chained(seq, entry.hash, line, entry.body.referee, entry)
+    return None
+
+
+def _parsed(text: bytes, seq: int) -> dict[str, Any]:
+    try:
+        line = _DECODER.decode(text.decode("utf-8"))
+    except UnicodeDecodeError:
+        if seq == 1:
+            raise NotALog("The file is not UTF-8 text. Save it as UTF-8, or download it again.") from None
+        raise Unsound(seq, "the line is cut off or damaged: it is not UTF-8 text.") from None
+    except (json.JSONDecodeError, RecursionError):
+        if seq == 1 and not text.lstrip().startswith(b'{"seq"'):
+            raise NotALog(
+                "The first line is not an entry. An export is JSON Lines, one entry to a line."
+            ) from None
+        raise Unsound(seq, "the line is cut off or damaged: it is not whole JSON.") from None
+    except ValueError as error:
+        if seq == 1 and b'"hash"' not in text:
+            raise NotALog("The first line is not an entry with seq, hash and body.") from None
+        raise Unsound(seq, f"it holds {error}, which the format does not allow.") from None
+    if seq == 1 and not (isinstance(line, dict) and len(line.keys() & {"seq", "hash", "body"}) > 1):
+        raise NotALog("The first line is not an entry with seq, hash and body.")
+    if not isinstance(line, dict):
+        raise Unsound(seq, "the line is not an entry.")
+    return line
+
+
+def _chained(line: dict[str, Any], seq: int, previous: str) -> Chained:
+    body = line.get("body")
+    if not isinstance(body, dict) or line.keys() - {"aside"} != {"seq", "hash", "body"}:
+        raise Unsound(seq, "the line must hold seq, hash and body, and nothing else but an aside.")
+    if line["seq"] != seq or type(line["seq"]) is not int:
+        raise Unsound(
+            seq, f"entry {line['seq']!r:.20} stands in its place: entries are missing, repeated or swapped."
+        )
+    try:
+        encoded = chain.canonical(body)
+        aside = None if line.get("aside") is None else chain.canonical(line["aside"])
+    except (UnicodeEncodeError, RecursionError):
+        raise Unsound(seq, "it holds text or nesting that the format does not allow.") from None
+    format = body.get("format")
+    other = (
+        ""
+        if format == chain.FORMAT
+        else f" It claims format {format!r:.20}; this version reads {chain.FORMAT}."
+    )
+    if chain.chained(previous, encoded) != line["hash"]:
+        raise Unsound(
+            seq, f"its hash does not follow from its body and the entry before, so it was altered.{other}"
+        )
+    if other:
+        raise NotALog(f"Entry {seq} is in another or a later format.{other} A newer battlelog may read it.")
+    if aside and chain.digest(aside) != body.get("aside"):
+        raise Unsound(seq, "its post or plan is not the one that the entry was written with.")
+    return Chained(seq, line["hash"], line_of(seq, line["hash"], encoded, aside), body.get("referee"))
+
+
+def _checkpoint(line: dict[str, Any], log: object, seq: int, hash: str) -> Checkpoint:
+    try:
+        checkpoint = msgspec.convert(line["checkpoint"], Checkpoint)
+    except (msgspec.ValidationError, UnicodeEncodeError):
+        raise Unsound(seq, "the checkpoint after it must hold log, size, hash, key and signature.") from None
+    check_checkpoint(checkpoint, log, seq, hash)
+    return checkpoint
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    made = dict(pairs)
+    if len(made) != len(pairs) or not "".join(made).isascii():
+        raise ValueError("a key that is repeated or not ASCII")
+    return made
+
+
+def _integer(text: str) -> int:
+    if len(text) > 15 and (len(text) > 17 or abs(int(text)) > 2**53):
+        raise ValueError("an integer past 2^53")
+    return int(text)
+
+
+def _no_float(text: str) -> float:
+    raise ValueError("a number that is not whole")
+
+
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_object, parse_int=_integer, parse_float=_no_float, parse_constant=_no_float
+)

@@ -1,0 +1,224 @@
+"""Plans: a unit's coming breaths, written down in advance and played when the count arrives."""
+
+from msgspec.structs import replace
+
+from domain.actions import (
+    Alarm,
+    BreathAction,
+    Declared,
+    EndBreath,
+    HalfStep,
+    Pass,
+    Plan,
+    PlanAlarm,
+    PlanBreath,
+    When,
+)
+from domain.aggregates.field import Field
+from domain.aggregates.fight import PlanPlayed, Progress, Unit
+from domain.aggregates.prompts import Cause
+from domain.aggregates.table import PlanResumed, PlanWritten, Table, Watch, WrittenPlan
+from domain.errors import Malformed, NeverLegal, Refused
+from domain.log.table.references import check_condition, check_references
+from domain.messages import message
+from domain.referee import breath
+from domain.referee.combat.ranking import as_aimed
+from domain.referee.engine.referee import Referee
+from domain.referee.sheets.when import holds
+
+
+def vet(field: Field, plan: Plan) -> None:
+    """Refuses a plan with a step that could never be played."""
+    unit = breath.breather(field, plan.unit)
+    if field.arena_of(unit.id) is field.battle:
+        field = replace(field, duel=None)  # a bystander of an ikkiuchi plans for the battle
+    if unit.controller:
+        raise NeverLegal(
+            "controlled",
+            message("%(name)s acts in its controller's breaths; put its steps in that plan.", name=unit.name),
+        )
+    if plan.breaths is None and not plan.then:
+        raise Malformed("actions[0].breaths", message("is required; an empty list withdraws the plan."))
+    if len(plan.alarms) > 3 and not field.edition.plans_look_around:
+        raise Malformed("actions[0].alarms", message("may hold at most 3 items."), "over-limit")
+    for n, alarm in enumerate(plan.alarms):
+        if isinstance(alarm, When):
+            check_condition(field, alarm, f"actions[0].alarms[{n}]")
+    most = breath.breath_limit(field, unit)
+    for b, steps in enumerate(plan.breaths or ()):
+        spent = 0
+        for s, step in enumerate(steps):
+            where, place = f"actions[0].breaths[{b}][{s}]", {"breath": b + 1, "step": s + 1}
+            field.find(step.unit, f"{where}.unit")
+            if (aimed := as_aimed(field, step, {})) is None:  # nobody fits its word yet
+                continue
+            check_references(field, step := aimed, where)
+            if step.unit != unit.id and getattr(field.combatant(step.unit), "controller", None) != unit.id:
+                raise NeverLegal(
+                    "plan-of-another",
+                    message(
+                        "Breath %(breath)s, step %(step)s is for '%(id)s', but this is %(name)s's plan.",
+                        id=step.unit,
+                        name=unit.name,
+                        **place,
+                    ),
+                )
+            if isinstance(step, EndBreath | Pass) and not step.when and s + 1 < len(steps):
+                raise NeverLegal(
+                    "after-the-end",
+                    message(
+                        "Breath %(breath)s, step %(step)s ends the breath,"
+                        " so the steps after it could never be played.",
+                        **place,
+                    ),
+                )
+            try:
+                breath.check_ever_legal(field, field.unit(step.unit), step)
+            except NeverLegal as never:
+                raise NeverLegal(
+                    never.code,
+                    message("Breath %(breath)s, step %(step)s: %(why)s", why=never.detail, **place),
+                ) from None
+            cost = breath.least_cost(field, field.unit(step.unit), step)
+            if spent + cost > (unit.max_energy if step.overload else most):
+                raise NeverLegal(
+                    "over-limit",
+                    message(
+                        "Breath %(breath)s, step %(step)s brings the breath to %(cost)s Energy or more;"
+                        " %(name)s has %(energy)s Energy and a Breath Limit of %(most)s.",
+                        cost=spent + cost,
+                        name=unit.name,
+                        energy=unit.max_energy,
+                        most=most,
+                        **place,
+                    ),
+                )
+            spent += 0 if step.when else cost
+
+
+def write(ref: Referee, id: str) -> None:
+    unit = breath.breather(ref.field, id)
+    if ref.field.is_over or not unit.is_active:
+        raise Refused("unit-out", message("%(name)s has no coming breaths to plan.", name=unit.name))
+    plan = WrittenPlan(ref.seq, id, ref.field.arena_of(id).id, watch_over(ref.field, unit))
+    ref.record(PlanWritten(ref.table.seat_of(id), plan))
+
+
+def resume(ref: Referee, id: str) -> None:
+    unit = breath.breather(ref.field, id)
+    plan = ref.table.plan_of(id, ref.field.arena_of(id).id)
+    if plan is None or plan.paused is None:
+        raise Refused("no-paused-plan", message("%(name)s has no paused plan.", name=unit.name))
+    ref.record(PlanResumed(id, plan.seq, watch_over(ref.field, unit)))
+
+
+def watch_over(field: Field, unit: Unit) -> Watch:
+    routs = sum(
+        each.routs + (each.status == "destroyed")
+        for each in field.squads.values()
+        if each.commander == unit.id
+    )
+    fallen = (ally for ally in field.units.values() if ally.side == unit.side and not ally.is_active)
+    return Watch(unit.wounds, routs, sum(ally.grade != "mob" for ally in fallen))
+
+
+def tripped(field: Field, unit: Unit, plan: WrittenPlan, alarms: tuple[Alarm, ...]) -> Alarm | None:
+    now, then = watch_over(field, unit), plan.watch
+    ringing = {
+        "wounded": now.wounds < then.wounds,
+        "squad-routed": now.routs > then.routs,
+        "ally-down": now.allies_down > then.allies_down,
+    }
+    return next((alarm for alarm in alarms if ringing[alarm]), None)
+
+
+def progress_of(field: Field, plan: WrittenPlan) -> Progress | None:
+    arena = next((each for each in (field.battle, field.duel) if each and each.id == plan.arena), None)
+    progress = arena.fight.progress.get(plan.unit) if arena else None
+    return progress if progress and progress.plan == plan.seq else None
+
+
+def played(field: Field, plan: WrittenPlan) -> int:
+    """How many of its breaths are behind it. A repeating plan starts over each round."""
+    if (progress := progress_of(field, plan)) is None:
+        return 0
+    is_new_round = progress.round != field.arena_of(plan.unit).fight.round
+    return 0 if plan.steps and plan.steps.repeat and is_new_round else progress.played
+
+
+def note_breath(ref: Referee, action: PlanBreath) -> None:
+    ref.record(
+        PlanPlayed(action.unit, Progress(action.plan, action.number, ref.field.fight.round, action.opening))
+    )
+
+
+def plan_at_turn(field: Field, table: Table) -> WrittenPlan | None:
+    """The running plan of the unit whose breath has just begun."""
+    plan = table.plan_of(field.fight.turn, field.arena.id)
+    return plan if plan and not (field.hold or field.fight.spent or plan.paused) else None
+
+
+def has_more(field: Field, plan: WrittenPlan) -> bool:
+    """Whether it still has anything to play."""
+    steps = plan.steps
+    return bool(
+        steps
+        and (steps.then or (steps.breaths and (steps.repeat or played(field, plan) < len(steps.breaths))))
+    )
+
+
+def next_breath(field: Field, table: Table) -> Declared | None:
+    if field.duelling and field.duelling.standoff:
+        openings = (opening_of(field, table.plan_of(id, field.arena.id)) for id in field.fight.units)
+        return next(filter(None, openings), None)
+    plan = plan_at_turn(field, table)
+    if plan is None or plan.steps is None or not has_more(field, plan):
+        return None
+    unit, breaths, done = field.unit(plan.steps.unit), plan.steps.breaths or (), played(field, plan)
+    if alarm := ringing(field, unit, plan):
+        return Declared((alarm,))
+    if done >= len(breaths) and plan.steps.then:
+        return None
+    progress = progress_of(field, plan)
+    steps: list[BreathAction] = []
+    places: dict[str, str] = {}
+    # Conditions are read here and left out, so that the entry gives away no branch that was not taken.
+    for step in (
+        breaths[done][bool(progress and progress.opened) :] if done < len(breaths) else [Pass(unit.id)]
+    ):
+        if (step.when is None or is_met(field, unit, step.when)) and (aimed := as_aimed(field, step, places)):
+            steps.append(replace(aimed, when=None))
+            if isinstance(step, EndBreath | Pass):
+                break
+    else:
+        steps.append(EndBreath(unit.id))
+    return Declared((PlanBreath(unit.id, plan.seq, done + 1), *steps), fate=plan.steps.fate)
+
+
+def opening_of(field: Field, plan: WrittenPlan | None) -> Declared | None:
+    """A standoff is ended by the half-step that the plan's next breath begins with. The rest waits for its breath."""
+    if not (plan and plan.steps and field.edition.plans_look_around) or plan.paused or field.hold:
+        return None
+    done, progress = played(field, plan), progress_of(field, plan)
+    step = next(iter((plan.steps.breaths or ())[done:] or [()]))[:1]
+    if not (step and isinstance(step[0], HalfStep)) or (progress and progress.opened):
+        return None
+    if step[0].when and not is_met(field, field.unit(plan.unit), step[0].when):
+        return None
+    played_now = PlanBreath(plan.unit, plan.seq, done, opening=True), replace(step[0], when=None)
+    return Declared(played_now, fate=plan.steps.fate)
+
+
+def ringing(field: Field, unit: Unit, plan: WrittenPlan) -> PlanAlarm | None:
+    alarms = plan.steps.alarms if plan.steps else ()
+    if word := tripped(field, unit, plan, tuple(each for each in alarms if not isinstance(each, When))):
+        return PlanAlarm(unit.id, plan.seq, word)
+    for n, alarm in enumerate(alarms):
+        if isinstance(alarm, When) and n not in plan.rung and is_met(field, unit, alarm):
+            return PlanAlarm(unit.id, plan.seq, "test", n)
+    return None
+
+
+def is_met(field: Field, unit: Unit, when: When) -> bool:
+    pack = field.squads.get(unit.id) if field.edition.all_that_is_stated_counts else None
+    return holds(field, when, Cause("", None, unit.id), pack or unit)

@@ -1,0 +1,39 @@
+"""A secret check. Its entry shows only that one was made, and uses up a link of the dice chain."""
+
+from collections.abc import Callable
+
+from domain.actions import Declared
+from domain.aggregates.fight import Rolled, Settled
+from domain.aggregates.rolls import Roll
+from domain.aggregates.table import Table
+from domain.errors import Malformed
+from domain.log.format.entry import Aside
+from domain.log.state.encounter import Encounter
+from domain.log.table import rights
+from domain.log.table.dice import EntryDice, NoKeptDice
+from domain.referee.engine import checks
+from domain.referee.engine.referee import STEPS, Referee
+from domain.sheets import Policy
+from domain.words import Seat
+
+
+def rolls_of(
+    state: Encounter, seat: Seat, aside: Aside, salt: str, link: Callable[[], bytes]
+) -> tuple[Roll, ...]:
+    """They change nothing on the field, so they cost no Energy, and Fate is not offered.
+
+    The link and `salt` are open to all. The encounter's own secret salt, fixed before play, keeps the faces from them.
+    """
+    rights.admit(state, seat, Declared(aside.checks, dice=aside.dice))
+    dice = EntryDice(NoKeptDice(), aside.dice, f"{salt}:{state.secrets.salt}", link)
+    table = Table(policies=dict.fromkeys(state.field.units, Policy(fate="never", fate_for=(), fate_keep=0)))
+    ref = Referee(state.log, state.seq + 1, state.field, table, dice, {})
+    for n, check in enumerate(aside.checks):
+        try:
+            checks.roll_freely(ref, check)
+        except Malformed as error:
+            raise error.within(f"actions[{n}]") from None
+        while ref.steps and (step := ref.steps.pop(0)).do not in ("done", "searched"):
+            STEPS[step.do](ref, step)
+    rolls = (fact.roll for fact in ref.facts if isinstance(fact, Rolled | Settled))
+    return tuple({roll.id: roll for roll in rolls}.values())

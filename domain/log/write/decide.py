@@ -1,0 +1,164 @@
+"""decide(state, declaration, dice) → facts."""
+
+from functools import partial
+from typing import NamedTuple
+
+from domain import actions
+from domain.actions import AnyAction, Declared
+from domain.additions import check_known
+from domain.aggregates.prompts import Act
+from domain.aggregates.table import (
+    GM,
+    CameBack,
+    CheckedSecretly,
+    ConductPlayed,
+    Imported,
+    PlanPaused,
+    PlayedAgain,
+    PolicySet,
+    SecretsSet,
+    TimedOut,
+)
+from domain.errors import Malformed
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import Past
+from domain.log.state.secrets import Known, commits
+from domain.log.table import business, conducts, correction, cues, disputes, plans, rights, rollback
+from domain.referee import breath, play, rulings
+from domain.referee.battle import endings
+from domain.referee.combat.ranking import check_policy
+from domain.referee.engine import checks
+from domain.referee.engine.referee import Dice, Referee, Roster
+from domain.referee.opening import deployment, interludes
+from domain.words import Seat
+
+NO_SECRETS = Known()
+
+
+class Said(NamedTuple):
+    """A declaration, with who made it and when."""
+
+    seat: Seat | None
+    declared: Declared
+    at: str
+
+
+class Decision(NamedTuple):
+    ref: Referee
+    starts: list[tuple[AnyAction, int]]  # each action that was tried, and where its facts begin
+
+
+def decide(
+    state: Encounter,
+    said: Said,
+    dice: Dice,
+    past: Past,
+    roster: Roster,
+    known: Known = NO_SECRETS,
+    follow: play.Follow | None = None,
+) -> Decision:
+    """Secret cues fire only if they are `known`, which for a preview or a rehearsal they are not."""
+    seat, declared = said.seat, said.declared
+    check_known(declared, Declared, state.field.edition)
+    ref = Referee(state.log, state.seq + 1, state.field, state.table, dice, roster)
+    ref.secrets = known.cues
+    starts: list[tuple[AnyAction, int]] = []
+
+    def carry_out(action: AnyAction) -> None:
+        starts.append((action, len(ref.facts)))
+        rights.check_not_sealed(ref.table, action)  # an earlier action may have been the seal
+        try:
+            if ref.field.is_interlude:
+                interludes.check_allowed(action)
+            _carry_out(ref, action, state, said, past)
+        except Malformed as error:
+            if error.code == "wrong-die" or action not in declared.actions:
+                raise
+            raise error.within(f"actions[{declared.actions.index(action)}]") from None
+
+    if not state.seq:
+        match declared.actions:
+            case [actions.Open(setup)]:
+                deployment.open_encounter(ref, setup)
+                cues.write(ref, actions.SetCues(setup.cues), said.at)
+    else:
+        if seat:
+            rights.admit(state, seat, declared)
+            for away in state.table.away:
+                if away == seat.id or (away == GM and seat.is_gm):
+                    ref.record(CameBack(away))
+        ref.acts = [Act(action, declared.fate) for action in declared.actions]
+    if ref.field.edition.keeps_secrets and commits(declared):
+        ref.record(SecretsSet(known.digest))
+    planned = any(isinstance(action, actions.PlanBreath | actions.ByConduct) for action in declared.actions)
+    play.play(ref, carry_out, may_refuse=seat is not None and not planned, follow=follow)
+    return Decision(ref, starts)
+
+
+def _carry_out(ref: Referee, action: AnyAction, state: Encounter, said: Said, past: Past) -> None:
+    seat = said.seat
+    match action:
+        case actions.Deed():
+            breath.act(ref, action)
+        case actions.Answer():
+            if request := next((each for each in ref.table.requests if each.id == action.prompt), None):
+                rollback.decide_request(ref, past, request, action)
+            else:
+                play.answer(ref, action)
+        case actions.FreeCheck():
+            checks.free_check(ref, action)
+        case actions.Ruling():
+            rulings.rule(ref, action)
+        case actions.End():
+            endings.declare_end(ref, action)
+        case actions.Plan():
+            plans.write(ref, action.unit)
+        case actions.ResumePlan():
+            plan = ref.table.plan_of(action.unit, ref.field.arena.id)
+            if not conducts.go_on(ref, action.unit) or (plan and plan.paused):
+                plans.resume(ref, action.unit)
+        case actions.HandOver():
+            conducts.hand_over(ref, action, state.field)
+        case actions.ByConduct():
+            ref.record(ConductPlayed(action.unit, action.conduct))
+        case actions.PlanBreath():
+            plans.note_breath(ref, action)
+        case actions.PlanAlarm():
+            ref.record(PlanPaused(action.unit, action.plan, action.alarm, action.number))
+        case actions.SetPolicy():
+            check_policy(ref.field, action.policy, "policy")
+            ref.record(PolicySet(ref.field.find(action.unit, "unit").id, action.policy, action.reset))
+            conducts.take_over(ref, action)
+        case actions.Timeout():
+            away = ref.table.seat_of(action.unit)
+            ref.record(TimedOut(action.unit, away, away in ref.table.away))
+        case actions.Rollback() if seat:
+            rollback.declare(ref, past, seat, said.at, action)
+        case actions.Replay() if seat:
+            correction.begin(ref, state, past, action, partial(_rehearse, said, past))
+        case actions.Again():
+            ref.record(PlayedAgain(action.entry))
+        case actions.Dispute() if seat:
+            disputes.dispute(ref, past, seat, said.at, action)
+        case actions.CloseDispute():
+            disputes.close(ref, past, action)
+        case actions.Assign():
+            deployment.assign(ref, ref.field.find(action.unit, "unit").id, action.seat)
+        case actions.Hide():
+            business.hide(ref, past, action)
+        case actions.SetClock():
+            business.set_clock(ref, action)
+        case actions.SetCues():
+            cues.write(ref, action, said.at)
+        case actions.SecretCheck():
+            ref.record(CheckedSecretly())
+        case actions.Seal():
+            business.seal(ref)
+        case actions.Import():
+            ref.record(Imported(action.checkpoint.key))
+
+
+def _rehearse(
+    said: Said, past: Past, state: Encounter, declared: Declared, dice: Dice, roster: Roster
+) -> Referee:
+    return decide(state, Said(said.seat, declared, said.at), dice, past, roster).ref
