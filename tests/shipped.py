@@ -8,7 +8,7 @@ from domain.referee.battle.maps import ZONES
 from domain.rules.rulebook import name_of
 from domain.rules.stock import STOCK
 from domain.words import titled
-from service.app import samples, shelf
+from service.app.content import samples, shelf
 
 READ = ("name", "label", "text", "say", "reason")
 SLUGS = ("tags", "pools", "spends", "tag", "pool", "tally", "category", "using", "remedies", "ground")

@@ -10,10 +10,10 @@ from fastapi.security.utils import get_authorization_scheme_param
 from starlette.concurrency import run_in_threadpool
 
 from domain.reading import Naming
-from service.app import documents
 from service.app.caller import Caller
+from service.app.documents import documents
 from service.app.idempotency import Key
-from service.app.queries import Reader
+from service.app.queries.queries import Reader
 from service.app.use_cases import UseCases
 from service.http.bodies import body_from
 from service.http.site import forwarded

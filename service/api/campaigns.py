@@ -16,13 +16,14 @@ from projections.waits.overview import Card
 from projections.waits.waiting import Waiting
 from service.api.calls import After, Call, Limit, answer, the_gm
 from service.api.schema import DOCUMENTS, described
-from service.app import documents, shelf
-from service.app.campaigns import Founding, NewCampaign
-from service.app.content_files import FileFormat, Loading
-from service.app.imports import MAX_IMPORT_BYTES
-from service.app.roster import RosterOutcome
-from service.app.seats import Issued, NewSeat
-from service.store.seats import SeatView
+from service.app.campaign.campaigns import Founding, NewCampaign
+from service.app.campaign.content_files import FileFormat, Loading
+from service.app.campaign.roster import RosterOutcome
+from service.app.content import shelf
+from service.app.documents import documents
+from service.app.play.imports import MAX_IMPORT_BYTES
+from service.app.seats.seats import Issued, NewSeat
+from service.store.records.seats import SeatView
 
 router = APIRouter(tags=["campaigns"])
 Confirm = Annotated[bool, Query(description="Accept the loss that a 409 `needs-confirmation` names")]

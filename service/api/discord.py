@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from service.api.calls import answer
 from service.api.schema import described
-from service.app.discord import Code, DiscordView
+from service.app.play.discord import Code, DiscordView
 
 router = APIRouter(tags=["discord"])
 

@@ -13,11 +13,11 @@ from projections.view import View
 from service.api.calls import LARGEST, Call, answer, the_gm
 from service.api.campaigns import Begun
 from service.api.schema import DOCUMENTS, described
-from service.app import documents
-from service.app.content_files import FileFormat
-from service.app.drafts import DraftView, NewDraft, Replacement, draft_in
-from service.app.notes import NewNotes
-from service.store.drafts import DraftCard, Notes
+from service.app.campaign.content_files import FileFormat
+from service.app.campaign.drafts import DraftView, NewDraft, Replacement, draft_in
+from service.app.documents import documents
+from service.app.play.notes import NewNotes
+from service.store.records.drafts import DraftCard, Notes
 
 router = APIRouter(tags=["drafts"])
 Version = Annotated[int | None, Query(ge=1, le=LARGEST, description="Only if the draft is still at this one")]

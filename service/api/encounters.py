@@ -23,9 +23,9 @@ from projections.view import View
 from projections.zones import ZonesView
 from service.api.calls import LARGEST, After, At, Call, Limit, Work, answer
 from service.api.schema import described
-from service.app.declare import Outcome
-from service.app.paging import page_of
-from service.app.queries import Frame, RollFilter
+from service.app.play.declare import Outcome
+from service.app.queries.paging import page_of
+from service.app.queries.queries import Frame, RollFilter
 from service.http.bodies import JSON_LINES, download
 from service.http.streams import Streams
 

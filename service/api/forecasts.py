@@ -7,8 +7,8 @@ from fastapi import APIRouter, Query, Request, Response
 from projections.view import View
 from service.api.calls import LARGEST, Call, answer, the_gm
 from service.api.schema import described
-from service.app.forecasts import ForecastView, NewForecast, ReplayView
-from service.store.forecasts import ForecastCard
+from service.app.campaign.forecasts import ForecastView, NewForecast, ReplayView
+from service.store.records.forecasts import ForecastCard
 
 router = APIRouter(tags=["forecasts"])
 Breath = Annotated[int, Query(ge=0, le=LARGEST, description="The field just after this breath")]

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from service.api.calls import Call, answer
 from service.api.schema import described
-from service.app.channels import Addresses, ChannelsView, Queued
+from service.app.seats.channels import Addresses, ChannelsView, Queued
 
 router = APIRouter(tags=["notices"])
 Keep = Annotated[bool, Query(description='Keep the channels that the body leaves out; `""` removes one')]

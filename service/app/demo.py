@@ -15,14 +15,14 @@ from domain.sheets import Setup
 from projections.history.history import EntryView
 from projections.state.state import StateView
 from service.app.caller import Caller
-from service.app.campaigns import NewCampaign
-from service.app.queries import Reader
-from service.app.samples import sample
-from service.app.seats import NewSeat
+from service.app.campaign.campaigns import NewCampaign
+from service.app.content.samples import sample
+from service.app.queries.queries import Reader
+from service.app.seats.seats import NewSeat
 from service.app.use_cases import UseCases
 from service.errors import Unauthorized
-from service.store.meta import Meta
-from service.store.seats import SeatView
+from service.store.records.meta import Meta
+from service.store.records.seats import SeatView
 
 AT_THE_FORD = ("hana", "goro")
 MOST_STEPS = 60

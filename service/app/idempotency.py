@@ -11,8 +11,8 @@ from cryptography.fernet import Fernet, InvalidToken
 from domain.errors import Malformed, Rejected
 from domain.messages import message
 from service.errors import Conflict
-from service.store.database import Statement
-from service.store.idempotency import fingerprint, result_row
+from service.store.database.database import Statement
+from service.store.records.idempotency import fingerprint, result_row
 from service.store.store import Store
 
 T = TypeVar("T")

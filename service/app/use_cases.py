@@ -3,23 +3,23 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from service.app.by_name import Names
 from service.app.caller import Caller
-from service.app.campaigns import Campaigns
-from service.app.channels import Channels
-from service.app.content_files import ContentFiles
-from service.app.declare import Declarations
-from service.app.discord import Discord
-from service.app.drafts import Drafts
-from service.app.encounters import Encounters
-from service.app.forecasts import Forecasts
-from service.app.imports import Imports
-from service.app.languages import Languages
-from service.app.notes import Notebook
-from service.app.overview import Overview
-from service.app.queries import Reader
-from service.app.roster import Rosters
-from service.app.seats import Seats
+from service.app.campaign.campaigns import Campaigns
+from service.app.campaign.content_files import ContentFiles
+from service.app.campaign.drafts import Drafts
+from service.app.campaign.forecasts import Forecasts
+from service.app.campaign.roster import Rosters
+from service.app.play.declare import Declarations
+from service.app.play.discord import Discord
+from service.app.play.encounters import Encounters
+from service.app.play.imports import Imports
+from service.app.play.notes import Notebook
+from service.app.queries.by_name import Names
+from service.app.queries.overview import Overview
+from service.app.queries.queries import Reader
+from service.app.seats.channels import Channels
+from service.app.seats.languages import Languages
+from service.app.seats.seats import Seats
 
 
 class UseCases(NamedTuple):

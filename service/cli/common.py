@@ -11,7 +11,7 @@ import typer
 if TYPE_CHECKING:
     from service.core import Core
     from service.settings import Settings
-    from service.store.database import Database
+    from service.store.database.database import Database
 
 ADMIN_SOURCE = "admin token from"
 Db = Annotated[
@@ -33,7 +33,7 @@ def explained() -> Iterator[None]:
     from domain.errors import Rejected
     from service.errors import CannotStart, StoreAway
     from service.maintenance.backup_file import BackupError
-    from service.store.database import cause_of
+    from service.store.database.database import cause_of
 
     logging.getLogger("battlelog").addHandler(logging.NullHandler())  # else a failure is told twice
     try:
@@ -90,8 +90,8 @@ def existing(db: str | None) -> Iterator["Core"]:
 @contextmanager
 def as_it_is(db: str | None) -> Iterator["Database"]:
     """For a command that only reads, and so leaves an older store to its own release."""
-    from service.store.migrations import version_of
-    from service.store.opening import open_database
+    from service.store.database.opening import open_database
+    from service.store.schema.migrations import version_of
 
     with explained(), closing(open_database(_address(db))) as database:
         version_of(database)  # refuses a later one
@@ -100,8 +100,8 @@ def as_it_is(db: str | None) -> Iterator["Database"]:
 
 def _address(db: str | None) -> str:
     """A mistyped path is an error, and not a new store."""
-    from service.store.database import is_postgres
-    from service.store.opening import holds_a_store
+    from service.store.database.database import is_postgres
+    from service.store.database.opening import holds_a_store
 
     with explained():
         if not holds_a_store(address := settings_from(db=db).db):

@@ -91,9 +91,9 @@ def gm_token(
 ) -> None:
     """Print a new token for a campaign's GM. The old one stops working, and so do the channels that it set."""
     from domain.errors import printable
-    from service.store.cache import StateCache
-    from service.store.logs import Logs
-    from service.store.seats import SeatStore
+    from service.store.logs.cache import StateCache
+    from service.store.logs.logs import Logs
+    from service.store.records.seats import SeatStore
 
     with as_it_is(db) as database:
         if campaign is None:

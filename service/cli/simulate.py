@@ -61,9 +61,10 @@ def _scenario(path: Path, seed: int, conducts: dict[str, str]) -> Scenario:
 
     from domain.campaign.roster import Campaign
     from domain.rules.checking import nodes
-    from service.app import by_name, documents
-    from service.app.forecasts import unplayed
-    from service.app.samples import SAMPLES, sample
+    from service.app.campaign.forecasts import unplayed
+    from service.app.content.samples import SAMPLES, sample
+    from service.app.documents import documents
+    from service.app.queries import by_name
 
     try:
         if str(path) in SAMPLES and not path.is_file():

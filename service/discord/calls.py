@@ -6,9 +6,9 @@ from functools import cached_property
 from domain.errors import Forbidden, NotFound, Refused, Rejected
 from projections.language.i18n import _
 from service.app.caller import Caller
-from service.app.discord import Thread
 from service.app.idempotency import Key
-from service.app.queries import Reader
+from service.app.play.discord import Thread
+from service.app.queries.queries import Reader
 from service.app.use_cases import UseCases
 from service.discord import words
 from service.discord.interactions import COMPONENT, Interaction

@@ -8,7 +8,7 @@ from domain.errors import Malformed, Rejected
 from projections.language.i18n import _
 from projections.notation import split_last, write_for_reader
 from projections.transcript.layout import Row
-from service.app.queries import Reader
+from service.app.queries.queries import Reader
 from service.discord import words
 from service.discord.calls import Call
 from service.discord.declaring import declaration_of, declare

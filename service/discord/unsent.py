@@ -5,7 +5,7 @@ from typing import Any
 
 from domain.errors import NotFound
 from projections.language.i18n import _
-from service.app.discord import Unsent
+from service.app.play.discord import Unsent
 from service.discord import words
 from service.discord.calls import Call
 from service.discord.interactions import REST

@@ -10,8 +10,8 @@ from starlette.requests import ClientDisconnect
 
 from domain.errors import Malformed, TooLarge
 from domain.messages import message
-from service.app import documents
-from service.app.queries import Reader
+from service.app.documents import documents
+from service.app.queries.queries import Reader
 from service.http.problems import TooSlow
 
 JSON_LINES = "application/jsonl"

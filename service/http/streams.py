@@ -14,11 +14,11 @@ from domain.errors import Rejected
 from domain.messages import message
 from projections.history.history import EntryView
 from service.app.caller import Caller
-from service.app.queries import Reader
+from service.app.queries.queries import Reader
 from service.errors import StoreAway, TooFast
-from service.store.database import Database
-from service.store.meta import Meta
-from service.store.seats import TOKEN_ENDED
+from service.store.database.database import Database
+from service.store.records.meta import Meta
+from service.store.records.seats import TOKEN_ENDED
 from service.telemetry.metrics import OPEN_STREAMS
 
 BATCH = 100

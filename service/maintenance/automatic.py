@@ -15,8 +15,8 @@ from service.errors import CannotStart
 from service.maintenance.backup import back_up
 from service.maintenance.backup_file import BackupError
 from service.settings import Settings
-from service.store.database import Database, is_postgres
-from service.store.migrations import version_of
+from service.store.database.database import Database, is_postgres
+from service.store.schema.migrations import version_of
 
 RETRY = timedelta(hours=1)
 DAY = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"

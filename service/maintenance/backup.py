@@ -13,9 +13,9 @@ from domain.log.format import chain
 from domain.log.format.entry import Line, line_of
 from service.maintenance import backup_file
 from service.maintenance.backup_file import MAGIC, BackupError
-from service.store.database import Database, Row
-from service.store.migrations import version_of
-from service.store.tables import KEPT, tables_of
+from service.store.database.database import Database, Row
+from service.store.schema.migrations import version_of
+from service.store.schema.tables import KEPT, tables_of
 
 
 class Hashed(msgspec.Struct):

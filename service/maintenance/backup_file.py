@@ -12,9 +12,9 @@ from typing import IO, TypeVar
 import msgspec
 from msgspec import Struct
 
-from service.store import schema
-from service.store.database import Row
-from service.store.tables import KEPT, Table
+from service.store.database.database import Row
+from service.store.schema import schema
+from service.store.schema.tables import KEPT, Table
 
 T = TypeVar("T")
 FORMAT = 1

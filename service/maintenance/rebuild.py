@@ -9,10 +9,11 @@ from domain.campaign.roster import Campaign
 from domain.log.state.encounter import Encounter
 from domain.log.write.scribe import Written
 from service.errors import StoreAway, Unreadable
-from service.store import derived, rolls
-from service.store.commit import Commit
-from service.store.database import Statement
-from service.store.logs import folded
+from service.store.database.database import Statement
+from service.store.logs import rolls
+from service.store.logs.commit import Commit
+from service.store.logs.logs import folded
+from service.store.schema import derived
 from service.store.store import Store
 
 STRETCH = 500

@@ -9,8 +9,8 @@ from domain.log.format import chain
 from domain.log.format.entry import Line
 from service.maintenance.backup import hash_if_chained
 from service.maintenance.backup_file import Reader
-from service.store.database import Database, Row
-from service.store.entries import put_back, stored_row
+from service.store.database.database import Database, Row
+from service.store.logs.entries import put_back, stored_row
 
 
 def mend(db: Database, file: IO[bytes]) -> list[tuple[str, int]]:

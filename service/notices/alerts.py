@@ -9,7 +9,7 @@ from domain.words import Seat
 from projections.describe.wording import declared_text, one_line
 from projections.history.story import ALARMS
 from projections.language.i18n import N_, _, ngettext, translated
-from service.app.queries import Reader
+from service.app.queries.queries import Reader
 
 MOST_ENTRIES = 2000  # more than plans and defaults can add to one declaration
 MOST_ALERTS = 20

@@ -18,13 +18,13 @@ from projections.transcript.transcript import entry_blocks, receipt_block, title
 from projections.turn.prompts import prompts_view
 from projections.waits.waiting import Waiting
 from service.app.caller import Caller
-from service.app.queries import Reader
+from service.app.queries.queries import Reader
 from service.notices import thread
 from service.notices.alerts import alerts_for
 from service.notices.notice import Notice, Subject
 from service.notices.waits import Waits, key_of, wait_text
 from service.settings import Settings
-from service.store.outbox import AT_ONCE, TEST, Told
+from service.store.notices.outbox import AT_ONCE, TEST, Told
 from service.store.store import Store
 
 TABLE_PAGE = 50  # entries in one notice; the rest follow at once

@@ -16,8 +16,8 @@ from domain.errors import Malformed
 from domain.messages import message
 from projections.language.i18n import Language, reading_in
 from projections.transcript.layout import Row
-from service.app import addresses
-from service.app.mailboxes import STOPPED, Mailboxes
+from service.app.seats import addresses
+from service.app.seats.mailboxes import STOPPED, Mailboxes
 from service.errors import Dropped, StoreAway, Undelivered, Unreadable
 from service.languages import spoken
 from service.notices import discord, mail, thread
@@ -26,9 +26,9 @@ from service.notices.components import Component
 from service.notices.composing import News, Sources, compose, compose_for_thread
 from service.notices.notice import Notice
 from service.notices.webhooks import Webhooks
-from service.store import outbox
-from service.store.channels import Kind
-from service.store.leases import LEASE, Channel, Lease, Marker, channels_due
+from service.store.notices import outbox
+from service.store.notices.channels import Kind
+from service.store.notices.leases import LEASE, Channel, Lease, Marker, channels_due
 from service.workers.follower import Follower
 from service.workers.pacing import paced
 

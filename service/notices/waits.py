@@ -10,7 +10,7 @@ from domain.log.state.encounter import Encounter
 from projections.language.i18n import _, language, named
 from projections.language.vocabulary import either
 from projections.waits.waiting import Waiting
-from service.store.outbox import Told
+from service.store.notices.outbox import Told
 
 REMIND_WITH = 1 / 4  # of the clock's time left
 OVERDUE = timedelta(minutes=1)

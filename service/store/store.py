@@ -2,24 +2,24 @@
 
 from collections.abc import Callable
 
-from service.store.cache import StateCache
-from service.store.channels import ChannelStore
-from service.store.database import Database
-from service.store.discord import DiscordStore
-from service.store.drafts import DraftStore
-from service.store.encounters import EncounterIndex
-from service.store.forecasts import ForecastStore
-from service.store.idempotency import IdempotencyStore
-from service.store.languages import LanguageStore
-from service.store.logs import Logs
-from service.store.meta import Meta
-from service.store.migrations import migrate
-from service.store.opening import open_database
-from service.store.rolls import RollIndex
-from service.store.seats import SeatStore
-from service.store.secrets import SecretStore
-from service.store.summaries import SummaryStore
-from service.store.unsent import UnsentStore
+from service.store.database.database import Database
+from service.store.database.opening import open_database
+from service.store.logs.cache import StateCache
+from service.store.logs.encounters import EncounterIndex
+from service.store.logs.logs import Logs
+from service.store.logs.rolls import RollIndex
+from service.store.logs.summaries import SummaryStore
+from service.store.notices.channels import ChannelStore
+from service.store.records.discord import DiscordStore
+from service.store.records.drafts import DraftStore
+from service.store.records.forecasts import ForecastStore
+from service.store.records.idempotency import IdempotencyStore
+from service.store.records.languages import LanguageStore
+from service.store.records.meta import Meta
+from service.store.records.seats import SeatStore
+from service.store.records.secrets import SecretStore
+from service.store.records.unsent import UnsentStore
+from service.store.schema.migrations import migrate
 
 
 class Store:

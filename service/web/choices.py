@@ -11,9 +11,9 @@ from projections.describe.conducts import PREFERENCES
 from projections.language.i18n import N_, _, named
 from projections.language.names import Names
 from projections.state.state import StateView
-from service.app.catalogue import Catalogue
-from service.app.queries import Reader
-from service.store.seats import SeatView
+from service.app.content.catalogue import Catalogue
+from service.app.queries.queries import Reader
+from service.store.records.seats import SeatView
 from service.web import pieces
 from service.web.inputs import Menu, Options, listed
 

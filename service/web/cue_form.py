@@ -15,7 +15,7 @@ from projections.campaign.drafts import idle_text
 from projections.describe.cue_text import unwritten_text
 from projections.language.grammar import in_a_row
 from projections.language.i18n import _, named
-from service.store.seats import hashed
+from service.store.records.seats import hashed
 from service.web import tree
 from service.web.forms import Data
 from service.web.naming import UNNAMED, give_ids, slug_of

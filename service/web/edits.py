@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from domain.errors import Refused, Rejected
 from domain.messages import message
 from domain.reading import read
-from service.app import documents
+from service.app.documents import documents
 from service.web.forms import SHOWN, Data, Form, digest, record_of
 
 

@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from domain.errors import ON_LINE, Malformed, Rejected
 from domain.messages import message
-from service.app import documents
+from service.app.documents import documents
 from service.web import refusals
 from service.web.refusals import Control, Fault
 

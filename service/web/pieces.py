@@ -10,7 +10,7 @@ from domain.words import ZoneKind
 from projections.describe.abilities import sentence
 from projections.language.i18n import N_, _, named
 from projections.language.vocabulary import word
-from service.app.catalogue import SECTIONS, Catalogue
+from service.app.content.catalogue import SECTIONS, Catalogue
 from service.web.inputs import Menu
 
 # The heading of each section, and what one of its pieces is called.

@@ -11,7 +11,7 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 
 from domain.errors import Malformed, Rejected, TooLarge
 from domain.messages import message
-from service.app.documents import MAX_BYTES
+from service.app.documents.documents import MAX_BYTES
 from service.http.bodies import body_of
 from service.http.problems import status_of
 from service.web.forms import Form

@@ -8,7 +8,7 @@ from domain.messages import message
 from domain.rules.effects import Effect
 from projections.language.i18n import N_, _
 from projections.zones import ZoneView
-from service.store.seats import hashed
+from service.store.records.seats import hashed
 from service.web import tree
 from service.web.forms import Data, Form
 from service.web.inputs import Menu, Options

@@ -12,8 +12,8 @@ from domain.sheets import SquadSheet, UnitSheet
 from projections.campaign.drafts import AnySheet, fielded
 from projections.campaign.roster import RosterView
 from projections.language.i18n import N_, _, named
-from service.app.catalogue import Catalogue
-from service.store.seats import SeatView
+from service.app.content.catalogue import Catalogue
+from service.store.records.seats import SeatView
 from service.web import choices
 from service.web.forms import Data
 from service.web.inputs import Menu, told_apart

@@ -20,13 +20,13 @@ from projections.campaign.roster import RosterView
 from projections.language.i18n import _, translated
 from service.app.caller import Caller
 from service.app.idempotency import Key
-from service.app.queries import Reader
-from service.app.seats import new_token
+from service.app.queries.queries import Reader
+from service.app.seats.seats import new_token
 from service.app.use_cases import UseCases
 from service.errors import Unauthorized
 from service.http.site import forwarded, is_secure, site_of
 from service.languages import speak
-from service.store.seats import hashed
+from service.store.records.seats import hashed
 from service.web.forms import Data, Form, whole
 from service.web.inputs import Options, told_apart
 from service.web.rendering import templates

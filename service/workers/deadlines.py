@@ -7,12 +7,12 @@ from time import monotonic
 
 from domain.log.format.entry import stamp
 from domain.log.write.scribe import Scribe
-from service.app.writing import Writer
+from service.app.play.writing import Writer
 from service.errors import StoreAway, Unreadable
-from service.store.entries import APPEND_NOTHING
-from service.store.meta import meta_row
+from service.store.logs.entries import APPEND_NOTHING
+from service.store.logs.summaries import Due, restart_all_clocks, restart_clock
+from service.store.records.meta import meta_row
 from service.store.store import Store
-from service.store.summaries import Due, restart_all_clocks, restart_clock
 from service.workers.follower import Follower
 from service.workers.jobs import Jobs
 

@@ -7,11 +7,11 @@ from threading import Lock
 
 from domain.log.state.encounter import Encounter
 from service.errors import Conflict, StoreAway, Unreadable
-from service.store.cache import PATIENCE, StateCache
-from service.store.database import Statement
-from service.store.mapper import ENCOUNTER
+from service.store.database.database import Statement
+from service.store.logs.cache import PATIENCE, StateCache
+from service.store.logs.mapper import ENCOUNTER
+from service.store.logs.summaries import FOLLOWER, summary_rows
 from service.store.store import Store
-from service.store.summaries import FOLLOWER, summary_rows
 
 log = logging.getLogger("battlelog.board")
 

@@ -9,8 +9,8 @@ from threading import Thread
 from domain.forecast.forecast import Breaths, Scenario
 from projections.forecast.forecast import Tally
 from service.errors import Conflict, StoreAway
-from service.store.database import Database
-from service.store.forecasts import Claim
+from service.store.database.database import Database
+from service.store.records.forecasts import Claim
 from service.workers.runners import RunnerLost, Runners
 
 TIME_LIMIT = timedelta(minutes=5)

@@ -14,8 +14,8 @@ from domain.reading import read
 from domain.referee.breath import legal_actions
 from domain.sheets import Setup
 from domain.words import LADDER, SIDES, Conduct
-from service.app.forecasts import unplayed
-from service.app.samples import rule_set
+from service.app.campaign.forecasts import unplayed
+from service.app.content.samples import rule_set
 from tests.bench.conducts import mirrored
 from tests.support.table import lord
 

@@ -9,7 +9,7 @@ from msgspec import to_builtins
 from domain.log.table.waits import holding_up
 from domain.referee.breath import legal_actions
 from domain.words import SIDES, Conduct, opposing
-from service.app import documents
+from service.app.documents import documents
 from tests.bench.waits import doctrine
 from tests.support.table import Table, act, duel, lord
 

@@ -14,7 +14,7 @@ from domain.errors import Rejected
 from domain.log.audit.audit import Auditor
 from domain.sheets import Setup
 from domain.words import MAX_TEXT
-from service.app import documents
+from service.app.documents import documents
 from service.web import routing
 from service.web.markdown import markdown
 from tests.bench.long_log import export_of_length

@@ -10,7 +10,7 @@ from domain.referee.combat import attack, reach
 from domain.referee.engine.quotes import enemies_of
 from domain.referee.squad import orders
 from domain.words import Seat
-from service.app import documents
+from service.app.documents import documents
 from tests.support.table import GM, Table, act, pass_
 
 ASK = {"fate": "ask", "defend": "ask", "pay": "ask", "idle": "ask"}

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from service.app.samples import sample
+from service.app.content.samples import sample
 from tests.browser.gestures import add_steps, breathe, open_roll, sees, send
 
 BULLET, TALISMAN = "Talisman Bullet on Red Dragon", "Hurling the Sacred Talisman on Red Dragon"

@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from service.app.samples import sample
+from service.app.content.samples import sample
 from tests.browser.gestures import add_steps, fill, follow, press, sees, send, unfold
 from tests.support.table import act, attack, move
 

@@ -9,9 +9,9 @@ from typer.testing import CliRunner
 
 from domain.log.audit.audit import Auditor
 from service.cli import app
-from service.store.database import is_postgres
-from service.store.opening import open_database
-from service.store.tables import DERIVED
+from service.store.database.database import is_postgres
+from service.store.database.opening import open_database
+from service.store.schema.tables import DERIVED
 
 
 def battlelog(*arguments, exits=0):

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from service.store import migrations
-from service.store.opening import open_database
+from service.store.database.opening import open_database
+from service.store.schema import migrations
 from service.store.store import Store
 from tests.faults.aftermath import battlelog, contents, lines_in, overwrite, sql
 from tests.faults.load import skirmish

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from service.errors import Conflict
-from service.store.mapper import Event
+from service.store.logs.mapper import Event
 from service.store.store import Store
 
 

@@ -6,8 +6,8 @@ import signal
 
 import pytest
 
-from service.store.database import TIMEOUT
-from service.store.postgres_pool import BRIEFLY
+from service.store.database.database import TIMEOUT
+from service.store.database.postgres_pool import BRIEFLY
 from tests.faults.aftermath import assert_sound
 from tests.faults.load import CHECK, Load, skirmish
 from tests.support import postgres

@@ -9,8 +9,8 @@ import pytest
 from msgspec.structs import replace
 
 from domain import work
-from service.app import imports
-from service.store.recent import RecentStates
+from service.app.play import imports
+from service.store.logs.recent import RecentStates
 from service.workers import chores
 from tests.faults.load import skirmish
 from tests.service.web.browsing import Browser

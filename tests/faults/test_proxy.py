@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from service.app.imports import MAX_IMPORT_BYTES
+from service.app.play.imports import MAX_IMPORT_BYTES
 from tests.faults.load import CHECK, skirmish, through
 from tests.support.postgres import free_port
 from tests.support.serving import Server, new_campaign, until

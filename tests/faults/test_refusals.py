@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import psycopg
 import pytest
 
-from service.store.database import is_postgres
+from service.store.database.database import is_postgres
 from tests.faults.aftermath import assert_sound, battlelog, connected, lines_in, sql
 from tests.faults.load import CHECK, Load, skirmish
 from tests.support.serving import new_campaign, until

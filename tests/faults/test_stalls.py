@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from service.store.database import is_postgres
+from service.store.database.database import is_postgres
 from service.workers import deadlines as deadlines_module
 from tests.faults.aftermath import assert_sound, battlelog, connected, sql
 from tests.faults.load import CHECK, skirmish

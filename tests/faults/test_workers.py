@@ -92,10 +92,10 @@ def due(gm, log):
 
 STARTING = """
 import sys
-from service.app.campaigns import NewCampaign
+from service.app.campaign.campaigns import NewCampaign
 from service.core import Core
 from service.settings import Settings
-import service.store.postgres, service.store.sqlite
+import service.store.database.postgres, service.store.database.sqlite
 
 for address in sys.stdin:
     core = Core(Settings(db=address.strip()))

@@ -10,7 +10,7 @@ from domain.rules.when import When
 from projections.describe import abilities
 from projections.describe.cue_text import unwritten_text
 from projections.language.i18n import reading_in
-from service.app import shelf
+from service.app.content import shelf
 from service.languages import spoken
 from tests.support.random_content import random_cues, rules_with_every_name
 

@@ -10,7 +10,7 @@ from domain.rules.rulebook import standard
 from domain.rules.stock import STOCK
 from projections.language.i18n import reading_in
 from projections.language.vocabulary import WORDS, word
-from service.app.catalogue import kind_of
+from service.app.content.catalogue import kind_of
 from service.languages import spoken
 
 

@@ -8,10 +8,10 @@ import pytest
 from domain.sheets import Scores
 from service.errors import CannotStart
 from service.maintenance.rebuild import rebuild
-from service.store import migrations, schema
-from service.store.commit import WHISPER
-from service.store.opening import open_database
-from service.store.seats import token_rows
+from service.store.database.opening import open_database
+from service.store.logs.commit import WHISPER
+from service.store.records.seats import token_rows
+from service.store.schema import migrations, schema
 from service.store.store import Store
 from tests.faults.aftermath import contents, sql
 from tests.recorded.editions import EDITIONS

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from service.app import drafts
+from service.app.campaign import drafts
 from service.maintenance.backup import back_up
 from service.maintenance.restore import restore
 from tests.support.cues import AMBUSH, HOLD

@@ -110,7 +110,7 @@ def test_a_changed_default_leaves_an_old_log_as_it_was(own_server, monkeypatch):
     before = gm.declare(log, move("hana", "enemy-front"), dice=[5, 6])["state"]
     standard = rulebook.standard()
     harder = replace(standard.values, breakthrough=replace(standard.values.breakthrough, advantage=12))
-    monkeypatch.setattr("service.app.encounters.standard", lambda: replace(standard, values=harder))
+    monkeypatch.setattr("service.app.play.encounters.standard", lambda: replace(standard, values=harder))
 
     own_server.restart()
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from service.app.samples import sample
+from service.app.content.samples import sample
 from tests.support.serving import BATTLELOG, Server, new_campaign, until
 from tests.support.table import act, elite, lord, rollback
 

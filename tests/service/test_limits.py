@@ -12,11 +12,11 @@ import uvicorn
 from domain.errors import Refused
 from domain.words import Seat
 from service.app.caller import Caller
-from service.app.queries import Reader
-from service.app.seats import MAX_SEATS, NewSeat
+from service.app.queries.queries import Reader
+from service.app.seats.seats import MAX_SEATS, NewSeat
 from service.core import Core
 from service.http import bodies, protocol, queues, streams
-from service.store.seats import hashed, seat_row
+from service.store.records.seats import hashed, seat_row
 from service.web.visit import BROWSER, SEAT
 from tests.support.serving import Process, Server, address, new_campaign, until
 from tests.support.table import GM, act, elite, lord, rollback

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from domain.spelling import id_for, spelled_out
-from service.app.samples import sample
+from service.app.content.samples import sample
 from tests.support.serving import succeeded
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "setup.md").read_text()

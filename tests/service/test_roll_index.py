@@ -8,7 +8,7 @@ import pytest
 from projections.rolls.luck import luck
 from projections.rolls.roll_list import all_rolls
 from service.app.caller import Caller
-from service.app.queries import Reader, RollFilter
+from service.app.queries.queries import Reader, RollFilter
 from service.maintenance.rebuild import rebuild
 from service.store.store import Store
 from tests.bench.long_log import export_of_length

@@ -8,8 +8,8 @@ import pytest
 
 from domain.errors import Rejected
 from domain.log.audit.audit import Auditor
-from service.app import documents
-from service.app.imports import MAX_IMPORT_LINE
+from service.app.documents import documents
+from service.app.play.imports import MAX_IMPORT_LINE
 from service.web.markdown import markdown
 from tests.bench import fuzz
 from tests.bench.long_log import export_of_length

@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from service.app.samples import sample
+from service.app.content.samples import sample
 from tests.support.shelf import ShelfTable
 from tests.support.table import pass_
 

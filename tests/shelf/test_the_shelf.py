@@ -8,7 +8,8 @@ import msgspec
 from domain.rules.checking import check_fit
 from domain.rules.in_play import keys_of
 from domain.rules.stock import STOCK
-from service.app import documents, shelf
+from service.app.content import shelf
+from service.app.documents import documents
 from tests.support.shelf import ShelfTable, battle, of_type
 from tests.support.table import lord, squad
 

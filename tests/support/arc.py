@@ -8,7 +8,7 @@ from domain.campaign.ledger import Ledger
 from domain.campaign.roster import Campaign
 from domain.reading import read
 from domain.sheets import Setup
-from service.app import samples, shelf
+from service.app.content import samples, shelf
 from tests.support.table import Table
 
 

@@ -2,7 +2,7 @@
 
 from domain.reading import read
 from domain.sheets import Setup
-from service.app import shelf
+from service.app.content import shelf
 from tests.support.table import Table, act, end_breath
 
 HIT, MISS, CRITICAL = [9, 8], [1, 2], [9, 9]

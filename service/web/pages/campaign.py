@@ -10,8 +10,8 @@ from domain.words import Seat
 from projections.language.grammar import in_a_row
 from projections.language.i18n import _, named
 from projections.language.names import Names
-from service.app.seats import NewSeat
-from service.store.seats import SeatView
+from service.app.seats.seats import NewSeat
+from service.store.records.seats import SeatView
 from service.web import choices
 from service.web.routing import page
 from service.web.visit import Visit

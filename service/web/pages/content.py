@@ -7,8 +7,8 @@ from domain.messages import message
 from domain.rules.rulebook import name_of
 from projections.describe.house_rules import rule_name
 from projections.language.i18n import _, named
-from service.app import documents
-from service.app.catalogue import SECTIONS
+from service.app.content.catalogue import SECTIONS
+from service.app.documents import documents
 from service.web import pieces
 from service.web.forms import packed
 from service.web.pages.campaign import campaign_page

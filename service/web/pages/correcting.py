@@ -13,9 +13,9 @@ from projections.language.i18n import _, named
 from projections.state.state import StateView
 from projections.turn.preview import Preview
 from projections.zones import ZoneView
-from service.app.drafts import NewDraft
-from service.app.notes import NewNotes
-from service.app.queries import MAX_REPLAYED, Reader
+from service.app.campaign.drafts import NewDraft
+from service.app.play.notes import NewNotes
+from service.app.queries.queries import MAX_REPLAYED, Reader
 from service.web import choices, ruling
 from service.web.edits import changes_in, check_current
 from service.web.forms import Data, Form, digest, whole

@@ -15,7 +15,7 @@ from domain.rules.cues import Cue
 from domain.sheets import MapSheet, Setup, SquadSheet, UnitSheet
 from projections.campaign.drafts import AnySheet, empty_zones, in_full, usual_zone
 from projections.language.i18n import _, named
-from service.store.seats import hashed
+from service.store.records.seats import hashed
 from service.web import map_form, tree
 from service.web.cue_form import CueForm
 from service.web.edits import check_current

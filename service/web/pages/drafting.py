@@ -17,10 +17,10 @@ from projections.campaign.drafts import empty_zones, fielded, stem_of
 from projections.language.i18n import _
 from projections.state.state import StateView
 from projections.zones import ZoneView
-from service.app import shelf
-from service.app.catalogue import Catalogue
-from service.app.drafts import Edit
-from service.store.drafts import StoredDraft
+from service.app.campaign.drafts import Edit
+from service.app.content import shelf
+from service.app.content.catalogue import Catalogue
+from service.store.records.drafts import StoredDraft
 from service.web import drawing
 from service.web.forms import Data, packed
 from service.web.pages.campaign import campaign_page

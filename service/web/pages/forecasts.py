@@ -12,7 +12,7 @@ from projections.forecast.forecast_text import CAVEAT, sections, verdict
 from projections.language.i18n import _
 from projections.language.names import Names
 from projections.state.changes import changed
-from service.app.forecasts import RUNS, SEED, NewForecast
+from service.app.campaign.forecasts import RUNS, SEED, NewForecast
 from service.web.forms import Data
 from service.web.inputs import listed
 from service.web.pages.campaign import campaign_page

@@ -13,7 +13,7 @@ from domain.reading import read
 from domain.words import Seat
 from projections.language.i18n import _, named
 from projections.waits.overview import Card
-from service.app.campaigns import NewCampaign
+from service.app.campaign.campaigns import NewCampaign
 from service.app.idempotency import Key
 from service.errors import Unauthorized
 from service.languages import speak

@@ -11,7 +11,7 @@ from projections.describe.wording import sentences
 from projections.language.i18n import _
 from projections.state.changes import changed
 from projections.transcript.escaping import Format
-from service.app.queries import RollFilter
+from service.app.queries.queries import RollFilter
 from service.http.bodies import download
 from service.web.pages.table import encounter_page, field_at, send
 from service.web.routing import page

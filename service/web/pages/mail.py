@@ -2,7 +2,7 @@
 
 from fastapi import Request, Response
 
-from service.app.mailboxes import Consent
+from service.app.seats.mailboxes import Consent
 from service.web.routing import HEADERS, page, router
 from service.web.visit import Visit
 

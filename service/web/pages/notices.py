@@ -9,10 +9,10 @@ from domain.errors import Malformed, Rejected
 from domain.messages import message
 from domain.reading import read
 from projections.language.i18n import _, translated
-from service.app.addresses import KINDS, masked
-from service.app.channels import Addresses, ChannelsView
-from service.app.discord import CODE_MINUTES
-from service.app.languages import Choice
+from service.app.play.discord import CODE_MINUTES
+from service.app.seats.addresses import KINDS, masked
+from service.app.seats.channels import Addresses, ChannelsView
+from service.app.seats.languages import Choice
 from service.languages import LANGUAGES, accepted, speak
 from service.web.edits import check_current
 from service.web.forms import Data

@@ -17,8 +17,8 @@ from domain.words import Slug
 from projections.campaign.roster import CharacterView, CompanyView
 from projections.describe.abilities import describe
 from projections.language.i18n import N_, _, named, translated
-from service.app.catalogue import PROVENANCE, SECTIONS, kind_of
-from service.store.seats import hashed
+from service.app.content.catalogue import PROVENANCE, SECTIONS, kind_of
+from service.store.records.seats import hashed
 from service.web import choices, pieces, tree
 from service.web.forms import Data
 from service.web.inputs import Menu

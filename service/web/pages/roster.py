@@ -15,7 +15,7 @@ from domain.sheets import Carried, Setup
 from projections.campaign.roster import CharacterView, CompanyView
 from projections.describe.carried import Spendable, spendables
 from projections.language.i18n import _
-from service.store.seats import hashed
+from service.store.records.seats import hashed
 from service.web import choices
 from service.web.edits import changes_in
 from service.web.forms import Data, whole

@@ -14,7 +14,7 @@ from domain.words import Source
 from projections.describe.house_rules import rule_name
 from projections.language.i18n import ENGLISH, _, language
 from projections.language.vocabulary import word
-from service.app.samples import rule_set
+from service.app.content.samples import rule_set
 from service.web import pieces
 from service.web.edits import changes_in, check_current
 from service.web.forms import Data, Form, leaves

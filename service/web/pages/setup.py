@@ -15,10 +15,10 @@ from projections.campaign.drafts import empty_zones, usual_zone
 from projections.campaign.roster import CharacterView, CompanyView, RosterView
 from projections.language.i18n import _, named
 from projections.zones import ZoneView
-from service.app import documents
-from service.app.drafts import NewDraft, Unfinished
-from service.app.imports import MAX_IMPORT_BYTES
-from service.app.samples import RULE_SETS, SAMPLES, rule_set, sample
+from service.app.campaign.drafts import NewDraft, Unfinished
+from service.app.content.samples import RULE_SETS, SAMPLES, rule_set, sample
+from service.app.documents import documents
+from service.app.play.imports import MAX_IMPORT_BYTES
 from service.web import choices, tree
 from service.web.forms import Data, Form
 from service.web.inputs import Menu

@@ -15,7 +15,7 @@ from projections.history.table_story import pause_text
 from projections.state.state import StateView
 from projections.transcript.summary import result_text
 from projections.turn.turn import TurnView
-from service.app.queries import Reader
+from service.app.queries.queries import Reader
 from service.http.streams import Streams
 from service.web import breath, choices, drawing, news, planning
 from service.web.edits import changes_in, check_current

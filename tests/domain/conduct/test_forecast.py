@@ -9,8 +9,8 @@ from domain.reading import read
 from domain.sheets import Setup
 from projections.forecast.forecast import Tally, chance, moments
 from projections.forecast.forecast_text import sections, verdict
-from service.app.forecasts import unplayed
-from service.app.samples import rule_set, sample
+from service.app.campaign.forecasts import unplayed
+from service.app.content.samples import rule_set, sample
 from tests.bench import balance
 from tests.support.cues import HOLD
 from tests.support.table import elite, lord

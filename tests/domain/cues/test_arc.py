@@ -1,7 +1,7 @@
 import pytest
 
 from domain.campaign import marching
-from service.app.samples import ARC
+from service.app.content.samples import ARC
 from tests.support.arc import begin, new_ledger, play_out
 
 

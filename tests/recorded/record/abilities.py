@@ -5,7 +5,7 @@ from typing import get_args
 from domain.reading import read
 from domain.sheets import Setup
 from domain.words import Conduct, Ending, Leaderless
-from service.app import samples, shelf
+from service.app.content import samples, shelf
 from tests.recorded.record.setups import POLICIES
 from tests.support import random_content as drawn
 from tests.support.cues import AMBUSH, HOLD, HORNS, PIT

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from service.store import schema
+from service.store.schema import schema
 from tests.recorded.record.campaign import Campaign
 from tests.recorded.stores import run
 from tests.support import postgres

@@ -5,7 +5,7 @@ from contextlib import suppress
 from domain.errors import Malformed
 from domain.reading import read
 from domain.sheets import Setup
-from service.app import samples
+from service.app.content import samples
 from tests.service.crawl.tables import in_greek
 from tests.support import random_content
 from tests.support.random_play import EVENTS, end, free_check, play_one, roll_back, rule

@@ -14,8 +14,8 @@ from domain.sheets import Setup
 from domain.words import Seat
 from projections.sight import Sight
 from projections.state.state import state_view
-from service.app.campaigns import NewCampaign
-from service.store.seats import seat_row
+from service.app.campaign.campaigns import NewCampaign
+from service.store.records.seats import seat_row
 from tests.support.table import GM, ONE, TWO, Table
 
 WATCHER = Seat("seat-watcher", "Onlooker", "spectator")

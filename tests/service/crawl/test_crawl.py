@@ -13,9 +13,9 @@ import jinja2
 import pytest
 
 from service.app import demo
-from service.app.drafts import NewDraft
-from service.app.forecasts import NewForecast
-from service.app.seats import NewSeat
+from service.app.campaign.drafts import NewDraft
+from service.app.campaign.forecasts import NewForecast
+from service.app.seats.seats import NewSeat
 from service.web.rendering import templates
 from service.web.routing import router
 from tests.service.crawl import games, kinds

@@ -2,11 +2,11 @@
 
 import pytest
 
-from service.app.declare import Declarations
+from service.app.play.declare import Declarations
 from service.discord import endpoint
 from service.errors import StoreAway
-from service.store.sqlite import SQLite
-from service.store.unsent import MOST
+from service.store.database.sqlite import SQLite
+from service.store.records.unsent import MOST
 from tests.service.discord.game import text_of
 from tests.support.serving import until
 from tests.support.table import adjust

@@ -3,7 +3,7 @@ import logging
 import pytest
 
 from domain.errors import Malformed
-from service.app import addresses
+from service.app.seats import addresses
 from service.settings import Settings
 from tests.support.serving import new_campaign
 from tests.support.table import end_breath

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from service.app import mailboxes
-from service.store.allowances import Allowance
+from service.app.seats import mailboxes
+from service.store.records.allowances import Allowance
 from tests.support.table import pass_
 
 

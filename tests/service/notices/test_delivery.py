@@ -6,7 +6,7 @@ from service.core import Core
 from service.errors import StoreAway, Unreadable
 from service.maintenance.rebuild import rebuild
 from service.notices import webhooks
-from service.store import leases
+from service.store.notices import leases
 from tests.support.serving import until
 from tests.support.table import pass_, rollback
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from service.app.channels import Addresses
+from service.app.seats.channels import Addresses
 from tests.faults.aftermath import sql
 from tests.recorded.stores import run
 from tests.support.serving import Client

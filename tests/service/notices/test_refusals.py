@@ -6,7 +6,7 @@ import pytest
 
 from service.notices import discord, dispatcher
 from service.notices import mail as mailing
-from service.store.leases import LEASE
+from service.store.notices.leases import LEASE
 from tests.support.serving import until
 from tests.support.table import pass_
 

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from service.app.samples import sample
+from service.app.content.samples import sample
 from tests.service.web.browsing import Browser
 from tests.support.serving import Server
 

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from domain.reading import read
 from domain.sheets import Setup
-from service.app import shelf
-from service.app.catalogue import SECTIONS, kind_of
-from service.app.samples import SAMPLES, sample
+from service.app.content import shelf
+from service.app.content.catalogue import SECTIONS, kind_of
+from service.app.content.samples import SAMPLES, sample
 from service.web import tree
 from service.web.forms import Form
 from tests.service.web.browsing import Browser

@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from domain.log.audit.audit import Auditor
-from service.app.samples import SAMPLES
+from service.app.content.samples import SAMPLES
 from service.web.starting_points import CUES, OBJECTIVES
 from tests.service.web.browsing import Browser
 from tests.support.cues import AMBUSH, HOLD, HORNS

@@ -2,7 +2,7 @@
 
 import pytest
 
-from service.app.samples import sample
+from service.app.content.samples import sample
 from tests.recorded.editions import old_table, signed_export
 from tests.service.web.browsing import Browser
 

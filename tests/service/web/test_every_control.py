@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from service.app.samples import sample
+from service.app.content.samples import sample
 from service.web.routing import router
 from tests.service.web.browsing import Browser, Page
 from tests.support.serving import ADMIN, Server, new_campaign

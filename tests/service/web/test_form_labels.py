@@ -5,7 +5,7 @@ import pytest
 from domain.rules.cues import Cue
 from domain.sheets import Setup
 from projections.language.i18n import reading_in
-from service.app.catalogue import SECTIONS, kind_of
+from service.app.content.catalogue import SECTIONS, kind_of
 from service.languages import spoken
 from service.web import tree
 from service.web.starting_points import CUES, OBJECTIVES

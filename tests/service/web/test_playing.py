@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from service.app.samples import sample
+from service.app.content.samples import sample
 from tests.service.web.browsing import Browser
 
 TURN = "turn-form"

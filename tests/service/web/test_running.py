@@ -2,7 +2,7 @@
 
 import pytest
 
-from service.app.samples import SAMPLES
+from service.app.content.samples import SAMPLES
 from tests.service.web.browsing import Browser
 from tests.support.serving import Server, new_campaign
 

@@ -5,7 +5,7 @@ import yaml
 
 from domain.campaign.actions import Load
 from domain.campaign.roster import Campaign
-from service.app import shelf, vetting
+from service.app.content import shelf, vetting
 from tests.service.written.test_what_is_plain import FOE, HANA, opened, ruling, sending
 from tests.support.serving import succeeded
 

@@ -1,0 +1,74 @@
+"""Saving a campaign's own content as a file, and loading another's."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+from domain.campaign import between
+from domain.campaign.actions import Load, RosterDeclaration
+from domain.campaign.ledger import Ledger, RosterEntry
+from domain.campaign.roster import Loaded, RosterFact
+from domain.errors import Malformed
+from domain.reading import read
+from domain.rules.ruleset import HouseRules
+from projections.view import View
+from service.app.caller import Caller
+from service.app.campaign.roster import Rosters
+from service.app.content import shelf, vetting
+from service.app.documents import documents
+from service.app.idempotency import NO_KEY, Key
+from service.app.queries import by_name
+from service.store.store import Store
+
+FileFormat = Literal["yaml", "json"]
+
+
+class Loading(View):
+    """Each as `section.id`, such as `maneuvers.great-fireball` or `breath.limit`."""
+
+    added: tuple[str, ...]
+    overwritten: tuple[str, ...]
+
+
+class ContentFiles:
+    def __init__(self, store: Store, rosters: Rosters) -> None:
+        self._store, self._rosters = store, rosters
+
+    def save(self, gm: Caller, format: FileFormat = "yaml") -> bytes:
+        gm.must_be_gm("save the campaign's content, which may hold a foe's techniques")
+        return documents.written(self._store.states.campaign(gm.campaign).house_rules, format)
+
+    def preview(self, gm: Caller, file: bytes, format: documents.Format) -> Loading:
+        """What loading it would do. It is refused as loading would be, and nothing is stored."""
+        gm.must_be_gm("load content")
+        ledger = Ledger(self._store.states.campaign(gm.campaign))
+        with self._action_in(gm, file, format) as action:
+            vetting.check(action, ledger.campaign)
+            between.decide(ledger, (action,), shelf.items())
+        return _loading(ledger.facts)
+
+    def load(self, gm: Caller, file: bytes, format: documents.Format, key: Key = NO_KEY) -> Loading:
+        gm.must_be_gm("load content")
+        with self._action_in(gm, file, format) as action:
+            seq = self._rosters.declare(gm, RosterDeclaration((action,)), key).entry.seq
+        entry: RosterEntry = next(self._store.logs.read(gm.campaign, seq, seq)).value
+        return _loading(entry.body.facts)
+
+    @contextmanager
+    def _action_in(self, gm: Caller, file: bytes, format: documents.Format) -> Iterator[Load]:
+        """A fault in what is done with it has its place as the file's writer knows it."""
+        with documents.giving_lines(file, format):
+            data = documents.parse(file, format)
+            if isinstance(data, dict) and data.keys() == {"house_rules"}:  # as a setup has them
+                data = data["house_rules"]
+            action = Load(
+                read(data, HouseRules, naming=by_name.naming(lambda: by_name.around(self._store, gm)))
+            )
+            try:
+                yield action
+            except Malformed as error:
+                raise error.at(error.field.removeprefix("actions[0].").removeprefix("house_rules.")) from None
+
+
+def _loading(facts: Iterable[RosterFact]) -> Loading:
+    return next(Loading(fact.added, fact.overwritten) for fact in facts if isinstance(fact, Loaded))

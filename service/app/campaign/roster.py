@@ -1,0 +1,189 @@
+"""A campaign's roster: reading it, and changing it between battles."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import datetime
+from typing import cast
+
+from domain.campaign import between, carrying, marching, roster
+from domain.campaign.actions import Dismiss, Edit, RosterDeclaration, RosterDeclared
+from domain.campaign.ledger import Ledger, RosterEntry
+from domain.campaign.roster import Campaign, Company
+from domain.errors import NotFound, Refused
+from domain.messages import message
+from domain.rules import in_play
+from domain.rules.resolving import resolved
+from domain.rules.rulebook import name_of
+from domain.rules.ruleset import Ruleset
+from projections.campaign.roster import (
+    RosterEntryView,
+    RosterView,
+    ServiceRecord,
+    roster_entry_views,
+    roster_view,
+    service_record,
+)
+from projections.campaign.warnings import roster_warnings
+from projections.language.i18n import named
+from projections.language.names import one_line
+from projections.language.own_names import use_names_at
+from projections.sight import Sight
+from projections.state.sheet import AbilityView, abilities_at_home
+from projections.view import View
+from service.app.caller import Caller
+from service.app.content import setups, shelf, validation, vetting
+from service.app.content.catalogue import Catalogue
+from service.app.idempotency import NO_KEY, Key, Once
+from service.app.queries import by_name
+from service.app.queries.paging import page_of
+from service.app.rate_limit import RateLimit
+from service.errors import Unreadable
+from service.store.logs.commit import Commit
+from service.store.logs.service_records import entries_about
+from service.store.records.idempotency import in_log
+from service.store.store import Store
+
+
+class RosterOutcome(View):
+    entry: RosterEntryView
+    roster: RosterView
+    warnings: list[str] = []
+
+
+class Rosters:
+    def __init__(self, store: Store, now: Callable[[], datetime], limit: RateLimit) -> None:
+        self._store, self._now, self._limit = store, now, limit
+
+    def view(self, caller: Caller) -> RosterView:
+        use_names_at(campaign := self._store.states.campaign(caller.campaign))
+        return roster_view(campaign, Sight(caller.seat))
+
+    def name(self, caller: Caller) -> str:
+        return self._store.states.campaign_name(caller.campaign)
+
+    def rules(self, gm: Caller) -> Ruleset:
+        gm.must_be_gm("read the campaign's house rules, which may hold a foe's techniques")
+        return between.rules_of(self._store.states.campaign(gm.campaign))
+
+    def catalogue(self, gm: Caller, in_force: Ruleset | None = None) -> Catalogue:
+        gm.must_be_gm("read the campaign's content, which may hold a foe's techniques")
+        use_names_at(campaign := self._store.states.campaign(gm.campaign))
+        return Catalogue(campaign.house_rules, in_force, campaign)
+
+    def abilities(self, caller: Caller, member: str) -> list[AbilityView]:
+        """Whoever may read a sheet may read what is on it."""
+        campaign = self._store.states.campaign(caller.campaign)
+        if (seen := Sight(caller.seat).member(campaign, member)) is None:
+            raise NotFound(message("The roster has no such entry."))
+        field, who = carrying.fresh(seen.sheet, between.rules_of(campaign))
+        return abilities_at_home(who, field.rules)
+
+    def piece_names(self, caller: Caller) -> dict[str, str]:
+        """By id, those on the sheets that this seat sees. The campaign's other content is the GM's secret."""
+        campaign, sight = self._store.states.campaign(caller.campaign), Sight(caller.seat)
+        rules, seen = between.rules_of(campaign), (sight.member(campaign, id) for id in campaign.members)
+        sheets = tuple(resolved(each.sheet, rules) for each in seen if each)
+        held = ((getattr(rules, section), id) for section, id in set(in_play.names_in(sheets)))
+        return {id: named(name_of(pieces, id)) for pieces, id in held if id in pieces}
+
+    def history(self, gm: Caller, after: int = 0, limit: int = 100) -> list[RosterEntryView]:
+        gm.must_be_gm("read the campaign's own log, which holds the foes to come")
+        logs, after = self._store.logs, min(after, self._store.logs.size(gm.campaign))
+        before = logs.campaign(gm.campaign, after).house_rules if after else {}
+        return page_of(
+            roster_entry_views(self._entries(gm.campaign, after + 1, after + limit), before), limit
+        )
+
+    def service_record(self, caller: Caller, squad: str) -> ServiceRecord:
+        campaign = self._store.states.campaign(caller.campaign)
+        seen = Sight(caller.seat).member(campaign, squad)
+        if not isinstance(seen, Company):
+            raise NotFound(message("The roster has no such squad."))
+        seqs = entries_about(self._store.db, campaign.log, squad, campaign.seq)
+        entries = cast(Iterator[RosterEntry], self._store.logs.pick(campaign.log, seqs))
+        return service_record(seen, campaign, entries)
+
+    def declare(self, gm: Caller, declaration: RosterDeclaration, key: Key = NO_KEY) -> RosterOutcome:
+        gm.must_be_gm("change the roster")
+        declaration = by_name.resolved(declaration, by_name.around(self._store, gm))
+        store, id, declared = self._store, gm.campaign, RosterDeclared(declaration.actions)
+        self._limit.count(gm.seat.id)
+        once = Once(store, key, in_log(gm.seat.id, id), (declared, None, None))
+
+        def outcome(entry: RosterEntry, campaign: Campaign, before: Campaign) -> RosterOutcome:
+            seen = roster_view(campaign, Sight(gm.seat))
+            warnings = [*roster_warnings(entry, campaign), *self._cue_warnings(declaration, campaign)]
+            return RosterOutcome(next(roster_entry_views([entry], before.house_rules)), seen, warnings)
+
+        def again(seq: str) -> RosterOutcome:
+            entry = next(self._entries(id, int(seq), int(seq)))
+            return outcome(entry, store.states.campaign(id), store.logs.campaign(id, entry.seq - 1))
+
+        def attempt() -> RosterOutcome:
+            campaign = store.states.campaign(id)
+            ledger, commit = Ledger(campaign, self._in_old_purses(campaign)), Commit()
+            validation.check_roster_actions(store, id, declaration.actions)
+            vetting.check(declaration.actions, campaign, where="actions")
+            with shelf.suggesting():
+                between.decide(ledger, declaration.actions, shelf.items())
+            self._check_drafts_stand(campaign, ledger.campaign)
+            entry, line = ledger.close(declared, gm.seat, self._now(), key.text)
+            commit.add_to_roster(entry, line, ledger.campaign)
+            commit.statements += once.rows(str(entry.seq))
+            store.states.store(commit)
+            return outcome(entry, ledger.campaign, campaign)
+
+        return once.run(id, attempt, again)
+
+    def drafts_naming(self, gm: Caller, key: in_play.Key) -> list[str]:
+        gm.must_be_gm("see the drafts")
+        return setups.drafts_naming(self._store, gm.campaign).get(key, [])
+
+    def _check_drafts_stand(self, before: Campaign, after: Campaign) -> None:
+        gone = {
+            ("roster", id): roster.name_of(before.members[id]) for id in before.members.keys() - after.members
+        }
+        if before.house_rules is not after.house_rules:
+            had, has = Catalogue(before.house_rules), Catalogue(after.house_rules)
+            deleted = (key for key in in_play.keys_of(before.house_rules) if key[1] not in has.pieces(key[0]))
+            gone |= {(section, id): name_of(had.pieces(section), id) for section, id in deleted}
+        needed = setups.drafts_naming(self._store, before.log) if gone else {}
+        for key in sorted(gone.keys() & needed.keys()):
+            why = message(
+                "%(name)s is still named by the drafts %(list)s. Take it from there first.",
+                name=gone[key],
+                list=", ".join(needed[key]),
+            )
+            raise Refused("still-needed", why)
+
+    def _cue_warnings(self, declaration: RosterDeclaration, campaign: Campaign) -> Iterator[str]:
+        """A cue is sealed with the content that its foes needed on that day."""
+        changed = {action.id for action in declaration.actions if isinstance(action, Edit | Dismiss)}
+        cards = self._store.summaries.of(campaign.log, behind=True) if changed else []
+        for card in (card for card in cards if card.status == "active"):
+            with suppress(Unreadable):
+                state = self._store.states.encounter(card.id)
+                for id in sorted(changed):
+                    for cue in marching.outdated_cues(state, campaign, shelf.items(), id):
+                        yield (
+                            message(
+                                "The cue “%(cue)s” in “%(encounter)s” could no longer deploy '%(id)s'."
+                                " Write that cue again.",
+                                cue=one_line(cue.title),
+                                encounter=one_line(card.name),
+                                id=id,
+                            )
+                        )
+
+    def _in_old_purses(self, campaign: Campaign) -> int:
+        """The first release gave a battle the treasury, and made no note of it."""
+        logs = {each.encounter for each in campaign.members.values() if each.encounter} - set(campaign.purses)
+        gold = 0
+        for log in logs:
+            with suppress(Unreadable):
+                gold += marching.purse_of(campaign, self._store.logs.encounter(log, 1)) or 0
+        return gold
+
+    def _entries(self, campaign: str, first: int, last: int) -> Iterator[RosterEntry]:
+        logs = self._store.logs
+        return (event.value for event in logs.read(campaign, first, min(last, logs.size(campaign))))

@@ -1,0 +1,114 @@
+"""The published pieces that come with the product, and how what a GM names gets into a log."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from msgspec.structs import replace
+
+from domain.actions import Action, Declaration, Ruling, SetCues
+from domain.campaign import marching
+from domain.campaign.roster import Campaign
+from domain.errors import Malformed, Unknown
+from domain.messages import message
+from domain.reading import read
+from domain.rules import in_play
+from domain.rules.checking import SHELVES
+from domain.rules.in_play import SECTIONS, Items, Key
+from domain.rules.rulebook import Rulebook, merged, name_of, standard
+from domain.rules.ruleset import HouseRules, Ruleset
+from projections.describe.abilities import sentence
+from projections.view import View
+from service.app.documents import documents
+
+
+class Piece(View):
+    shelf: str  # the section of the house rules that it belongs in
+    id: str
+    name: str
+    page: str | None
+    house: tuple[str, ...]  # its parts that are not the book's
+    sentence: str
+
+
+@cache
+def topics() -> dict[str, Items]:
+    """The pieces of each file, such as `ground`."""
+    return {
+        file.name.removesuffix(".yaml"): read(
+            documents.parse(file.read_bytes(), "yaml"), HouseRules, file.name
+        )
+        for file in sorted((files("service") / "shelf").iterdir(), key=lambda file: file.name)
+    }
+
+
+@cache
+def items() -> Items:
+    """Every piece, in the shape of house rules. It is shared, so copy what you change."""
+    found: Items = {}
+    for pieces in topics().values():
+        found = merged(found, pieces)
+    return found
+
+
+@cache
+def rulebook() -> Rulebook:
+    """The standard rules with every piece laid in."""
+    return standard().amended(items())
+
+
+def pieces() -> tuple[Piece, ...]:
+    rules = rulebook().values
+    return tuple(piece(rules, section, id) for section in SECTIONS for id in sorted(items().get(section, ())))
+
+
+def piece(rules: Ruleset, section: str, id: str) -> Piece:
+    shelf = getattr(rules, section)
+    return Piece(
+        section, id, name_of(shelf, id), shelf[id].page, shelf[id].house, sentence(rules, section, id)
+    )
+
+
+def named(names: Iterable[Key]) -> Items:
+    """The pieces of these sections and ids, with all that they name in turn."""
+    return in_play.gathered(items(), names)
+
+
+def completed(house_rules: dict[str, Any], value: object = None) -> dict[str, Any]:
+    """With the pieces that they name, and those that `value` does: a sheet, a setup, any struct."""
+    return in_play.completed(house_rules, value, items())
+
+
+def supplied(declaration: Declaration, rulebook: Rulebook, campaign: Campaign) -> Declaration:
+    """Each ruling and cue carries what it names and the log lacks, from the campaign or else from the shelf."""
+
+    def with_content(ruling: Ruling) -> Ruling:
+        if ruling.content:
+            raise Malformed(
+                "content", message("is filled in by the server. State your own in a house_rules effect.")
+            )
+        value = (ruling, marching.sheets_named(ruling, campaign))
+        lacking = in_play.lacking(value, rulebook.values, campaign.house_rules, items())
+        return replace(ruling, content=lacking)
+
+    def supplied_with(action: Action) -> Action:
+        if isinstance(action, SetCues):
+            return replace(action, cues=marching.with_content(action.cues, campaign, items()))
+        return with_content(action) if isinstance(action, Ruling) else action
+
+    return replace(declaration, actions=tuple(map(supplied_with, declaration.actions)))
+
+
+@contextmanager
+def suggesting(house_rules: Callable[[], dict[str, Any]] = dict) -> Iterator[None]:
+    """A name that a log lacks may be a slip for one of the shelf's or the campaign's. Only the GM is told so."""
+    try:
+        yield
+    except Unknown as error:
+        offered = in_play.over(items(), house_rules())
+        ids = {id for section, what in SHELVES.items() if what == error.what for id in offered[section]}
+        if not ids or error.name in ids:
+            raise
+        raise Unknown(error.field, error.what, error.name, ids.union(error.known)) from None

@@ -1,0 +1,85 @@
+"""What the service checks of a request beyond the rules: the seats and roster entries it names."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from domain.actions import Action, Assign, Ruling, SetCues
+from domain.campaign import marching
+from domain.campaign.actions import RosterAction
+from domain.campaign.roster import Campaign
+from domain.errors import Malformed, NotFound, about, look_up
+from domain.messages import message
+from domain.rules.checking import nodes
+from domain.sheets import Setup, Sheet
+from projections.campaign.warnings import setup_warnings
+from service.app.content.catalogue import Catalogue
+from service.store.records.seats import SeatView
+from service.store.store import Store
+
+ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+
+def check_id(id: str, what: str) -> None:
+    if not ID.fullmatch(id):
+        raise NotFound(message("There is no such %(what)s.", what=what))
+
+
+def check_setup(store: Store, campaign: Campaign, log: str, setup: Setup) -> None:
+    _check(store, campaign, log, list(_sheets(setup, "")))
+
+
+def warnings_of(store: Store, campaign: str, setup: Setup, log: str = "") -> list[str]:
+    """Only for the GM, since they may name a secret foe."""
+    roster = store.states.campaign(campaign)
+    rules = Catalogue(roster.house_rules).rules
+    return setup_warnings(setup, roster, rules, _playing_seats(store, campaign), log)
+
+
+def check_actions(store: Store, campaign: str, log: str, actions: Sequence[Action]) -> None:
+    """Before any die is drawn, and only for the GM, who may be told what the roster holds."""
+    named = (each for each in actions if isinstance(each, Assign | Ruling | SetCues))
+    if any(named):
+        _check(store, store.states.campaign(campaign), log, list(_sheets(tuple(actions), "actions")))
+
+
+def check_recipients(store: Store, campaign: str, to: Sequence[str]) -> None:
+    seats = {seat.id: seat for seat in store.seats.of(campaign) if not seat.revoked} if to else {}
+    for n, id in enumerate(to):
+        look_up(seats, id, f"to[{n}]", message("seat with the id"))
+
+
+def check_roster_actions(store: Store, campaign: str, actions: Sequence[RosterAction]) -> None:
+    sheets = (
+        (n, name, getattr(action, name, None))
+        for n, action in enumerate(actions)
+        for name in ("unit", "squad")
+    )
+    _check(
+        store,
+        store.states.campaign(campaign),
+        "",
+        [(f"actions[{n}].{name}", each) for n, name, each in sheets if isinstance(each, Sheet)],
+    )
+
+
+def _sheets(value: object, where: str) -> Iterator[tuple[str, Sheet | Assign]]:
+    return ((at, node) for node, at in nodes(value, where) if isinstance(node, Sheet | Assign))
+
+
+def _playing_seats(store: Store, campaign: str) -> dict[str, SeatView]:
+    return {
+        seat.id: seat for seat in store.seats.of(campaign) if seat.role != "spectator" and not seat.revoked
+    }
+
+
+def _check(store: Store, campaign: Campaign, log: str, named: list[tuple[str, Sheet | Assign]]) -> None:
+    seats = _playing_seats(store, campaign.log) if named else {}
+    for where, each in named:
+        if each.seat and each.seat not in seats:
+            why = message(
+                "is no playing seat of this campaign. Choose who plays it, or leave that to the GM."
+            )
+            raise Malformed(f"{where}.seat", why, "unknown-name")
+        if isinstance(each, Sheet) and each.roster:
+            with about(at := f"{where}.roster"):
+                marching.check_free(campaign, log, each.roster, at)

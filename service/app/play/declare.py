@@ -1,0 +1,141 @@
+"""A seat's declaration, from the token to the stored entry, and its preview."""
+
+from contextlib import AbstractContextManager, nullcontext
+from itertools import takewhile
+
+from msgspec.structs import replace
+
+from domain.actions import Declaration, Ruling, SetCues
+from domain.errors import Forbidden, Malformed, Rejected
+from domain.log.format.entry import parted
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import entry_at
+from domain.log.write.scribe import within_budget
+from domain.messages import message
+from domain.words import MAX_LINE
+from projections import notation
+from projections.history.history import EntryView, entry_view
+from projections.notation import Completion, LineView
+from projections.sight import Sight
+from projections.state.state import StateView, state_view
+from projections.turn.preview import Preview, preview
+from projections.view import View
+from service.app.caller import Caller
+from service.app.content import shelf, validation, vetting
+from service.app.idempotency import NO_KEY, Key, Once
+from service.app.play.writing import LazyRoster, Writer
+from service.app.queries import by_name
+from service.app.queries.queries import Reader, head_of, names_at
+from service.app.rate_limit import RateLimit
+from service.store.logs.past import StoredPast
+from service.store.records.idempotency import in_log
+from service.store.store import Store
+
+
+class Outcome(View):
+    entry: EntryView
+    state: StateView  # after whatever plans and defaults added
+
+
+class Declarations:
+    def __init__(self, store: Store, writer: Writer, limit: RateLimit) -> None:
+        self._store, self._writer, self._limit = store, writer, limit
+
+    def declare(self, caller: Caller, log: str, declaration: Declaration, key: Key = NO_KEY) -> Outcome:
+        store, seat = self._store, caller.seat
+        validation.check_id(log, message("encounter"))
+        request: list[object] = [*parted(declaration), *([] if declaration.to is None else [declaration.to])]
+        if declaration.text is not None:  # a repeat is known by its words, whatever they would mean by now
+            request.append({"text": declaration.text})
+        once, counted = Once(store, key, in_log(seat.id, log), request), False
+
+        def attempt() -> Outcome:
+            nonlocal counted
+            draft = self._writer.draft(head_of(store, caller, log))
+            with within_budget():
+                admitted = self._admit(caller, draft.scribe.state, declaration)
+            if not counted:  # a try again after another worker's write is not the seat's doing
+                self._limit.count(seat.id)
+                counted = True
+            with self._suggesting(caller):
+                draft.scribe.declare(seat, admitted, key.text)
+            draft.commit.statements += once.rows(str(draft.scribe.written[0].entry.seq))
+            name = names_at(store, caller.campaign, draft.scribe.state)
+            entry, state = draft.store()[0].entry, draft.scribe.state
+            sight = Sight(seat, state.table.sealed)
+            view = entry_view(entry, sight, name, None, StoredPast(store.states, state))
+            return Outcome(view, state_view(state, sight, name))
+
+        return once.run(log, attempt, lambda seq: _as_answered(Reader(store, caller, log), int(seq)))
+
+    def made_with(self, caller: Caller, log: str, key: Key) -> int | None:
+        """The entry that this seat has made with that key, for a sender who cannot say the same again."""
+        found = self._store.idempotency.find(in_log(caller.seat.id, log), key.text or "")
+        return int(found[1]) if found else None
+
+    def preview(
+        self, caller: Caller, log: str, declaration: Declaration, about: str | None = None
+    ) -> Preview:
+        reader = Reader(self._store, caller, log)
+        with within_budget():
+            admitted = self._admit(caller, reader.head, declaration)
+        with self._suggesting(caller):
+            return preview(
+                reader.head, caller.seat, admitted, reader.past, LazyRoster(self._store, log), about
+            )
+
+    def how_read(self, caller: Caller, log: str, line: str) -> LineView:
+        """What a line means from this seat, or Malformed. Whether the rules allow it is the preview's to say."""
+        reader = Reader(self._store, caller, log)
+        actions = self._admit(caller, reader.head, Declaration(text=line)).actions
+        return LineView(actions, reader.explained(actions))
+
+    def complete(self, caller: Caller, log: str, line: str, limit: int = 25) -> list[Completion]:
+        """For a half-typed line: its finished steps, and after them each legal action that fits the rest."""
+        reader, line = Reader(self._store, caller, log), line[:MAX_LINE]
+        legal = reader.state().legal
+        if (done := notation.split_last(line)[0]).strip():
+            try:
+                draft = self._admit(caller, reader.head, Declaration(text=done))
+                legal = reader.following(draft, self.preview(caller, log, draft), legal)
+            except Rejected:
+                legal = []
+        return notation.complete(line, legal, reader.head, caller.seat, limit)
+
+    def _suggesting(self, caller: Caller) -> AbstractContextManager[None]:
+        if not caller.seat.is_gm:
+            return nullcontext()
+        return shelf.suggesting(lambda: self._store.states.campaign(caller.campaign).house_rules)
+
+    def _read(self, caller: Caller, state: Encounter, declaration: Declaration) -> Declaration:
+        if declaration.actions:
+            raise Malformed("text", message("stands in place of `actions`. Send one of the two."))
+        past = StoredPast(self._store.states, state)
+        actions = notation.read_line(declaration.text or "", state, caller.seat, past)
+        return replace(declaration, actions=actions, text=None)
+
+    def _admit(self, caller: Caller, state: Encounter, declaration: Declaration) -> Declaration:
+        if caller.seat.role == "spectator":
+            raise Forbidden(message("A spectator reads the log, but does not write in it."))
+        if declaration.text is not None:
+            declaration = self._read(caller, state, declaration)
+        else:
+            declaration = by_name.resolved(declaration, by_name.around(self._store, caller, state))
+        vetting.check_plans(declaration.actions, state)
+        validation.check_recipients(self._store, caller.campaign, declaration.to or ())
+        if caller.seat.is_gm:
+            validation.check_actions(self._store, caller.campaign, state.log, declaration.actions)
+            if state.field.edition > 1 and any(
+                isinstance(each, Ruling | SetCues) for each in declaration.actions
+            ):
+                campaign = self._store.states.campaign(caller.campaign)
+                vetting.check(declaration.actions, campaign, state, "actions")
+                return shelf.supplied(declaration, state.field.rulebook, campaign)
+        return declaration
+
+
+def _as_answered(reader: Reader, seq: int) -> Outcome:
+    entry = entry_at(reader.past, seq)
+    following = reader.past.entries(seq + 1, reader.head.seq)
+    added = takewhile(lambda each: (each.body.cause, each.body.at) == (seq, entry.body.at), following)
+    return Outcome(reader.view(entry), reader.state(seq + sum(1 for _ in added)))

@@ -1,0 +1,88 @@
+"""Opening an encounter from a setup."""
+
+from collections.abc import Sequence
+
+from domain.campaign import marching
+from domain.log.format import chain
+from domain.log.state.encounter import Encounter, blank
+from domain.log.write.scribe import within_budget
+from domain.rules.rulebook import merged, standard
+from domain.sheets import Setup
+from service.app.caller import Caller
+from service.app.content import shelf, validation, vetting
+from service.app.idempotency import NO_KEY, Key, Once, key_reused
+from service.app.play.writing import Draft, Writer
+from service.app.queries import by_name
+from service.app.rate_limit import RateLimit
+from service.app.seats.seats import new_id
+from service.store.database.database import Statement
+from service.store.logs.encounters import encounter_row
+from service.store.records.idempotency import opening, setup_request
+from service.store.store import Store
+
+
+class Encounters:
+    def __init__(self, store: Store, writer: Writer, limit: RateLimit) -> None:
+        self._store, self._writer, self._limit = store, writer, limit
+
+    def open(self, gm: Caller, setup: Setup, key: Key = NO_KEY) -> str:
+        store, log = self._store, new_id()
+        gm.must_be_gm("set up an encounter")
+        self._limit.count(gm.seat.id)
+        setup = self._resolved(gm, setup)
+        once = Once(store, key, opening(gm.seat.id), setup_request(setup))
+
+        def attempt() -> str:
+            self.opening(gm, setup, log, key, once.rows(log)).store()
+            return log
+
+        def again(earlier: str) -> str:
+            opened: Setup = next(store.logs.read(earlier, 1, 1)).value.body.declaration.actions[0].setup
+            stated = (opened.gold | setup.gold, merged(opened.house_rules, setup.house_rules))
+            if chain.canonical(stated) != chain.canonical((opened.gold, opened.house_rules)):
+                raise key_reused()
+            return earlier
+
+        return once.run(gm.campaign, attempt, again)
+
+    def opening(
+        self,
+        gm: Caller,
+        setup: Setup,
+        log: str,
+        key: Key = NO_KEY,
+        rows: Sequence[Statement] = (),
+        at_home: bool = False,
+        plays_on: bool = True,
+    ) -> Draft:
+        """Decided, and not yet stored. `rows` would be committed with it."""
+        campaign = self._store.states.campaign(gm.campaign)
+        campaign = marching.at_home(campaign) if at_home else campaign
+        with within_budget():
+            setup = self._resolved(gm, setup)
+            validation.check_setup(self._store, campaign, log, setup)
+            vetting.check(setup, campaign)
+            draft = self._writer.draft(blank(log, standard()), campaign)
+            with shelf.suggesting(lambda: campaign.house_rules):
+                draft.begin(gm.seat, setup, key.text)
+        if plays_on:
+            draft.scribe.go_on(draft.scribe.state.seq)
+        draft.commit.statements += [*rows, encounter_row(log, gm.campaign)]
+        return draft
+
+    def opened(self, gm: Caller, setup: Setup, at_home: bool = True) -> Encounter:
+        """As it would begin, with its secrets and before any conduct plays. Nothing is stored.
+
+        `at_home` frees those who are in an encounter.
+        """
+        gm.must_be_gm("set up an encounter")
+        return self.opening(gm, setup, new_id(), at_home=at_home, plays_on=False).scribe.state
+
+    def warnings(self, gm: Caller, setup: Setup, log: str = "") -> list[str]:
+        gm.must_be_gm("set up an encounter")
+        setup = self._resolved(gm, setup)
+        doubts = vetting.warnings_of(setup, self._store.states.campaign(gm.campaign))
+        return validation.warnings_of(self._store, gm.campaign, setup, log) + doubts
+
+    def _resolved(self, gm: Caller, setup: Setup) -> Setup:
+        return by_name.resolved(setup, by_name.around(self._store, gm))

@@ -1,0 +1,154 @@
+"""Appending to an encounter's log, together with what that means for its campaign's."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import cached_property
+
+from domain.aggregates.table import Enlisted, PlayedAgain, RolledBack, Sealed
+from domain.campaign import marching
+from domain.campaign.actions import March, Return, RosterDeclared
+from domain.campaign.ledger import Ledger
+from domain.campaign.roster import Campaign
+from domain.log.format.chain import receipt
+from domain.log.format.entry import Entry, facts_in
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import first_played
+from domain.log.table.rollback import voidable
+from domain.log.write.scribe import Scribe, Written
+from domain.referee.engine.referee import Roster
+from domain.sheets import Setup, Sheet, SquadSheet, UnitSheet
+from domain.words import Seat
+from service.app.content import shelf
+from service.store.logs.commit import Commit
+from service.store.logs.past import StoredPast
+from service.store.records.secrets import FreshSecrets
+from service.store.store import Store
+
+
+class LazyRoster(Mapping[str, UnitSheet | SquadSheet]):
+    """The campaign is read only if a declaration deploys from it, which few do."""
+
+    def __init__(self, store: Store, log: str, campaign: Campaign | None = None) -> None:
+        self._store, self._log, self._given = store, log, campaign
+
+    @cached_property
+    def campaign(self) -> Campaign:
+        return self._given or self._store.states.campaign(self._store.encounters.campaign_of(self._log) or "")
+
+    @cached_property
+    def _free(self) -> Roster:
+        return marching.free_for(self.campaign, self._log)
+
+    def __getitem__(self, id: str) -> UnitSheet | SquadSheet:
+        return self._free[id]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._free)
+
+    def __len__(self) -> int:
+        return len(self._free)
+
+
+class Draft:
+    """One try at a commit, from `state` on."""
+
+    def __init__(
+        self,
+        store: Store,
+        now: datetime,
+        on_commit: Sequence[Callable[[str], None]],
+        state: Encounter,
+        campaign: Campaign | None,
+    ) -> None:
+        self._store, self._now, self._on_commit = store, now, on_commit
+        self._secrets = FreshSecrets(store.secrets)
+        self.roster = LazyRoster(store, state.log, campaign)
+        self.commit = Commit(state)
+        self._before = state
+        self._setup: Setup | None = None
+        self.scribe = Scribe(state, StoredPast(store.states, state), self._secrets, now, self.roster)
+
+    def begin(self, seat: Seat, setup: Setup, key: str | None) -> None:
+        self._setup = setup
+        self.scribe.begin(seat, marching.prepared(setup, self.roster.campaign, shelf.items()), key)
+
+    def store(self) -> list[Written]:
+        states, written, state = self._store.states, self.scribe.written, self.scribe.state
+        if not written:
+            return written
+        self._tell_the_campaign(written)
+        for each in written:
+            self.commit.add(each)
+        self.commit.statements += self._secrets.rows
+        states.store(self.commit)
+        states.publish(state)
+        for listener in self._on_commit:
+            listener(state.log)
+        return written
+
+    def _tell_the_campaign(self, written: list[Written]) -> None:
+        """Its own next seq is the lock: of two encounters that enlist the same squad, one must try again."""
+        facts = [fact for each in written for fact in each.entry.body.facts]
+        state, is_rolled_back = self.scribe.state, any(isinstance(fact, RolledBack) for fact in facts)
+        recast = is_rolled_back and marching.on_the_field(state) != marching.on_the_field(self._before)
+        if not (recast or any(isinstance(fact, Enlisted | Sealed) for fact in facts)):
+            return
+        ledger = Ledger(self.roster.campaign)
+        action: March | Return = March(state.log)
+        if self._setup:
+            marching.take_purse(ledger, state.log, self._setup)
+        if recast:
+            marching.release_the_absent(ledger, state)
+        again = self._enlisted_again(written)
+        for id, sheet in again.items():
+            if sheet:
+                marching.march_again(ledger, state.log, id, sheet)
+        for fact in facts:
+            if isinstance(fact, Enlisted) and not fact.copied and fact.roster not in again:
+                marching.march(ledger, state.log, fact.roster)
+            elif isinstance(fact, Sealed):
+                marching.bring_home(ledger, self._store.logs.encounter(state.log, 1), state)
+                action = Return(state.log, receipt(state.seq, state.hash))
+        if ledger.facts:
+            entry, line = ledger.close(RosterDeclared((action,)), written[0].entry.body.seat, self._now)
+            self.commit.add_to_roster(entry, line, ledger.campaign)
+
+    def _enlisted_again(self, written: list[Written]) -> dict[str, Sheet | None]:
+        """The sheets of voided deployments that are now live. None for one from before an import: it is not ours."""
+        past, revived = StoredPast(self._store.states, self._before), list[Entry]()
+        for entry in (each.entry for each in written):
+            if {PlayedAgain, Enlisted} <= set(map(type, entry.body.facts)):
+                revived.append(entry)
+            for rollback in facts_in(entry, RolledBack):
+                revived += (each for each in voidable(past, rollback.restores) if facts_in(each, Enlisted))
+        if not revived:
+            return {}
+        began = [first_played(past, entry).seq for entry in revived]
+        since = past.entries(min(began), self._before.seq)
+        imported = max((each.seq for each in since if each.body.kind == "import"), default=0)
+        return {
+            fact.roster: (fact.unit or fact.squad) if seq > imported else None
+            for seq, entry in zip(began, revived, strict=True)
+            for fact in facts_in(entry, Enlisted)
+            if not fact.copied
+        }
+
+
+class Writer:
+    def __init__(
+        self, store: Store, now: Callable[[], datetime], on_commit: Sequence[Callable[[str], None]]
+    ) -> None:
+        self._store, self._now, self._on_commit = store, now, on_commit
+
+    def draft(self, state: Encounter, campaign: Campaign | None = None) -> Draft:
+        return Draft(self._store, self._now(), self._on_commit, state, campaign)
+
+    def write(self, log: str, work: Callable[[Scribe], None]) -> list[Written]:
+        """For entries that no seat sends: a deadline's, a new anchor."""
+
+        def attempt() -> list[Written]:
+            draft = self.draft(self._store.states.encounter(log))
+            work(draft.scribe)
+            return draft.store()
+
+        return self._store.states.writing(log, attempt)

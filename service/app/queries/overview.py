@@ -1,0 +1,62 @@
+"""A campaign's encounters at a glance, and what waits on a seat in them."""
+
+import time
+from contextlib import suppress
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from domain.log.state.encounter import Encounter
+from projections.waits.overview import Card
+from projections.waits.waiting import Waiting, with_revoked
+from service.app.caller import Caller
+from service.app.queries.queries import names_at
+from service.errors import StoreAway, Unreadable
+from service.store.store import Store
+
+
+class Follows(Protocol):
+    def catch_up(self) -> None: ...
+
+
+class Overview:
+    def __init__(self, store: Store, follower: Follows) -> None:
+        self._store, self.follower = store, follower
+        self._retry_at = 0.0
+
+    def cards(self, campaign: str) -> list[Card]:
+        """The latest first, and never behind the caller's own write."""
+        cards = self._store.summaries.of(campaign, behind=not self._caught_up())
+        revoked = {seat.id for seat in self._store.seats.of(campaign) if seat.revoked}
+        return [
+            replace(card, waiting=with_revoked(self._waits_of(campaign, card), revoked)) for card in cards
+        ]
+
+    def waiting_on(self, caller: Caller) -> list[Waiting]:
+        everyones = (wait for card in self.cards(caller.campaign) for wait in card.waiting)
+        return sorted((wait for wait in everyones if wait.is_on(caller.seat)), key=lambda wait: wait.since)
+
+    def waiting_in(self, state: Encounter) -> list[Waiting]:
+        return self._store.summaries.waiting_in(state)
+
+    def _waits_of(self, campaign: str, card: Card) -> list[Waiting]:
+        """A stored summary knows only its own log, and so not which seats of the campaign share a name."""
+        if any(wait.kind in ("dispute", "rollback") for wait in card.waiting):
+            with suppress(Unreadable):
+                state = self._store.states.encounter(card.id)
+                name = names_at(self._store, campaign, state)
+                return self._store.summaries.waiting_in(state, name)
+        return card.waiting
+
+    def _caught_up(self) -> bool:
+        if (began := time.monotonic()) < self._retry_at:
+            return False
+        try:
+            self.follower.catch_up()
+        except StoreAway:
+            failed = time.monotonic()
+            self._retry_at = failed + (
+                failed - began
+            )  # or a page of many lists would wait for a lock in each
+            return False
+        return True

@@ -1,0 +1,35 @@
+"""Entries as bare rows, for the few who must see them even when they cannot be decoded."""
+
+from collections.abc import Iterator, Sequence
+
+from service.store.database.database import Database, Row, Statement
+
+COLUMNS = "originator_id, originator_version, topic, state"
+AT = "WHERE originator_id = ? AND originator_version = ?"
+PAGE = 500
+# Waits and fails as a real entry would, if the table is locked or read-only.
+APPEND_NOTHING: Statement = (f"INSERT INTO entries ({COLUMNS}) SELECT {COLUMNS} FROM entries WHERE 1 = 0", ())
+
+
+def stored_row(db: Database, log: str, seq: int) -> Row | None:
+    found = db.query(f"SELECT {COLUMNS} FROM entries {AT}", log, seq)
+    return found[0] if found else None
+
+
+def pages_of_rows(db: Database) -> Iterator[list[Row]]:
+    """Every entry of the store, in the order of their commits."""
+    sql = (
+        f"SELECT {db.POSITION}, {COLUMNS} FROM entries WHERE {db.POSITION} > ? ORDER BY {db.POSITION} LIMIT ?"
+    )
+    after = 0
+    while page := db.query(sql, after, PAGE):
+        after = page[-1][0]
+        yield [row[1:] for row in page]
+
+
+def put_back(db: Database, rows: Sequence[Row]) -> None:
+    """The one place that lifts the append-only guard, and only within its own transaction."""
+    updates: list[Statement] = [
+        (f"UPDATE entries SET topic = ?, state = ? {AT}", (*row[2:], *row[:2])) for row in rows
+    ]
+    db.write([(db.LIFT_GUARD, ()), *updates, *((sql, ()) for sql in db.APPEND_ONLY)])

@@ -1,0 +1,104 @@
+"""A stored log as the domain's `Past`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from domain.aggregates.table import RolledBack
+from domain.log.format.entry import Entry, facts_in
+from domain.log.state.encounter import Encounter
+from domain.log.state.past import HIDE, ROLLBACK, hidden_in
+from domain.log.state.timeline import Timeline
+from service.errors import Unreadable
+from service.store.logs.cache import StateCache
+
+
+class StoredPast:
+    """The log behind `head`, as a decision or a read model looks things up in it."""
+
+    def __init__(self, states: StateCache, head: Encounter) -> None:
+        self._states, self._head = states, head
+
+    def entries(self, first: int, last: int) -> Iterator[Entry]:
+        return (
+            event.value for event in self._states.logs.read(self._head.log, first, min(last, self._head.seq))
+        )
+
+    def tagged(self, tag: str) -> Sequence[int]:
+        return self._states.tagged(self._head.log, tag, self._head.seq)
+
+    def pick(self, seqs: Sequence[int]) -> Iterator[Entry]:
+        return self._states.logs.pick(self._head.log, seqs)
+
+    def last_tagged(self, tag: str) -> int:
+        return self._states.logs.last_tagged(self._head.log, tag, self._head.seq)
+
+    def state_at(self, seq: int) -> Encounter:
+        return self._head if seq == self._head.seq else self._states.logs.encounter(self._head.log, seq)
+
+    def timeline(self) -> Timeline:
+        return self._states.timeline(self._head)
+
+
+class ReadablePast(StoredPast):
+    """For looking back, which a damaged entry must not prevent. Later entries still void and hide earlier ones."""
+
+    def __init__(self, states: StateCache, log: str, size: int) -> None:
+        self.size = size
+        self.damage: Unreadable | None = None  # what keeps `last` from being the end of the log
+        while True:
+            try:
+                self.last = states.encounter(log, size)
+                break
+            except Unreadable as error:
+                if not 1 < error.seq <= size:
+                    raise
+                self.damage, size = error, error.seq - 1
+        super().__init__(states, self.last)
+
+    def entries(self, first: int, last: int) -> Iterator[Entry]:
+        yield from super().entries(first, last)
+        if self.damage and last >= self.damage.seq and first <= self.size:
+            raise self.damage
+
+    def until_damage(self, first: int, last: int) -> Iterator[Entry]:
+        """A page ends before a damaged entry, and the page that begins with it names it."""
+        try:
+            yield from self.entries(first, last)
+        except Unreadable as error:
+            if error.seq <= first:
+                raise
+
+    def around_damage(self, first: int, last: int) -> Iterator[Entry]:
+        while first <= min(last, self.last.seq):
+            try:
+                yield from self.entries(first, last)
+                return
+            except Unreadable as error:
+                first = error.seq + 1
+
+    def state_at(self, seq: int) -> Encounter:
+        state = super().state_at(seq)
+        if seq < self.last.seq:  # a snapshot may have stood in for the entry itself
+            next(self.entries(seq, seq))
+        return state
+
+    def tagged(self, tag: str) -> Sequence[int]:
+        return self._states.tagged(self.last.log, tag, self.size)
+
+    def hidden(self) -> set[int]:
+        try:
+            return hidden_in(self)
+        except Unreadable:
+            return {int(tag.split()[1]) for tag in self._states.logs.tags_from(self.last.log, f"{HIDE} ")}
+
+    def timeline(self) -> Timeline:
+        return self._timeline
+
+    @cached_property
+    def _timeline(self) -> Timeline:
+        if not self.damage:
+            with suppress(Unreadable):
+                return super().timeline()
+        entries = self._states.logs.pick_readable(self.last.log, self.tagged(ROLLBACK))
+        return Timeline().after(fact for entry in entries for fact in facts_in(entry, RolledBack))
