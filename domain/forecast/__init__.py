@@ -1,0 +1,1 @@
+"""Playing an encounter many times over, without a log."""

@@ -1,0 +1,1 @@
+"""Abilities, cues, actions and rolls in words."""

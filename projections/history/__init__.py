@@ -1,0 +1,1 @@
+"""The history: each entry, told as a story."""

@@ -1,0 +1,1 @@
+"""The reader's language, and what things are called in it."""

@@ -10,7 +10,7 @@ from projections.notation import refusals, vocabulary
 from projections.notation.naming import Index, gist
 from projections.notation.scope import Attempt, Scope, also, miss
 from projections.notation.writing import write_for_reader
-from projections.turn.prompts import PromptView
+from projections.waits.prompts import PromptView
 
 WITHOUT_A_NO = ("choice", "question", "lull", "begin", "ruling", "standstill")
 

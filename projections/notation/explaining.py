@@ -13,8 +13,8 @@ from projections.describe.wording import Names, declared_text, deed_text, senten
 from projections.language.i18n import N_, _, named
 from projections.language.names import one_line
 from projections.language.vocabulary import listed, word
-from projections.turn.prompts import prompts_view
 from projections.view import View
+from projections.waits.prompts import prompts_view
 
 DEED = N_("%(name)s: %(deed)s.")
 FALLS_BACK = N_("If that target is out, it falls back on %(names)s.")

@@ -21,7 +21,7 @@ from projections.notation import refusals, vocabulary
 from projections.notation.naming import Fit, Index
 from projections.notation.patterns import Budget, Reading, Slot
 from projections.notation.refusals import refusal
-from projections.turn.prompts import PromptView, prompts_view
+from projections.waits.prompts import PromptView, prompts_view
 
 
 class Miss(Exception):

@@ -1,0 +1,1 @@
+"""Rolls, their disputes, and luck."""

@@ -1,0 +1,1 @@
+"""An encounter's state as a seat sees it."""

@@ -40,8 +40,8 @@ from projections.sight import Sight
 from projections.state.cues import CueView, ObjectiveView, cues_view, objectives_view
 from projections.state.sheet import AbilityView, PoolView, abilities_of, pools_left
 from projections.turn.legal import Legal, legal_for
-from projections.turn.prompts import PromptView, prompts_view
 from projections.view import View
+from projections.waits.prompts import PromptView, prompts_view
 
 LeftOut = Literal["legal", "abilities", "auras"]
 Held = tuple[list[AbilityView], list[str], dict[str, PoolView]]  # abilities, modifiers and pools

@@ -1,0 +1,1 @@
+"""The story and the field as text to paste or send."""

@@ -1,0 +1,1 @@
+"""What a seat could do now, and what it would cost."""

@@ -20,8 +20,8 @@ from projections.notation import write
 from projections.turn.chances import ROLLING, rolls_ahead
 from projections.turn.offer_words import Words
 from projections.turn.offers import some_of
-from projections.turn.prompts import PromptView
 from projections.view import View
+from projections.waits.prompts import PromptView
 
 MOST_LISTED = 500
 ODDS = 100_000  # the work of looking ahead to abilities' own rolls

@@ -10,7 +10,7 @@ import msgspec
 from projections.language.i18n import _
 from projections.transcript.escaping import escaped
 from projections.transcript.layout import units
-from projections.turn.prompts import PromptView
+from projections.waits.prompts import PromptView
 
 Component = dict[str, Any]
 ROW, BUTTON, MENU, TEXT_INPUT, LABEL = 1, 2, 3, 4, 18

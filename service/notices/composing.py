@@ -15,7 +15,7 @@ from projections.language.i18n import N_, _, named, ngettext
 from projections.sight import ONLOOKER
 from projections.transcript.layout import Block
 from projections.transcript.transcript import entry_blocks, receipt_block, title
-from projections.turn.prompts import prompts_view
+from projections.waits.prompts import prompts_view
 from projections.waits.waiting import Waiting
 from service.app.caller import Caller
 from service.app.queries.queries import Reader

@@ -10,7 +10,7 @@ from projections.history.history import EntryView
 from projections.language.i18n import _
 from projections.transcript.layout import Block, Row, packed, rows_of
 from projections.transcript.transcript import entry_blocks
-from projections.turn.prompts import PromptView
+from projections.waits.prompts import PromptView
 from projections.waits.waiting import Waiting
 from service.notices.components import PRIMARY, Component, Control, button, mark, prompt_row, row
 

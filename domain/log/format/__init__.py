@@ -1,0 +1,1 @@
+"""The log format: entries, their two chains, and an export."""

@@ -1,0 +1,1 @@
+"""An encounter as its entries leave it."""

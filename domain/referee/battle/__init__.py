@@ -1,0 +1,1 @@
+"""The map, movement, fear, and how a battle ends."""

@@ -1,0 +1,1 @@
+"""What abilities, cues and rulings are made of, and what they cost."""

@@ -1,0 +1,1 @@
+"""What every rule works with: the referee, quotes, checks and the count."""

@@ -1,0 +1,1 @@
+"""Opening an encounter, and bringing somebody onto its field."""

@@ -1,0 +1,1 @@
+"""Squads and their orders."""

@@ -1,0 +1,1 @@
+"""A campaign between its encounters: the roster, drafts and forecasts."""

@@ -1,0 +1,1 @@
+"""Writing to an encounter's log."""

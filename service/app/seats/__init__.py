@@ -1,0 +1,1 @@
+"""Seats, and where their notices go."""

@@ -1,0 +1,1 @@
+"""The logs, and what is derived from them."""

@@ -1,0 +1,1 @@
+"""Channels, and what they have yet to be sent."""
