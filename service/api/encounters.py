@@ -12,6 +12,7 @@ from domain.aggregates.rolls import Purpose
 from domain.aggregates.table import GM
 from domain.rules.rulebook import Rulebook
 from projections.history.history import EntryView
+from projections.replay import Frame
 from projections.rolls.luck import Luck
 from projections.rolls.rolls import ListedRoll, RollRecord
 from projections.state.excerpts import with_excerpts
@@ -25,7 +26,7 @@ from service.api.calls import LARGEST, After, At, Call, Limit, Work, answer
 from service.api.schema import described
 from service.app.play.declare import Outcome
 from service.app.queries.paging import page_of
-from service.app.queries.queries import Frame, RollFilter
+from service.app.queries.queries import RollFilter
 from service.http.bodies import JSON_LINES, download
 from service.http.streams import Streams
 

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, BinaryIO
@@ -12,17 +12,9 @@ import typer
 from rich.console import Console
 from rich.progress import wrap_file
 
-from domain.aggregates.table import RolledBack
 from domain.log.audit.audit import Auditor
 from domain.log.audit.report import Report, Topic, Verdict, listed
-from domain.log.format.entry import facts_in
-from domain.log.state.past import hidden_in
-from domain.log.state.timeline import Timeline
-from domain.words import Seat
-from projections.history.history import entry_view
-from projections.language.names import names_in
-from projections.sight import Sight
-from projections.transcript.summary import field_lines, next_line
+from projections.replay import story
 from service.cli.common import fail
 
 File = Annotated[Path, typer.Argument(help="An export, or - for standard input.", allow_dash=True)]
@@ -49,7 +41,6 @@ NOTES: dict[Topic, str] = {
     "sprung": "Secrets came out, each just as the GM had set it beforehand",
 }
 MAX_LINE = 256 * 1024 * 1024
-READER = Seat("", "", "gm")  # whatever the file holds is its reader's to see
 LONG = 2_000_000  # bytes from which progress is shown
 
 
@@ -67,7 +58,7 @@ def verify(
     if json:
         typer.echo(msgspec.json.encode(report))
     else:
-        _say(*_in_words(report))
+        _say(_in_words(report))
     raise typer.Exit(EXIT[report.verdict])
 
 
@@ -86,25 +77,8 @@ def replay(
     if (last := at or log.head.seq) > log.head.seq:
         fail(f"The log has entries 1 to {log.head.seq}.", 2)
     if report.verdict != "sound":
-        _say(f"{HEADLINE[report.verdict]} {report.detail}", "")
-    hidden = hidden_in(log)
-    seats = {seat.id: seat for entry in log.entries(1, log.head.seq) if (seat := entry.body.seat)}
-    state, name = log.state_at(last), names_in(log.head, seats.values())
-    timeline = Timeline().after(
-        fact for entry in log.entries(1, last) for fact in facts_in(entry, RolledBack)
-    )
-    for entry in log.entries(1, last):
-        view = entry_view(entry, Sight(READER, True, hidden), name, timeline.voided_by(entry.seq))
-        who = name.seat(view.seat) if view.seat else view.kind
-        _say(
-            f"#{view.seq} {view.at[:16].replace('T', ' ')} {who}"
-            + f" (voided by {view.voided_by})" * bool(view.voided_by)
-        )
-        _say(*(f"  > {line}" for line in (view.say or "[hidden by the GM]" * view.hidden).splitlines()))
-        _say(*(f"  {line}" for line in view.lines if voided or not view.voided_by))
-    _say(
-        "", f"The field after entry {last}:", *(f"  {line}" for line in field_lines(state)), next_line(state)
-    )
+        _say([f"{HEADLINE[report.verdict]} {report.detail}", ""])
+    _say(story(log.head, log, last, voided))
     raise typer.Exit(EXIT[report.verdict])
 
 
@@ -165,7 +139,7 @@ def _in_words(report: Report) -> Iterator[str]:
         yield "- Every secret is shown. Each cue fired when it was due, and never else."
 
 
-def _say(*lines: str) -> None:
+def _say(lines: Iterable[str]) -> None:
     """Users' text must not steer the terminal, nor stop at one that lacks its letters."""
     encoding = sys.stdout.encoding or "utf-8"
     for line in lines:

@@ -16,18 +16,18 @@ from domain.errors import Forbidden, NotFound
 from domain.log.format import chain
 from domain.log.format.entry import Entry, Line, line_of
 from domain.log.state.encounter import Encounter
-from domain.log.state.past import entry_at, is_played_again
 from domain.log.table import correction
 from domain.log.table.correction import MAX_REPLAYED as MAX_REPLAYED
 from domain.log.table.rollback import is_their_own_to_undo, last_move, voidable
 from domain.messages import message
 from domain.rules.rulebook import Rulebook
-from domain.words import MAX_LIST, Seat
+from domain.words import Seat
 from projections import notation
 from projections.describe.wording import Names
-from projections.history.history import EntryView, PlayedFor, Told, entry_view, told
+from projections.history.history import EntryView, Told, entry_view, told
 from projections.language.names import names_in
 from projections.language.own_names import use_names_of
+from projections.replay import Frame, frames, next_live
 from projections.rolls.disputes import Disputes, disputes_of
 from projections.rolls.luck import Luck, luck_from
 from projections.rolls.rolls import ListedRoll, RollRecord, roll_record
@@ -42,7 +42,6 @@ from projections.turn.legal import Legal
 from projections.turn.planning import plannable
 from projections.turn.preview import Preview
 from projections.turn.turn import TurnView, following, turn_view
-from projections.view import View
 from projections.waits.overview import Heading, heading_of
 from projections.waits.waiting import Waiting, with_revoked
 from projections.zones import ZonesView, zones_view
@@ -61,23 +60,6 @@ TRANSCRIPT_BYTES = 2 * 1024 * 1024
 STORY_FACTS, BRIEF_FACTS = 1_500, 30
 ANY_ROLL = RollFilter()
 LAST_NUMBER = 2**31 - 1
-
-
-class Post(View):
-    entry: int
-    byline: str | None
-    say: str
-
-
-class Frame(View):
-    seq: int
-    lines: list[str]
-    say: str | None
-    voided_by: int | None
-    state: StateView
-    played_for: PlayedFor | None = None
-    field_voided_by: int | None = None
-    posts: tuple[Post, ...] = ()  # the latest of the voided turns just before it, if not played again
 
 
 def head_of(store: Store, caller: Caller, log: str) -> Encounter:
@@ -207,20 +189,7 @@ class Reader:
         return self.view(replace(entry, body=replace(entry.body, facts=facts)))
 
     def next_live(self, seqs: range) -> int | None:
-        timeline = self.past.timeline()
-        return next(
-            (
-                seq
-                for seq in seqs
-                if not timeline.voided_by(seq) or self._has_a_lone_post(entry_at(self.past, seq))
-            ),
-            None,
-        )
-
-    def _has_a_lone_post(self, voided: Entry) -> bool:
-        """A replay leaves out voided play, but no post: it comes here, or with the turn as played again."""
-        aside = self.sight.aside(voided)
-        return bool(aside and aside.say) and not is_played_again(self.past, voided.seq)
+        return next_live(seqs, self.past, self.sight)
 
     def voidable(self, spans: tuple[Span, ...], limit: int) -> list[EntryView]:
         return [self._brief(entry) for entry in islice(voidable(self.past, spans), limit)]
@@ -249,7 +218,8 @@ class Reader:
         return plannable(self.head.field, self.head.field.unit(unit), about)
 
     def replay(self, after: int = 0, limit: int = 100, voided: bool = False) -> list[Frame]:
-        return page_of(self._frames(after, voided), limit)
+        entries = self.past.until_damage(after + 1, self.past.size)
+        return page_of(frames(entries, self.past, self.sight, self.name, voided, folded), limit)
 
     def roll(self, id: str) -> RollRecord:
         return roll_record(id, self.head, self.past, self.name, self.sight)
@@ -300,22 +270,6 @@ class Reader:
             yield bytes(chunk) + chain.canonical({"checkpoint": checkpoint}) + b"\n"
 
         return chunks()
-
-    def _frames(self, after: int, voided: bool) -> Iterator[Frame]:
-        state, posts = None, deque[Post](maxlen=MAX_LIST)
-        for entry in self.past.until_damage(after + 1, self.past.size):
-            view = self.view(entry)
-            if view.voided_by and not voided:
-                if self._has_a_lone_post(entry):
-                    posts.append(Post(entry.seq, view.byline, view.say or ""))
-                state = None
-                continue
-            state = folded(state, entry, lambda to: self.at(to).field) if state else self.at(entry.seq)
-            say, seen = (view.played_for or view).say, with_excerpts(state_view(state, self.sight, self.name))
-            yield Frame(
-                entry.seq, view.lines, say, view.voided_by, seen, view.played_for, view.field_voided_by, tuple(posts)
-            )  # fmt: skip
-            posts.clear()
 
 
 def _as_seen(entry: Entry, line: bytes, sight: Sight) -> bytes:
