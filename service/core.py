@@ -71,9 +71,6 @@ class Core:
             Imports(store, writer, limit),
             Names(store),
         )
-        # The names by which programs written for the first release know these parts.
-        self.db, self.logs, self.shelf, self.vault = store.db, store.logs, store.states, store.secrets
-        self.board, self.throttle = self.app.overview, limit
 
     def deadlines(self) -> Deadlines:
         """For a worker that serves from now on."""

@@ -79,7 +79,7 @@ def test_from_sqlite_to_postgresql_and_back(cluster, serving, tmp_path):
     # Every table of records has a row, whatever its columns, so that none can be left out unnoticed.
     gm.export(running)
     for table in (table for table, rows in contents(gm.server.db, schema.RECORDS).items() if not rows):
-        columns = gm.server.core.db.columns(table)
+        columns = gm.server.core.store.db.columns(table)
         sql(
             gm.server.db,
             f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})",
@@ -88,7 +88,7 @@ def test_from_sqlite_to_postgresql_and_back(cluster, serving, tmp_path):
     records = [table for table in schema.RECORDS if table != "chains"]
 
     for target in (cluster.new_database(), str(tmp_path / "last.db")):
-        source, last = gm.server.db, gm.server.core.db.position()
+        source, last = gm.server.db, gm.server.core.store.db.position()
         sql(source, "DELETE FROM tracking WHERE application_name = 'notices'")
         sql(source, "INSERT INTO tracking VALUES ('notices', ?)", last)
         battlelog("backup", tmp_path / "backup", "--db", source)
@@ -103,7 +103,7 @@ def test_from_sqlite_to_postgresql_and_back(cluster, serving, tmp_path):
         assert (added[0], json.loads(added[3])["body"]["kind"]) == (running, "reanchor")
         gm = through(serving(target), gm)
         [(told,)] = sql(target, "SELECT notification_id FROM tracking WHERE application_name = 'notices'")
-        assert [log for _, log, _ in gm.server.core.db.changes(told)] == [running]
+        assert [log for _, log, _ in gm.server.core.store.db.changes(told)] == [running]
 
         if target.startswith("postgresql"):  # as a commit that failed would
             sql(

@@ -74,7 +74,7 @@ def test_postgresql_stopped_and_crashed_under_load(own_cluster, serve):
 
 def test_nobody_waits_out_the_timeout_while_postgresql_is_known_to_be_away(own_cluster):
     server = Server(own_cluster.new_database())
-    pool = server.core.db.datastore.pool
+    pool = server.core.store.db.datastore.pool
     own_cluster.stop()
     try:
         assert server.http.get("/healthz").status_code == 503

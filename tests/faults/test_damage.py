@@ -145,16 +145,16 @@ def test_beside_a_running_server_no_tag_is_missing_after_any_step_of_a_rebuild(o
     old = new_campaign(own_server)
     quiet, busy, counts = played(old), skirmish(gm), []
     tags = len(sql(db, "SELECT 1 FROM tags WHERE log = ?", quiet))
-    write = type(own_server.core.db).write
+    write = type(own_server.core.store.db).write
 
     def write_and_count(self, *arguments, **more):
         rows = write(self, *arguments, **more)
-        if self is not own_server.core.db:
+        if self is not own_server.core.store.db:
             counts.append(len(sql(db, "SELECT 1 FROM tags WHERE log = ?", quiet)))
         return rows
 
     with monkeypatch.context() as patch, Load([(gm, busy)] * 2) as load:
-        patch.setattr(type(own_server.core.db), "write", write_and_count)
+        patch.setattr(type(own_server.core.store.db), "write", write_and_count)
         patch.setattr("service.maintenance.rebuild.STRETCH", 7)
         load.goes_on(10)
         battlelog("rebuild", "--db", db)

@@ -2,6 +2,7 @@
 
 import os
 import signal
+from contextlib import suppress
 from pathlib import Path
 from threading import Event
 
@@ -9,8 +10,9 @@ import pytest
 from msgspec.structs import replace
 
 from domain import work
+from domain.errors import NotFound
 from service.app.play import imports
-from service.store.logs.recent import RecentStates
+from service.store.logs import cache
 from service.workers import chores
 from tests.faults.load import skirmish
 from tests.service.web.browsing import Browser
@@ -167,16 +169,23 @@ def test_a_document_with_too_many_fields_is_refused_as_it_is_read(server):
         assert refused.status_code == 413 and "40,000 fields" in refused.json()["detail"]
 
 
-def test_a_few_large_states_take_the_room_of_many_small_ones():
+def test_a_few_large_states_take_the_room_of_many_small_ones(server, monkeypatch):
     small, large = (Table(heavy.crowd(size), seed=1).state for size in (2, 300))
-    recent = RecentStates(100, 400_000)
+    monkeypatch.setattr(cache, "MEMORY", 400_000)
+    states = cache.StateCache(server.core.store.logs)
+
+    def is_held(log, state):
+        with suppress(NotFound):  # the store has no such log
+            return states.encounter(log, state.seq).log == log
+        return False
+
     for log, state in (("a", small), ("b", small), ("c", large)):
-        assert recent.get("a") or log == "a"
-        recent.put(replace(state, log=log))
+        assert is_held("a", small) or log == "a"
+        states.publish(replace(state, log=log))
 
-    recent.put(replace(large, log="d"))
+    states.publish(replace(large, log="d"))
 
-    assert [bool(recent.get(log)) for log in "bcd"] == [False, False, True]
+    assert [is_held("b", small), is_held("c", large), is_held("d", large)] == [False, False, True]
 
 
 def test_an_import_that_is_too_much_work_for_its_size_is_refused_though_it_verifies(server, monkeypatch):

@@ -61,7 +61,7 @@ def test_after_a_rotation_the_new_key_signs_and_the_old_stays_listed(own_server)
 
 
 def test_two_rotations_at_once_leave_a_key_that_signs(own_server, monkeypatch):
-    vault = own_server.core.vault
+    vault = own_server.core.store.secrets
     seen_by_both = vault.public_keys()
     monkeypatch.setattr(vault, "public_keys", lambda: seen_by_both)
     vault.rotate_key()

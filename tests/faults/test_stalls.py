@@ -50,7 +50,7 @@ def test_a_stalled_worker_does_not_shorten_a_wait(own_server, monkeypatch, stall
 
 @pytest.mark.parametrize("way", ["query", "write"])
 def test_a_store_that_answers_late_does_not_shorten_a_wait(own_server, monkeypatch, way):
-    game, db = Game(own_server, monkeypatch), own_server.core.db
+    game, db = Game(own_server, monkeypatch), own_server.core.store.db
     game.run(2)
     usual, stalls = getattr(db, way), [20]
 

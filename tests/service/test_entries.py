@@ -136,7 +136,7 @@ def test_each_aggregate_rebuilt_from_its_own_live_facts_is_the_served_one(server
         )
     gm.declare(log, rollback(6))
     gm.declare(log, act("yield", "oni"))
-    logs, from_nothing = server.core.logs, MemoryLog()
+    logs, from_nothing = server.core.store.logs, MemoryLog()
 
     for event in logs.read(log, 1, gm.state(log)["seq"]):
         seq, served = event.originator_version, logs.encounter(log, event.originator_version)
@@ -146,13 +146,13 @@ def test_each_aggregate_rebuilt_from_its_own_live_facts_is_the_served_one(server
             served.field.squads["spears"],
         )
         assert seq < 5 or logs.duel(log, "ikkiuchi-1", seq) == served.field.duel
-    assert server.core.shelf.encounter(log) == from_nothing.head
+    assert server.core.store.states.encounter(log) == from_nothing.head
 
 
 def test_a_duel_of_its_own_is_rebuilt_likewise(server, gm):
     log = gm.open({"kind": "duel", "units": [{"id": "one", "attributes": {"finesse": 1}}, {"id": "two"}]})
     gm.declare(log, act("half_step", "one", direction="in"), act("threaten", "one"))
-    assert server.core.logs.duel(log) == server.core.shelf.encounter(log).field.duel
+    assert server.core.store.logs.duel(log) == server.core.store.states.encounter(log).field.duel
     assert gm.get(f"/encounters/{log}/zones")["duel"]["guard"] == {"one": 6, "two": 4}
 
 

@@ -49,7 +49,7 @@ def test_an_export_leaves_out_what_its_reader_may_not_see_and_still_verifies(gm)
 def test_no_token_or_unrevealed_link_is_in_an_export(server, gm):
     player, log = a_game(gm)
     export = gm.export(log).decode()
-    secrets = [row[0] for row in server.core.db.query("SELECT secret FROM chains")]
+    secrets = [row[0] for row in server.core.store.db.query("SELECT secret FROM chains")]
     assert not any(secret in export for secret in (gm.token, player.token, *secrets))
 
 
@@ -66,7 +66,7 @@ def test_an_import_lets_play_go_on_at_another_server(gm, own_server):
         b"Dear GM",
     ):
         assert there.send("POST", imports, content=bad).status_code == 422
-    assert own_server.core.shelf.size(log) == 0
+    assert own_server.core.store.logs.size(log) == 0
 
     assert there.post(imports, content=b"\xef\xbb\xbf" + export.replace(b"\n", b"\r\n")) == {"id": log}
 

@@ -40,7 +40,7 @@ def test_a_secret_is_made_once_and_is_not_stored_in_clear(workers):
         workers, gm.token, "PUT", f"{here}/notices", {"signed_webhook": "https://hooks.example/a"}
     )
 
-    stored = str(workers[0].core.db.query("SELECT * FROM idempotency"))
+    stored = str(workers[0].core.store.db.query("SELECT * FROM idempotency"))
     assert not any(
         each in stored for each in (founded["token"], seat["token"], reissued["token"], hook["secret"])
     )

@@ -109,7 +109,7 @@ def test_a_new_token_ends_the_old_and_none_is_stored_in_the_clear(server, gm):
     token = gm.post(f"/campaigns/{gm.campaign}/seats/{player.id}/token")["token"]
     assert player.send("GET", "/me").status_code == 401
     assert Client(server, token).get("/me")["seat"]["id"] == player.id
-    assert token not in str(server.core.db.query("SELECT * FROM seats"))
+    assert token not in str(server.core.store.db.query("SELECT * FROM seats"))
 
 
 def test_writes_past_the_rate_limit_are_refused_for_that_token_only(tmp_path):

@@ -9,11 +9,10 @@ from typing import Any, ClassVar
 
 from eventsourcing.persistence import (
     AggregateRecorder,
+    ApplicationRecorder,
     InfrastructureFactory,
     IntegrityError,
     PersistenceError,
-    ProcessRecorder,
-    Tracking,
 )
 
 from service.errors import Conflict, StoreAway
@@ -23,6 +22,8 @@ Row = tuple[Any, ...]
 Select = Callable[[str], Iterable[Row]]
 ForEach = Callable[[str, Iterable[Row]], object]  # runs a statement once for each row of values
 TIMEOUT = 3  # seconds to wait for a lock or a connection before answering 503
+ROWS_AT_ONCE = 200
+ENTRY = "originator_id, originator_version, topic, state"  # the library's columns
 log = logging.getLogger("battlelog.store")
 
 
@@ -34,7 +35,7 @@ class Database(ABC):
     LIFT_GUARD: ClassVar[str]  # lets a transaction update entries; it must end with APPEND_ONLY
     name: str  # the file's, or the database's
     factory: InfrastructureFactory[Any]
-    recorder: ProcessRecorder  # writes the entries, and the positions of the read models
+    recorder: ApplicationRecorder  # writes the entries
     reader: AggregateRecorder  # reads entries without waiting for a writer
     snapshots: AggregateRecorder
     _quiet_until = 0.0
@@ -82,14 +83,23 @@ class Database(ABC):
     def execute(self, sql: str, *values: Any) -> list[Row]:
         return self.write([(sql, values)])
 
+    def row(self, sql: str, *values: Any) -> Row | None:
+        return next(iter(self.query(sql, *values)), None)
+
+    def value(self, sql: str, *values: Any) -> Any | None:
+        """Of a query for one value. None if it finds no row."""
+        return next(iter(self.column(sql, *values)), None)
+
+    def column(self, sql: str, *values: Any) -> list[Any]:
+        return [value for (value,) in self.query(sql, *values)]
+
     def follow(self, name: str, position: int, rows: Sequence[Statement]) -> None:
         """Stores a read model's rows with its position. Raises Conflict if that is not the furthest."""
-        with self.translating():
-            self.recorder.insert_events((), tracking=Tracking(name, position), rows=rows)
+        former = "DELETE FROM tracking WHERE application_name = ? AND notification_id < ?"
+        self.write([(former, (name, position)), *inserts("tracking", [(name, position)]), *rows])
 
     def followed(self, name: str) -> int:
-        found = self.query("SELECT notification_id FROM tracking WHERE application_name = ?", name)
-        return found[0][0] if found else 0
+        return self.value("SELECT notification_id FROM tracking WHERE application_name = ?", name) or 0
 
     def count_entries(self, after: int) -> tuple[int, int]:
         """How many stand after that position, and the position of the last."""
@@ -104,7 +114,7 @@ class Database(ABC):
         return self.query(sql, after, limit)
 
     def position(self) -> int:
-        return self.query(f"SELECT MAX({self.POSITION}) FROM entries")[0][0] or 0
+        return self.value(f"SELECT MAX({self.POSITION}) FROM entries") or 0
 
     @contextmanager
     def translating(self) -> Iterator[None]:
@@ -117,6 +127,28 @@ class Database(ABC):
                 self._quiet_until = now + 1
                 log.warning("The store failed: %s", cause_of(error))
             raise StoreAway from error
+
+
+class StorePart:
+    """The queries of one subject. Writes are functions that give statements, so that several can be one commit."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+
+def inserts(table: str, rows: Sequence[Sequence[Any]], on_conflict: str = "") -> list[Statement]:
+    batches = (rows[n : n + ROWS_AT_ONCE] for n in range(0, len(rows), ROWS_AT_ONCE))
+    return [
+        (
+            f"INSERT INTO {table} VALUES ({'), ('.join(map(marks, batch))}){on_conflict}",
+            [each for row in batch for each in row],
+        )
+        for batch in batches
+    ]
+
+
+def marks(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))
 
 
 def cause_of(error: BaseException | None) -> str:

@@ -6,17 +6,16 @@ from itertools import islice
 from typing import Any
 
 import psycopg
-from eventsourcing.persistence import PersistenceError
 from psycopg.rows import tuple_row
 
 from service.errors import Conflict
 from service.store.database.database import Database, ForEach, Row, Select, Statement
 from service.store.database.postgres_pool import (
     Impatient,
+    committed,
     connection_settings,
     in_dialect,
     pooled,
-    renew_after,
     retried_once,
 )
 from service.store.database.recorders import PostgresEntries, PostgresSnapshots
@@ -61,19 +60,7 @@ class Postgres(Database):
 
     def write(self, statements: Sequence[Statement]) -> list[Row]:
         with self.translating():
-            try:
-                return self._write(statements)
-            except PersistenceError as error:
-                renew_after(error, self.datastore)  # but no second try: the commit may have gone through
-                raise
-
-    def _write(self, statements: Sequence[Statement]) -> list[Row]:
-        with self.datastore.get_connection() as connection:
-            with connection.transaction(), connection.pipeline():
-                cursor = connection.cursor(row_factory=tuple_row)
-                for sql, values in statements:
-                    cursor = connection.cursor(row_factory=tuple_row).execute(in_dialect(sql), values or None)
-            return cursor.fetchall() if cursor.description else []
+            return committed(self.datastore, statements)
 
     @contextmanager
     def setting_up(self) -> Iterator[None]:
@@ -113,10 +100,10 @@ class Postgres(Database):
 
     def columns(self, table: str) -> list[str]:
         sql = "SELECT attname FROM pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped"
-        return [name for (name,) in self.query(f"{sql} ORDER BY attnum", table)]
+        return self.column(f"{sql} ORDER BY attnum", table)
 
     def size(self) -> int:
-        return int(self.query("SELECT pg_database_size(current_database())")[0][0])
+        return self.value("SELECT pg_database_size(current_database())") or 0
 
     def create_library_tables(self) -> None:
         with self.translating():

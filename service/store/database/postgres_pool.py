@@ -1,6 +1,7 @@
 """Connections to PostgreSQL that notice an outage soon, fail fast during it, and come back after it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache, wraps
 from time import monotonic
 from typing import Any, Self, TypeVar, cast
@@ -16,7 +17,7 @@ from psycopg.rows import DictRow, dict_row
 from psycopg_pool import PoolTimeout
 
 from service.errors import CannotStart
-from service.store.database.database import TIMEOUT, cause_of, log
+from service.store.database.database import TIMEOUT, Row, Statement, cause_of, log
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -125,18 +126,24 @@ def pooled(connection: dict[str, Any]) -> PostgresFactory:
     return factory
 
 
-def renew_after(error: PersistenceError, datastore: PostgresDatastore) -> bool:
-    """After a restart every pooled connection is dead, and after a failover every one is read-only."""
-    cause = error.__cause__
-    state = getattr(cause, "sqlstate", None) or "08"  # none comes from a peer that is gone
-    lost = isinstance(cause, psycopg.OperationalError | psycopg.InterfaceError) and state.startswith(
-        ("08", "57P")
-    )
-    if stale := (lost and not isinstance(cause, PoolTimeout)) or isinstance(
-        cause, errors.ReadOnlySqlTransaction
-    ):
-        datastore.pool.drain()
-    return stale
+def committed(datastore: PostgresDatastore, statements: Sequence[Statement]) -> list[Row]:
+    """In one round trip, and never tried again: the commit may have gone through."""
+    try:
+        with datastore.get_connection() as connection:
+            with connection.pipeline() as pipeline:
+                try:
+                    cursor = connection.execute("BEGIN", prepare=False)
+                    for sql, values in statements:
+                        cursor = connection.execute(in_dialect(sql), values or None)
+                    connection.execute("COMMIT", prepare=False)
+                except psycopg.Error:
+                    with suppress(psycopg.Error):  # the statements after the failed one say only "aborted"
+                        pipeline.sync()
+                    raise
+            return [tuple(row.values()) for row in cursor] if cursor.description else []
+    except PersistenceError as error:
+        _renew_after(error, datastore)
+        raise
 
 
 def retried_once(read: Callable[..., T]) -> Callable[..., T]:
@@ -147,11 +154,22 @@ def retried_once(read: Callable[..., T]) -> Callable[..., T]:
         try:
             return read(self, *args, **kwargs)
         except PersistenceError as error:
-            if not renew_after(error, self.datastore):
+            if not _renew_after(error, self.datastore):
                 raise
             return read(self, *args, **kwargs)
 
     return retrying
+
+
+def _renew_after(error: PersistenceError, datastore: PostgresDatastore) -> bool:
+    """After a restart every pooled connection is dead, and after a failover every one is read-only."""
+    cause = error.__cause__
+    state = getattr(cause, "sqlstate", None) or "08"  # none comes from a peer that is gone
+    is_about_the_connection = isinstance(cause, psycopg.OperationalError | psycopg.InterfaceError)
+    lost = is_about_the_connection and state.startswith(("08", "57P")) and not isinstance(cause, PoolTimeout)
+    if stale := lost or isinstance(cause, errors.ReadOnlySqlTransaction):
+        datastore.pool.drain()
+    return stale
 
 
 @lru_cache(maxsize=256)

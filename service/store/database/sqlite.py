@@ -117,10 +117,10 @@ class SQLite(Database):
             yield connection.executemany
 
     def columns(self, table: str) -> list[str]:
-        return [name for (name,) in self.query("SELECT name FROM pragma_table_info(?) ORDER BY cid", table)]
+        return self.column("SELECT name FROM pragma_table_info(?) ORDER BY cid", table)
 
     def size(self) -> int:
-        return int(self.query("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0])
+        return self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size") or 0
 
     def create_library_tables(self) -> None:
         with self.translating():

@@ -9,7 +9,7 @@ from domain.log.state.encounter import Encounter
 from domain.log.state.past import ROLLBACK, tags_of
 from domain.log.write.scribe import Written
 from projections.state.excerpts import with_excerpts
-from service.store.database.database import Statement
+from service.store.database.database import Statement, inserts
 from service.store.logs import rolls
 from service.store.logs.mapper import CAMPAIGN, ENCOUNTER, SNAPSHOT_OF, Event
 from service.store.logs.service_records import roster_tags
@@ -49,7 +49,7 @@ class Commit:
 
     def repeatable_rows(self) -> list[Statement]:
         """Without the running counts, which entries that are stored already must not add to again."""
-        return self.statements + rolls.inserts("tags", self._tags) + rolls.inserts("rolls", self._rolls)
+        return self.statements + inserts("tags", self._tags) + inserts("rolls", self._rolls)
 
     def _derive(self, topic: str, state: Encounter | Campaign, tags: set[str], snapshot: bool) -> None:
         self._tags += [(state.log, tag, state.seq) for tag in sorted(tags)]

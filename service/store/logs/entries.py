@@ -2,25 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from service.store.database.database import Database, Row, Statement
+from service.store.database.database import ENTRY, Database, Row, Statement
 
-COLUMNS = "originator_id, originator_version, topic, state"
 AT = "WHERE originator_id = ? AND originator_version = ?"
 PAGE = 500
 # Waits and fails as a real entry would, if the table is locked or read-only.
-APPEND_NOTHING: Statement = (f"INSERT INTO entries ({COLUMNS}) SELECT {COLUMNS} FROM entries WHERE 1 = 0", ())
+APPEND_NOTHING: Statement = (f"INSERT INTO entries ({ENTRY}) SELECT {ENTRY} FROM entries WHERE 1 = 0", ())
 
 
 def stored_row(db: Database, log: str, seq: int) -> Row | None:
-    found = db.query(f"SELECT {COLUMNS} FROM entries {AT}", log, seq)
-    return found[0] if found else None
+    return db.row(f"SELECT {ENTRY} FROM entries {AT}", log, seq)
 
 
 def pages_of_rows(db: Database) -> Iterator[list[Row]]:
     """Every entry of the store, in the order of their commits."""
-    sql = (
-        f"SELECT {db.POSITION}, {COLUMNS} FROM entries WHERE {db.POSITION} > ? ORDER BY {db.POSITION} LIMIT ?"
-    )
+    sql = f"SELECT {db.POSITION}, {ENTRY} FROM entries WHERE {db.POSITION} > ? ORDER BY {db.POSITION} LIMIT ?"
     after = 0
     while page := db.query(sql, after, PAGE):
         after = page[-1][0]

@@ -34,13 +34,14 @@ from domain.log.state.past import MemoryLog
 from domain.log.state.timeline import Timeline
 from domain.messages import message
 from service.errors import StoreAway, Unreadable
-from service.store.database.database import Database
+from service.store.database.database import ENTRY, Database, marks
 from service.store.logs.commit import Commit
 from service.store.logs.entries import stored_row
 from service.store.logs.mapper import Event, LineMapper
 
 A = TypeVar("A")
 PAGE = 40
+TAGGED = "FROM tags WHERE log = ? AND tag = ? AND seq <= ?"
 log = logging.getLogger("battlelog.store")
 
 
@@ -70,6 +71,9 @@ class Logs(Application[str]):
     def construct_repository(self) -> Repository[str]:
         return Repository(self._reading, snapshot_store=EventStore(LineMapper(NoSnapshot), self.db.snapshots))
 
+    def close(self) -> None:
+        """The database is for its opener to close. The library would do so as soon as this object is dropped."""
+
     def append(self, commit: Commit) -> None:
         """When the reply to a commit is lost, the entry itself tells whether it went through."""
         try:
@@ -81,20 +85,16 @@ class Logs(Application[str]):
                 raise
 
     def size(self, id: str) -> int:
-        sql = "SELECT MAX(originator_version) FROM entries WHERE originator_id = ?"
-        return self.db.query(sql, id)[0][0] or 0
+        return self.db.value("SELECT MAX(originator_version) FROM entries WHERE originator_id = ?", id) or 0
 
     def tagged(self, id: str, tag: str, last: int) -> list[int]:
-        sql = "SELECT seq FROM tags WHERE log = ? AND tag = ? AND seq <= ? ORDER BY seq"
-        return [seq for (seq,) in self.db.query(sql, id, tag, last)]
+        return self.db.column(f"SELECT seq {TAGGED} ORDER BY seq", id, tag, last)
 
     def last_tagged(self, id: str, tag: str, last: int) -> int:
-        sql = "SELECT MAX(seq) FROM tags WHERE log = ? AND tag = ? AND seq <= ?"
-        return self.db.query(sql, id, tag, last)[0][0] or 0
+        return self.db.value(f"SELECT MAX(seq) {TAGGED}", id, tag, last) or 0
 
     def tags_from(self, id: str, prefix: str) -> list[str]:
-        sql = "SELECT DISTINCT tag FROM tags WHERE log = ? AND tag LIKE ?"
-        return [tag for (tag,) in self.db.query(sql, id, f"{prefix}%")]
+        return self.db.column("SELECT DISTINCT tag FROM tags WHERE log = ? AND tag LIKE ?", id, f"{prefix}%")
 
     def encounter(self, id: str, version: int | None = None) -> Encounter:
         try:
@@ -134,10 +134,8 @@ class Logs(Application[str]):
 
     def pick(self, id: str, seqs: Sequence[int]) -> Iterator[Entry]:
         for page in (seqs[n : n + PAGE] for n in range(0, len(seqs), PAGE)):
-            sql = (
-                "SELECT originator_id, originator_version, topic, state FROM entries WHERE originator_id = ?"
-                f" AND originator_version IN ({', '.join('?' * len(page))}) ORDER BY originator_version"
-            )
+            wanted = f"originator_id = ? AND originator_version IN ({marks(page)})"
+            sql = f"SELECT {ENTRY} FROM entries WHERE {wanted} ORDER BY originator_version"
             for row in self.db.query(sql, id, *page):
                 yield cast(Event, self.mapper.to_domain_event(StoredEvent(*row))).value
 

@@ -25,7 +25,7 @@ class StoredPast:
         )
 
     def tagged(self, tag: str) -> Sequence[int]:
-        return self._states.tagged(self._head.log, tag, self._head.seq)
+        return self._states.logs.tagged(self._head.log, tag, self._head.seq)
 
     def pick(self, seqs: Sequence[int]) -> Iterator[Entry]:
         return self._states.logs.pick(self._head.log, seqs)
@@ -84,7 +84,7 @@ class ReadablePast(StoredPast):
         return state
 
     def tagged(self, tag: str) -> Sequence[int]:
-        return self._states.tagged(self.last.log, tag, self.size)
+        return self._states.logs.tagged(self.last.log, tag, self.size)
 
     def hidden(self) -> set[int]:
         try:

@@ -13,9 +13,8 @@ from domain.log.format.entry import Entry
 from domain.log.state.encounter import Encounter
 from projections.rolls.luck import UNCOUNTED, Tally, counted_as
 from projections.rolls.roll_list import attributed
-from service.store.database.database import Database, Row, Statement
+from service.store.database.database import Row, Statement, StorePart, inserts, marks
 
-ROWS_AT_ONCE = 200
 FIRST_BATCH, LARGEST_BATCH = 8, 512
 Position = tuple[int, int]  # a roll's id: the entry that drew it, and its number there
 ADD_TO_TALLY = " ON CONFLICT (log, seat, unit, total) DO UPDATE SET rolls = tallies.rolls + excluded.rolls"
@@ -41,10 +40,7 @@ class RollFilter(NamedTuple):
     purpose: str | None = None
 
 
-class RollIndex:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class RollIndex(StorePart):
     def candidates(
         self, log: str, size: int, wanted: RollFilter, beyond: Position, latest_first: bool
     ) -> Iterator[list[list[RollRow]]]:
@@ -53,7 +49,7 @@ class RollIndex:
         tests = [f"{column} = ?" for column, value in equal.items() if value is not None]
         values = [value for value in equal.values() if value is not None]
         if wanted.seats and not wanted.outcome:  # a roll can have changed hands by the time it is settled
-            tests.append(f"seat IN ({_marks(wanted.seats)})")
+            tests.append(f"seat IN ({marks(wanted.seats)})")
             values += wanted.seats
         if any("\0" in value for value in values):  # no id holds one, and PostgreSQL takes none
             return
@@ -65,7 +61,7 @@ class RollIndex:
         batch = FIRST_BATCH
         while positions := self._db.query(found, log, *values, *beyond, batch):
             forms, entries = defaultdict[Row, list[RollRow]](list), sorted({drawn for drawn, _ in positions})
-            sql = f"SELECT * FROM rolls WHERE log = ? AND drawn IN ({_marks(entries)}) AND seq <= ?"
+            sql = f"SELECT * FROM rolls WHERE log = ? AND drawn IN ({marks(entries)}) AND seq <= ?"
             for row in sorted(map(RollRow._make, self._db.query(sql, log, *entries, size))):
                 forms[row.drawn, row.number].append(row)
             yield [forms[each] for each in dict.fromkeys(positions) if each in forms]
@@ -87,7 +83,7 @@ class RollIndex:
     def rollers(self, log: str) -> list[str]:
         """The units that have rolled, in the order of their first rolls."""
         sql = "SELECT unit FROM tallies WHERE log = ? GROUP BY unit ORDER BY MIN(earliest)"
-        return [unit for (unit,) in self._db.query(sql, log)]
+        return self._db.column(sql, log)
 
 
 def rows_of(entry: Entry, before: Encounter) -> list[RollRow]:
@@ -115,18 +111,3 @@ def recount(log: str) -> list[Statement]:
         " WHERE log = ? AND seq = drawn GROUP BY log, seat, unit, total"
     )
     return [("DELETE FROM tallies WHERE log = ?", (log,)), (f"INSERT INTO tallies {counted}", (log,))]
-
-
-def inserts(table: str, rows: Sequence[Row], on_conflict: str = "") -> list[Statement]:
-    batches = (rows[n : n + ROWS_AT_ONCE] for n in range(0, len(rows), ROWS_AT_ONCE))
-    return [
-        (
-            f"INSERT INTO {table} VALUES ({'), ('.join(map(_marks, batch))}){on_conflict}",
-            [each for row in batch for each in row],
-        )
-        for batch in batches
-    ]
-
-
-def _marks(values: Sequence[object]) -> str:
-    return ", ".join("?" * len(values))

@@ -29,9 +29,7 @@ log = logging.getLogger("battlelog.board")
 class Due(NamedTuple):
     log: str
     at: datetime
-    clock: (
-        timedelta  # the whole time that a wait is given. None at all, where automatic entries are under way
-    )
+    clock: timedelta  # the whole time that a wait is given. Zero, where automatic entries are under way
 
 
 class SummaryStore:
@@ -59,8 +57,8 @@ class SummaryStore:
 
     def waiting_in(self, state: Encounter, name: Names | None = None) -> list[Waiting]:
         """The waits of one encounter, with the deadlines as an outage may have moved them."""
-        found = self._db.query("SELECT at FROM afresh WHERE log = ?", state.log)
-        return _after_outage(waiting(state, name), state.table.clock.seconds, found[0][0] if found else None)
+        restarted = self._db.value("SELECT at FROM afresh WHERE log = ?", state.log)
+        return _after_outage(waiting(state, name), state.table.clock.seconds, restarted)
 
     def due_by(self, time: str) -> Iterator[Due]:
         sql = "SELECT log, due, seconds, at FROM board LEFT JOIN afresh USING (log) WHERE due <= ?"
@@ -73,7 +71,7 @@ class SummaryStore:
             "SELECT id FROM encounters LEFT JOIN board ON log = id"
             f" WHERE encounters.campaign = ? AND COALESCE(seq, 0) < {SIZE}"
         )
-        return [id for (id,) in self._db.query(sql, campaign)]
+        return self._db.column(sql, campaign)
 
 
 def summary_rows(state: Encounter) -> list[Statement]:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from service.store.database.database import Database, Statement
+from service.store.database.database import Statement, StorePart
 
 Kind = Literal["webhook", "signed_webhook", "email", "thread"]
 OURS = "campaign = ? AND recipient = ?"
@@ -21,10 +21,7 @@ class StoredChannel(NamedTuple):
     failure: str | None
 
 
-class ChannelStore:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class ChannelStore(StorePart):
     def of(self, recipient: Recipient) -> dict[Kind, StoredChannel]:
         sql = f"SELECT kind, address, disabled, delivered_at, failed_at, failure FROM channels WHERE {OURS}"
         return {

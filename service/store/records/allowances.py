@@ -6,12 +6,9 @@ from typing import NamedTuple
 
 from domain.log.format.entry import stamp
 from service.store.database.database import Database
-from service.store.records.meta import Meta
+from service.store.records.meta import SET, Meta
 
-SWAP = (
-    "INSERT INTO meta VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
-    " WHERE meta.value = ? RETURNING name"
-)
+SWAP = f"{SET} WHERE meta.value = ? RETURNING name"
 
 
 class Allowance(NamedTuple):

@@ -7,7 +7,7 @@ A thread is a channel of notices, whose recipient is its encounter.
 from typing import NamedTuple
 
 from domain.words import Seat
-from service.store.database.database import Database, Statement
+from service.store.database.database import Statement, StorePart
 from service.store.notices.outbox import AT_ONCE
 from service.store.records.idempotency import result_row
 from service.store.records.seats import hashed
@@ -24,10 +24,7 @@ class Thread(NamedTuple):
     failure: str | None  # unless a message has arrived since
 
 
-class DiscordStore:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class DiscordStore(StorePart):
     def seats_of(self, account: str) -> list[tuple[Seat, str, str]]:
         """Each with its campaign and its token's hash."""
         sql = f"SELECT id, name, role, seats.campaign, own.token FROM {LINKS} WHERE account = ? ORDER BY created"
@@ -45,8 +42,7 @@ class DiscordStore:
         return None
 
     def last_whisper_shown(self, seat: str, log: str) -> int:
-        found = self._db.query("SELECT seq FROM discord_whispers WHERE seat = ? AND log = ?", seat, log)
-        return found[0][0] if found else 0
+        return self._db.value("SELECT seq FROM discord_whispers WHERE seat = ? AND log = ?", seat, log) or 0
 
     def note_whisper_shown(self, seat: str, log: str, seq: int) -> None:
         sql = (
@@ -84,10 +80,7 @@ def link_rows(code: str, seat: str, campaign: str, account: str) -> list[Stateme
         result_row("discord code", hashed(code), None, ""),
         (former, (seat, account, campaign)),
         (link, (account, campaign, seat)),
-        (
-            "DELETE FROM discord_whispers WHERE seat = ?",
-            (seat,),
-        ),  # they may have been shown to another account
+        ("DELETE FROM discord_whispers WHERE seat = ?", (seat,)),  # another account may have seen them
         ("DELETE FROM discord_codes WHERE seat = ?", (seat,)),
     ]
 

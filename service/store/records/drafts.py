@@ -9,7 +9,7 @@ import msgspec
 
 from domain.sheets import Setup
 from projections.view import View
-from service.store.database.database import Database, Statement
+from service.store.database.database import Statement, StorePart
 
 _decode = msgspec.json.Decoder(Setup).decode
 
@@ -34,10 +34,7 @@ class Notes(View):
     notes: str
 
 
-class DraftStore:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class DraftStore(StorePart):
     def of(self, campaign: str) -> list[DraftCard]:
         sql = "SELECT id, version, changed, name FROM drafts WHERE campaign = ? ORDER BY changed DESC, id"
         return [DraftCard(*row) for row in self._db.query(sql, campaign)]
@@ -50,11 +47,10 @@ class DraftStore:
 
     def begun_as(self, campaign: str, id: str) -> str | None:
         sql = "SELECT log FROM notes JOIN encounters ON encounters.id = log WHERE campaign = ? AND draft = ?"
-        return next((log for (log,) in self._db.query(sql, campaign, id)), None)
+        return self._db.value(sql, campaign, id)
 
     def notes(self, log: str) -> Notes:
-        found = self._db.query("SELECT version, notes FROM notes WHERE log = ?", log)
-        return Notes(*found[0]) if found else Notes(0, "")
+        return Notes(*self._db.row("SELECT version, notes FROM notes WHERE log = ?", log) or (0, ""))
 
 
 def draft_row(campaign: str, draft: StoredDraft) -> Statement:

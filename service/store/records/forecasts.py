@@ -12,7 +12,7 @@ from domain.log.format.entry import stamp
 from domain.words import Conduct
 from projections.forecast.forecast import Figures
 from projections.view import View
-from service.store.database.database import Database, Row, Statement
+from service.store.database.database import Database, Row, Statement, StorePart
 
 LEASE = 30  # seconds
 LANES = (1, 2)
@@ -42,10 +42,7 @@ class ForecastCard(View):
     basis: Basis
 
 
-class ForecastStore:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class ForecastStore(StorePart):
     def of(self, campaign: str) -> list[ForecastCard]:
         """The latest first."""
         sql = "SELECT id, created, status, done, basis FROM forecasts WHERE campaign = ? ORDER BY number DESC"

@@ -8,19 +8,15 @@ from domain.log.format import chain
 from domain.log.format.entry import Entry
 from domain.log.state.past import key_tag
 from domain.sheets import Setup
-from service.store.database.database import Database, Statement
+from service.store.database.database import Statement, StorePart
 
 INSERT = "INSERT INTO idempotency VALUES (?, ?, ?)"
 
 
-class IdempotencyStore:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class IdempotencyStore(StorePart):
     def find(self, scope: str, key: str) -> tuple[str, str] | None:
         """The request's fingerprint, and its result."""
-        found = self._db.query("SELECT request, result FROM idempotency WHERE id = ?", _id(scope, key))
-        return found[0] if found else None
+        return self._db.row("SELECT request, result FROM idempotency WHERE id = ?", _id(scope, key))
 
 
 def result_row(scope: str, key: str, request: object, result: str) -> Statement:

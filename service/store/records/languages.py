@@ -2,19 +2,15 @@
 
 from typing import Literal
 
-from service.store.database.database import Database, Statement
+from service.store.database.database import Statement, StorePart
 
 Code = Literal["en", "ja", "ko"]
 
 
-class LanguageStore:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class LanguageStore(StorePart):
     def of(self, reader: str) -> Code | None:
         """`reader` is a seat's id, or the campaign's for its table."""
-        found = self._db.query("SELECT code FROM languages WHERE reader = ?", reader)
-        return found[0][0] if found else None
+        return self._db.value("SELECT code FROM languages WHERE reader = ?", reader)
 
 
 def language_row(reader: str, code: Code | None) -> Statement:

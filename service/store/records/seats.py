@@ -8,7 +8,7 @@ from typing import NamedTuple
 from domain.words import Role, Seat
 from projections.view import View
 from service.errors import StoreAway
-from service.store.database.database import Database, Statement
+from service.store.database.database import Statement, StorePart
 from service.store.notices.channels import ending_rows
 from service.store.records.idempotency import result_row
 from service.store.records.meta import meta_row
@@ -35,10 +35,7 @@ def hashed(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-class SeatStore:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class SeatStore(StorePart):
     def with_token(self, token: str) -> Holder | None:
         sql = "SELECT id, name, role, campaign, code, site FROM seats LEFT JOIN languages ON reader = id"
         for id, name, role, *rest in self._db.query(f"{sql} WHERE token = ?", hashed(token)):
@@ -55,7 +52,7 @@ class SeatStore:
             "SELECT site FROM seats WHERE campaign = ? AND (role = 'gm' OR id = ?) AND site IS NOT NULL"
             " ORDER BY role <> 'gm', created LIMIT 1"
         )
-        return next((site for (site,) in self._db.query(sql, campaign, recipient)), None)
+        return self._db.value(sql, campaign, recipient)
 
     def of(self, campaign: str) -> list[SeatView]:
         sql = "SELECT id, name, role, token FROM seats WHERE campaign = ? ORDER BY created, role, name"
@@ -65,10 +62,7 @@ class SeatStore:
 
     def campaigns(self) -> list[str]:
         """The oldest first."""
-        return [
-            id
-            for (id,) in self._db.query("SELECT campaign FROM seats GROUP BY campaign ORDER BY MIN(created)")
-        ]
+        return self._db.column("SELECT campaign FROM seats GROUP BY campaign ORDER BY MIN(created)")
 
 
 def seat_row(seat: Seat, campaign: str, token: str, created: str) -> Statement:

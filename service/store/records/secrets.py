@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from domain.log.format import chain
 from domain.messages import message
 from service.errors import StoreAway
-from service.store.database.database import Database, Statement
+from service.store.database.database import Database, Statement, inserts
 
 STRIDE = 32
 
@@ -21,14 +21,13 @@ class SecretStore:
     def public_keys(self) -> list[str]:
         """The one in use first, then the retired ones."""
         self.signing_key()
-        return [key for (key,) in self._db.query("SELECT public FROM signing_keys ORDER BY number DESC")]
+        return self._db.column("SELECT public FROM signing_keys ORDER BY number DESC")
 
     def signing_key(self) -> Ed25519PrivateKey:
         sql = "SELECT private FROM signing_keys ORDER BY number DESC LIMIT 1"
-        if not (found := self._db.query(sql)):
+        if not self._db.row(sql):
             self._db.write([_new_key(1)])
-            found = self._db.query(sql)
-        return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(found[0][0]))
+        return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(self._db.column(sql)[0]))
 
     def rotate_key(self) -> None:
         """The old key stays listed, so that what it signed can still be checked."""
@@ -59,10 +58,7 @@ class FreshSecrets:
 
     @property
     def rows(self) -> list[Statement]:
-        return [
-            ("INSERT INTO chains VALUES (?, ?)", (anchor, links[0].hex()))
-            for anchor, links in self._new.items()
-        ]
+        return inserts("chains", [(anchor, links[0].hex()) for anchor, links in self._new.items()])
 
     def link(self, anchor: str, number: int) -> bytes:
         milestone, steps = divmod(chain.LINKS - number, STRIDE)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from service.store.database.database import Database
+from service.store.database.database import StorePart
 
 MOST = 20  # for an account in an encounter; the oldest go
 OWN = "account = ? AND log = ?"
@@ -18,10 +18,7 @@ class Unsent(NamedTuple):
     seq: int  # the log's last entry at the time
 
 
-class UnsentStore:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class UnsentStore(StorePart):
     def of(self, account: str, log: str) -> list[Unsent]:
         """The newest first."""
         sql = f"SELECT id, command, typed, seq FROM discord_unsent WHERE {OWN} {NEWEST_FIRST}"

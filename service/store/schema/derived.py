@@ -23,9 +23,7 @@ def make_missing_tables(db: Database) -> None:
 
 def logs_with_rows(db: Database) -> list[str]:
     others = "".join(f" UNION SELECT {log} FROM {table}" for table, log, _ in ALL)
-    return [
-        log for (log,) in db.query(f"SELECT originator_id FROM entries UNION SELECT log FROM tallies{others}")
-    ]
+    return db.column(f"SELECT originator_id FROM entries UNION SELECT log FROM tallies{others}")
 
 
 def drop_beyond_the_end(log: str) -> list[Statement]:

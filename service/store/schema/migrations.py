@@ -5,21 +5,19 @@ start. A restore runs the same steps over an older backup's rows.
 """
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, cast, get_args
-
-from eventsourcing.persistence import EventStore
+from typing import Any, get_args
 
 from domain.log.state.past import MemoryLog
 from domain.words import Attribute
 from service.errors import CannotStart, Unreadable
-from service.store.database.database import Database, Row
+from service.store.database.database import Database, Row, inserts
 from service.store.logs import rolls
 from service.store.logs.commit import whisper_tags
-from service.store.logs.entries import PAGE, pages_of_rows
-from service.store.logs.logs import folded
-from service.store.logs.mapper import CAMPAIGN, DECODERS, Event, LineMapper
+from service.store.logs.entries import pages_of_rows
+from service.store.logs.logs import Logs, folded
+from service.store.logs.mapper import CAMPAIGN, DECODERS
 from service.store.logs.service_records import roster_tags
 from service.store.notices.outbox import AT_ONCE
 from service.store.records import idempotency
@@ -39,10 +37,11 @@ def _keys_in_one_table(db: Database) -> None:
 
 def _index_rolls_and_squads(db: Database) -> None:
     schema.create(db)
-    for (id,) in db.query("SELECT DISTINCT originator_id FROM entries"):
+    logs = Logs(db)
+    for id in db.column("SELECT DISTINCT originator_id FROM entries"):
         memory, found, tags = MemoryLog(), list[rolls.RollRow](), list[Row]()
         with suppress(Unreadable):  # `mend` indexes the rest, when it has put the entry back
-            for event in _events_of(db, id):
+            for event in logs.read(id, 1, logs.size(id)):
                 entry, before = event.value, memory.head
                 if event.topic == CAMPAIGN:
                     tags += [(id, tag, entry.seq) for tag in roster_tags(entry)]
@@ -50,9 +49,7 @@ def _index_rolls_and_squads(db: Database) -> None:
                     state = memory.append(entry, folded(before, entry, memory.field_at))
                     found += rolls.rows_of(entry, before or state)
         once = " ON CONFLICT DO NOTHING"
-        db.write(
-            [*rolls.inserts("tags", tags, once), *rolls.inserts("rolls", found, once), *rolls.recount(id)]
-        )
+        db.write([*inserts("tags", tags, once), *inserts("rolls", found, once), *rolls.recount(id)])
 
 
 def _channel_owners_and_whispers(db: Database) -> None:
@@ -67,7 +64,7 @@ def _channel_owners_and_whispers(db: Database) -> None:
                 if topic != CAMPAIGN and b'"to":[' in line:  # few do, and decoding all would take long
                     tags += [(log, tag, seq) for tag in whisper_tags(DECODERS[topic].decode(line))]
         if tags:
-            db.write(rolls.inserts("tags", tags, " ON CONFLICT DO NOTHING"))
+            db.write(inserts("tags", tags, " ON CONFLICT DO NOTHING"))
     # A thread that waits is kept open from now on, and not only after its next entry.
     db.execute("UPDATE outbox SET due = ? WHERE kind = 'thread' AND due IS NULL", AT_ONCE)
 
@@ -80,25 +77,13 @@ def _drafts_state_their_zeros(db: Database) -> None:
             node["attributes"] = dict.fromkeys(get_args(Attribute), 0) | node["attributes"]
         return node
 
-    for (id,) in db.query("SELECT id FROM drafts"):
-        ((setup,),) = db.query("SELECT setup FROM drafts WHERE id = ?", id)
+    for id in db.column("SELECT id FROM drafts"):
+        (setup,) = db.column("SELECT setup FROM drafts WHERE id = ?", id)
         with suppress(ValueError):
             if (whole := json.loads(setup, object_hook=with_zeros)) != json.loads(setup):
                 db.execute(
                     "UPDATE drafts SET setup = ? WHERE id = ?", json.dumps(whole, ensure_ascii=False), id
                 )
-
-
-def _events_of(db: Database, log: str) -> Iterator[Event]:
-    events, after = EventStore(LineMapper(), db.reader), 0
-    with db.translating():
-        while True:
-            start = after
-            for event in cast(Iterator[Event], events.get(log, gt=after, limit=PAGE)):
-                after = event.originator_version
-                yield event
-            if after == start:
-                return
 
 
 # By the version that each leads to.

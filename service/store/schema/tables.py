@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from service.store.database.database import Database, Row, Select
+from service.store.database.database import ENTRY, Database, Row, Select, marks
 from service.store.schema import schema
 
-ENTRY = ("originator_id", "originator_version", "topic", "state")
 KEPT = (*schema.RECORDS, "tracking", "entries")  # what cannot be derived
 DERIVED = (*schema.READ_MODELS, "snapshots")
 OURS = "application_name <> '__migration__'"  # that row of `tracking` is the library's own
@@ -24,8 +23,8 @@ def tables_of(
     """Positions have gaps on PostgreSQL, so entries go out in order without them, and a follower's as a count."""
     for name in names:
         if name == "entries":
-            rows = select(f"SELECT {', '.join(ENTRY)} FROM entries ORDER BY {db.POSITION}")
-            yield Table(name, ENTRY, ((*row[:3], _as_bytes(row[3])) for row in rows))
+            rows = select(f"SELECT {ENTRY} FROM entries ORDER BY {db.POSITION}")
+            yield Table(name, ENTRY.split(", "), ((*row[:3], _as_bytes(row[3])) for row in rows))
         elif name == "tracking":
             count = f"SELECT COUNT(*) FROM entries WHERE entries.{db.POSITION} <= tracking.notification_id"
             rows = select(f"SELECT application_name, ({count}) FROM tracking WHERE {OURS}")
@@ -44,9 +43,7 @@ def fill(db: Database, tables: Iterable[Table]) -> None:
                 rows = ((*row, position) for position, row in enumerate(rows, 1))
             else:
                 for_each(f"DELETE FROM {name} WHERE {OURS if name == 'tracking' else 'TRUE'}", [()])
-            for_each(
-                f"INSERT INTO {name} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})", rows
-            )
+            for_each(f"INSERT INTO {name} ({', '.join(columns)}) VALUES ({marks(columns)})", rows)
 
 
 def _as_bytes(state: object) -> bytes:

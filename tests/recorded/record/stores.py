@@ -25,7 +25,7 @@ def fill(db, foreign_export):
         campaign = Campaign(server)
         campaign.play(foreign_export)
         for table in {*schema.RECORDS, *schema.READ_MODELS, *schema.SCRATCH, "snapshots"} - {"afresh"}:
-            assert server.core.db.query(f"SELECT 1 FROM {table}"), f"{table} is empty"
+            assert server.core.store.db.query(f"SELECT 1 FROM {table}"), f"{table} is empty"
         return campaign.recorded()
     finally:
         server.stop()

@@ -83,7 +83,7 @@ def game(notifying, host, mail, monkeypatch):
     mail.letters, mail.recipients, mail.refused, mail.refusal = [], [], [], None
     yield Game(notifying, host)
     for rows in ("channels", "outbox", "meta WHERE name <> 'schema'"):
-        notifying.core.db.execute(f"DELETE FROM {rows}")
+        notifying.core.store.db.execute(f"DELETE FROM {rows}")
 
 
 @pytest.fixture

@@ -32,7 +32,7 @@ def test_a_seat_cannot_go_through_a_list_of_addresses(game):
 
 
 def test_an_allowance_holds_when_it_is_spent_from_many_threads(game):
-    allowance, db = Allowance("race", 5, timedelta(hours=1)), game.server.core.db
+    allowance, db = Allowance("race", 5, timedelta(hours=1)), game.server.core.store.db
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(lambda _: allowance.spend(db, "x", game.clock()), range(18))).count(0) == 5
 

@@ -136,7 +136,7 @@ def test_the_lease_of_a_worker_that_died_runs_out(game):
     hook = game.discord(game.one)
     game.battle()
     assert leases.Lease(
-        game.server.core.db, game.clock, leases.Channel(game.gm.campaign, game.one.id, "webhook")
+        game.server.core.store.db, game.clock, leases.Channel(game.gm.campaign, game.one.id, "webhook")
     ).take()
     game.deliver(seconds=leases.LEASE - 1)
     assert hook.requests == []
@@ -153,7 +153,7 @@ def test_a_rebuild_or_following_from_the_start_sends_nothing_again(own_game):
     game.deliver()
 
     rebuild(core.store)
-    core.db.execute("DELETE FROM tracking")
+    core.store.db.execute("DELETE FROM tracking")
     game.deliver(hours=1)
 
     assert [len(hook.requests) for hook in hooks] == [1, 1]
@@ -166,22 +166,22 @@ def test_an_idle_courier_writes_nothing(game, monkeypatch):
     writes = []
     with monkeypatch.context() as patch:
         for way in ("write", "follow"):
-            patch.setattr(game.server.core.db, way, lambda *arguments: writes.append(arguments))
+            patch.setattr(game.server.core.store.db, way, lambda *arguments: writes.append(arguments))
         game.deliver(hours=1)
     assert writes == []
 
 
 def test_an_unreadable_log_does_not_stop_the_notices_of_another(game, monkeypatch):
     broken, sound = game.battle(), game.battle()
-    hook, shelf = game.discord(game.one), game.server.core.shelf
-    load = shelf.encounter
+    hook, states = game.discord(game.one), game.server.core.store.states
+    load = states.encounter
 
     def encounter(log, seq=None):
         if log == broken:
             raise Unreadable(log, 1)
         return load(log, seq)
 
-    monkeypatch.setattr(shelf, "encounter", encounter)
+    monkeypatch.setattr(states, "encounter", encounter)
     game.deliver()
     game.deliver()
     assert sound in hook.text
@@ -213,7 +213,7 @@ def test_a_hanging_webhook_holds_up_no_entry_no_other_seat_and_no_restart(own_ga
 
 def test_the_courier_outlives_the_stores_absence_and_does_not_repeat_itself(own_game, monkeypatch):
     game = own_game(chores=True)
-    hook, db, refused = game.discord(game.one), game.server.core.db, []
+    hook, db, refused = game.discord(game.one), game.server.core.store.db, []
     hook.open.clear()
     game.battle()
     until(lambda: hook.requests)

@@ -136,9 +136,11 @@ def test_while_a_mail_server_takes_minutes_no_other_worker_sends_a_copy(game, ma
     try:
         until(lambda: mail.letters)
         for _ in range(3):
-            held = game.server.core.db.query("SELECT busy_until FROM channels")
+            held = game.server.core.store.db.query("SELECT busy_until FROM channels")
             game.deliver(seconds=LEASE - 1)
-            until(lambda held=held: game.server.core.db.query("SELECT busy_until FROM channels") != held)
+            until(
+                lambda held=held: game.server.core.store.db.query("SELECT busy_until FROM channels") != held
+            )
     finally:
         mail.open.set()
         first.join()

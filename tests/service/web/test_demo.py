@@ -35,7 +35,7 @@ def test_a_second_start_adds_no_sample_and_keeps_every_seat(new_db, tmp_path):
     assert output.count("Admin token") == 1
     assert all(output.count(link.rpartition("/")[2]) == 2 for _, link in printed), "a link was logged"
     core = Core(Settings(db=server.db))
-    assert core.db.query("SELECT COUNT(*) FROM encounters") == [(3,)]
+    assert core.store.db.query("SELECT COUNT(*) FROM encounters") == [(3,)]
     core.close()
 
 
