@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import typer
 
-from service.cli import audit, demo, discord, operate, serve, simulate
+from service.cli import offline, operate, serve
 
 app = typer.Typer(
     help="A referee and battle log for Konsei Reiyotan.",
@@ -14,12 +14,19 @@ app = typer.Typer(
 )
 commands: tuple[Callable[..., None], ...] = (
     serve.serve,
-    demo.demo,
-    audit.verify,
-    audit.replay,
-    simulate.simulate,
-    *operate.COMMANDS,
-    discord.discord,
+    serve.demo,
+    offline.verify,
+    offline.replay,
+    offline.simulate,
+    operate.backup,
+    operate.restore,
+    operate.reanchor,
+    operate.rebuild,
+    operate.mend,
+    operate.admin_token,
+    operate.gm_token,
+    operate.rotate_key,
+    operate.discord,
 )
 for command in commands:
     app.command()(command)

@@ -1,25 +1,19 @@
-"""`battlelog verify` and `battlelog replay`, which read an export and need no server."""
+"""What `battlelog verify` and `battlelog replay` do: they audit an export, and print what it holds."""
 
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, BinaryIO
 
 import msgspec
 import typer
-from rich.console import Console
-from rich.progress import wrap_file
 
 from domain.log.audit.audit import Auditor
-from domain.log.audit.report import Report, Topic, Verdict, listed
-from projections.replay import story
+from domain.log.audit.notes import Topic
+from domain.log.audit.report import Report, Verdict, listed
 from service.cli.common import fail
+from service.cli.export_file import audit_file, lines_of
 
-File = Annotated[Path, typer.Argument(help="An export, or - for standard input.", allow_dash=True)]
-Head = Annotated[str | None, typer.Option(help="A receipt that someone kept, such as 12:3fa9….")]
-Keys = Annotated[list[str] | None, typer.Option("--key", help="A public key to trust, from /api/v1/keys.")]
 EXIT: dict[Verdict, int] = {"sound": 0, "unsound": 1, "not-a-log": 2, "other-referee": 3, "incomplete": 4}
 HEADLINE: dict[Verdict, str] = {
     "sound": "Sound.", "unsound": "Altered or forged.", "not-a-log": "Not a log.",
@@ -40,38 +34,22 @@ NOTES: dict[Topic, str] = {
     "conducts": "A conduct played. Its actions were legal, but its choice of them is not checked",
     "sprung": "Secrets came out, each just as the GM had set it beforehand",
 }
-MAX_LINE = 256 * 1024 * 1024
-LONG = 2_000_000  # bytes from which progress is shown
 
 
-def verify(
-    file: File,
-    head: Head = None,
-    keys: Keys = None,
-    json: Annotated[bool, typer.Option("--json", help="Answer for a program.")] = False,
-) -> None:
-    """Audit an export offline.
-
-    Exit 0 sound, 1 altered or forged, 2 not a log, 3 from a newer release, 4 not fully checked.
-    """
-    report = _audited(Auditor(), file, head, keys)
-    if json:
+def verify(file: Path, head: str | None, keys: list[str], as_json: bool) -> int:
+    report = audit_file(file, head, keys)
+    if as_json:
         typer.echo(msgspec.json.encode(report))
     else:
         _say(_in_words(report))
-    raise typer.Exit(EXIT[report.verdict])
+    return EXIT[report.verdict]
 
 
-def replay(
-    file: File,
-    at: Annotated[int | None, typer.Option(min=1, help="Stop after this entry.")] = None,
-    voided: Annotated[bool, typer.Option("--voided", help="Also tell what was rolled back.")] = False,
-    head: Head = None,
-    keys: Keys = None,
-) -> None:
-    """Print an export as a story, and the field at its end or at an entry. It exits as `verify` does."""
+def replay(file: Path, head: str | None, keys: list[str], at: int | None, voided: bool) -> int:
+    from projections.replay import story  # late, since `verify` needs no projection
+
     auditor = Auditor()
-    report, log = _audited(auditor, file, head, keys), auditor.log
+    report, log = auditor.audit(lines_of(file), head, keys), auditor.log
     if report.verdict in ("unsound", "not-a-log") or log.head is None:
         fail(f"{HEADLINE[report.verdict]} {report.detail}", EXIT[report.verdict])
     if (last := at or log.head.seq) > log.head.seq:
@@ -79,39 +57,7 @@ def replay(
     if report.verdict != "sound":
         _say([f"{HEADLINE[report.verdict]} {report.detail}", ""])
     _say(story(log.head, log, last, voided))
-    raise typer.Exit(EXIT[report.verdict])
-
-
-def _audited(auditor: Auditor, file: Path, head: str | None, keys: list[str] | None) -> Report:
-    head, keys = head and head.strip(" `'\"").lower(), [each.strip().lower() for each in keys or ()]
-    if head is not None and not re.fullmatch(r"[1-9][0-9]{0,9}:[0-9a-f]{24,64}", head):
-        fail("--head must be a receipt: an entry's number, a colon, and 24 hex digits.", 2)
-    if not all(re.fullmatch(r"[0-9a-f]{64}", each) for each in keys):
-        fail("--key must be a public key of 64 hex digits.", 2)
-    with _reading(file) as lines:
-        return auditor.audit(lines, head, keys)
-
-
-@contextmanager
-def _reading(file: Path) -> Iterator[Iterator[bytes]]:
-    try:
-        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as lines:
-            if str(file) != "-" and sys.stderr.isatty() and (size := file.stat().st_size) > LONG:
-                with wrap_file(
-                    lines, size, description="Checking", console=Console(stderr=True), transient=True
-                ) as shown:
-                    yield _lines(shown)
-            else:
-                yield _lines(lines)
-    except OSError as error:
-        fail(f"Cannot read {file}: {error.strerror}.", 2)
-
-
-def _lines(file: BinaryIO) -> Iterator[bytes]:
-    while line := file.readline(MAX_LINE):
-        if len(line) == MAX_LINE:
-            fail(f"{HEADLINE['not-a-log']} It has a line of more than {MAX_LINE:,} bytes.", EXIT["not-a-log"])
-        yield line
+    return EXIT[report.verdict]
 
 
 def _in_words(report: Report) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The operator's commands. All but `restore` are safe beside a running server."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
@@ -117,6 +117,19 @@ def rotate_key(db: Db = None) -> None:
         typer.echo(core.store.secrets.public_keys()[0])
 
 
+def discord() -> None:
+    """Register the commands and the endpoint with Discord, and say what is still wrong."""
+    import asyncio
+
+    from service.discord.registering import register
+
+    with explained():
+        findings = asyncio.run(register(settings_from()))
+    for text, is_wrong in findings:
+        typer.echo(f"Still wrong: {text}" if is_wrong else text)
+    raise typer.Exit(int(any(each.is_wrong for each in findings)))
+
+
 @contextmanager
 def _using(file: Path) -> Iterator[None]:
     try:
@@ -129,15 +142,3 @@ def _name_faults(faults: Sequence[str]) -> None:
     """The work is done for every other log, but a script must notice."""
     if faults:
         fail("\n".join(faults), 3)
-
-
-COMMANDS: tuple[Callable[..., None], ...] = (
-    backup,
-    restore,
-    reanchor,
-    rebuild,
-    mend,
-    admin_token,
-    gm_token,
-    rotate_key,
-)

@@ -1,4 +1,4 @@
-"""`battlelog serve`."""
+"""The commands that run a server."""
 
 import os
 import sys
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from service.core import Core
 
 OPEN_FILES = 10_240
+ROLES = {"gm": "GM", "player": "Player", "spectator": "Spectator"}
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 Port = Annotated[int, typer.Option(min=1, max=65535)]
 Workers = Annotated[int, typer.Option(min=1, max=64, help="Processes that share the store.")]
@@ -23,11 +24,29 @@ Workers = Annotated[int, typer.Option(min=1, max=64, help="Processes that share 
 def serve(host: Host = "127.0.0.1", port: Port = 8000, db: Db = None, workers: Workers = 1) -> None:
     """Serve the API and the pages."""
     with opened(db=db) as core:
-        prepare(core, host, port)
-    run(host, port, workers)
+        _prepare(core, host, port)
+    _run(host, port, workers)
 
 
-def prepare(core: "Core", host: str, port: int) -> str:
+def demo(host: Host = "127.0.0.1", port: Port = 8000, db: Db = None) -> None:
+    """Serve a sample campaign in the middle of a battle, and print a link for each seat."""
+    from service.app.demo import links
+
+    with opened(db=db, rate_limit=0) as core:  # the sample is played faster than any person may
+        url = _prepare(core, host, port)
+        typer.echo(
+            "Open a link to take that seat in the sample campaign. They stay the same after a restart."
+        )
+        typer.echo("Start as the first player, who is about to cross a causeway at dusk.")
+        for seat, token in links(core.app, core.store.meta):
+            role = ROLES[seat.role]
+            who = role if seat.name == role else f"{role} ({seat.name})"
+            link = f"{url}/join/{token}" if token else "has had a new link made, under Seats"
+            typer.echo(f"  {who + ':':<24} {link}")
+    _run(host, port, quiet=True)  # a line for each request would scroll the links away
+
+
+def _prepare(core: "Core", host: str, port: int) -> str:
     """Hands the flags to the workers, who read only the environment. Answers with the public URL."""
     os.environ["BATTLELOG_DB"] = core.settings.db
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
@@ -37,7 +56,7 @@ def prepare(core: "Core", host: str, port: int) -> str:
     return core.settings.site
 
 
-def run(host: str, port: int, workers: int = 1, quiet: bool = False) -> None:
+def _run(host: str, port: int, workers: int = 1, quiet: bool = False) -> None:
     import uvicorn
 
     from service.telemetry import json_logs

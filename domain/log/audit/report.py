@@ -5,15 +5,12 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from domain.log.audit.notes import Notes
 from domain.log.audit.withheld import Withheld
 from domain.words import Value
 
 Verdict = Literal["sound", "incomplete", "unsound", "not-a-log", "other-referee"]
 Gap = Literal["signer", "secrets", "posts", "rules"]
-Topic = Literal[
-    "manual-dice", "rulings", "overrides", "content", "fresh-dice", "new-anchors", "imports", "gm-for-player",
-    "played-again", "withheld", "other-words", "sprung", "conducts",
-]  # fmt: skip
 MOST_LISTED = 12
 HOW_TO_CHECK: dict[Gap, str] = {
     "signer": "Anybody could have written and signed {}: pass the server's key (from its /api/v1/keys) as --key, or"
@@ -34,7 +31,7 @@ class Report(Value, omit_defaults=False):
     receipt: str | None
     key: str | None
     signer_checked: bool
-    notes: dict[Topic, list[int]]  # what a table should know even of a sound log, with the entries
+    notes: Notes
     earlier_keys: dict[str, int]  # each alone vouches for the entries up to that one
     still_secret: list[int] = []  # the entries whose secrets, if they hold any, this export does not show
     is_sealed: bool = False

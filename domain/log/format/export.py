@@ -1,6 +1,5 @@
 """Reading an export: JSON Lines, however they were saved, checked against the hash chain as they come."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -9,14 +8,17 @@ import msgspec
 
 from domain.actions import Checkpoint
 from domain.log.format import chain
-from domain.log.format.entry import Entry, decode_entry, line_of
+from domain.log.format.entry import line_of
 
-BATCH = 200
 BLANK = re.compile(rb"[\s\xef\xbb\xbf]*+")  # with byte order marks
 # A value takes some 70 bytes in memory, however few it has in a file. The referee's have ten or more; the rest
 # of the allowance is for the commas and brackets in people's text.
 BYTES_A_VALUE, SPARE_VALUES = 8, 1_200_000
-DIGITS = bytes.maketrans(b"123456789", b"0" * 9)  # to spot a number that could be past 2^53
+ESCAPE = re.compile(rb"\\.")
+NON_ASCII_KEY = re.compile(rb'[\x80-\xff][^"\x80-\xff]*+":')  # in compact JSON without its escapes
+LONG_NUMBER = re.compile(rb"[0-9]{16,}")
+DIGITS = bytes.maketrans(b"123456789", b"0" * 9)  # to spot a long number faster than that pattern does
+NO_ENTRY = "The first line is not an entry with seq, hash and body."
 
 
 class NotALog(Exception):
@@ -31,6 +33,10 @@ class Unsound(Exception):
         self.seq = seq
 
 
+class Disallowed(Exception):
+    """Sound JSON, but none that has a canonical form here."""
+
+
 class Chained(NamedTuple):
     """An entry whose place in the hash chain holds."""
 
@@ -38,34 +44,15 @@ class Chained(NamedTuple):
     hash: str
     line: bytes  # in canonical form
     referee: object
-    entry: Entry | None = None  # if it has been decoded already
 
 
 def read_export(lines: Iterable[bytes]) -> Iterator[Chained | Checkpoint]:
     """Each entry, then the checkpoint, whose signature holds. Raises where the file departs from that."""
-    ahead: list[Chained | Checkpoint] = []  # read in batches, which is kinder to the processor's cache
-    try:
-        for item in _items(lines):
-            ahead.append(item)
-            if len(ahead) == BATCH:
-                yield from ahead
-                ahead = []
-    except (NotALog, Unsound):
-        yield from ahead  # an earlier entry may be the first that is wrong
-        raise
-    yield from ahead
-
-
-def _items(lines: Iterable[bytes]) -> Iterator[Chained | Checkpoint]:
     seq, hash, log, checkpoint = 0, chain.ORIGIN, None, None
     for text in (text for some in lines for text in _lines_in(some)):
         if checkpoint:
             raise Unsound(seq + 1, "the file goes on after its checkpoint.")
         _check_density(text, seq + 1)
-        if seq and (entry := _as_exported(text, seq + 1, hash)):
-            seq, hash = entry.seq, entry.hash
-            yield entry
-            continue
         line = _parsed(text, seq + 1)
         if "checkpoint" in line and seq:
             checkpoint = _checkpoint(line, log, seq, hash)
@@ -105,44 +92,29 @@ def _check_density(text: bytes, seq: int) -> None:
     allowed = SPARE_VALUES + len(text) // BYTES_A_VALUE
     if len(text) > allowed and sum(map(text.count, (b",", b"{", b"["))) > allowed:
         if seq == 1 and not text.startswith(b'{"seq"'):
-            raise NotALog("The first line is not an entry with seq, hash and body.")
+            raise NotALog(NO_ENTRY)
         raise Unsound(seq, "the line holds far more values than an entry of its size can.")
-
-
-def _as_exported(text: bytes, seq: int, previous: str) -> Chained | None:
-    """A line in just the bytes that a server writes needs no careful reading. Any other is left to that."""
-    try:
-        entry = decode_entry(text)
-    except (ValueError, RecursionError):
-        return None
-    body, aside = chain.canonical(entry.body), chain.canonical(entry.aside) if entry.aside else None
-    line = line_of(seq, chain.chained(previous, body), body, aside)
-    fits = entry.body.format == chain.FORMAT and (not aside or chain.digest(aside) == entry.body.aside)
-    is_plain = body.isascii() and b"0" * 16 not in body.translate(DIGITS)
-    if fits and is_plain and line == text.rstrip():
-        return Chained(seq, entry.hash, line, entry.body.referee, entry)
-    return None
 
 
 def _parsed(text: bytes, seq: int) -> dict[str, Any]:
     try:
-        line = _DECODER.decode(text.decode("utf-8"))
+        line = _strictly(text)
     except UnicodeDecodeError:
         if seq == 1:
             raise NotALog("The file is not UTF-8 text. Save it as UTF-8, or download it again.") from None
         raise Unsound(seq, "the line is cut off or damaged: it is not UTF-8 text.") from None
-    except (json.JSONDecodeError, RecursionError):
+    except (msgspec.DecodeError, RecursionError):
         if seq == 1 and not text.lstrip().startswith(b'{"seq"'):
             raise NotALog(
                 "The first line is not an entry. An export is JSON Lines, one entry to a line."
             ) from None
         raise Unsound(seq, "the line is cut off or damaged: it is not whole JSON.") from None
-    except ValueError as error:
+    except Disallowed as error:
         if seq == 1 and b'"hash"' not in text:
-            raise NotALog("The first line is not an entry with seq, hash and body.") from None
+            raise NotALog(NO_ENTRY) from None
         raise Unsound(seq, f"it holds {error}, which the format does not allow.") from None
     if seq == 1 and not (isinstance(line, dict) and len(line.keys() & {"seq", "hash", "body"}) > 1):
-        raise NotALog("The first line is not an entry with seq, hash and body.")
+        raise NotALog(NO_ENTRY)
     if not isinstance(line, dict):
         raise Unsound(seq, "the line is not an entry.")
     return line
@@ -156,11 +128,8 @@ def _chained(line: dict[str, Any], seq: int, previous: str) -> Chained:
         raise Unsound(
             seq, f"entry {line['seq']!r:.20} stands in its place: entries are missing, repeated or swapped."
         )
-    try:
-        encoded = chain.canonical(body)
-        aside = None if line.get("aside") is None else chain.canonical(line["aside"])
-    except (UnicodeEncodeError, RecursionError):
-        raise Unsound(seq, "it holds text or nesting that the format does not allow.") from None
+    encoded = chain.canonical(body)
+    aside = None if line.get("aside") is None else chain.canonical(line["aside"])
     format = body.get("format")
     other = (
         ""
@@ -181,29 +150,32 @@ def _chained(line: dict[str, Any], seq: int, previous: str) -> Chained:
 def _checkpoint(line: dict[str, Any], log: object, seq: int, hash: str) -> Checkpoint:
     try:
         checkpoint = msgspec.convert(line["checkpoint"], Checkpoint)
-    except (msgspec.ValidationError, UnicodeEncodeError):
+    except msgspec.ValidationError:
         raise Unsound(seq, "the checkpoint after it must hold log, size, hash, key and signature.") from None
     check_checkpoint(checkpoint, log, seq, hash)
     return checkpoint
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    made = dict(pairs)
-    if len(made) != len(pairs) or not "".join(made).isascii():
-        raise ValueError("a key that is repeated or not ASCII")
-    return made
-
-
-def _integer(text: str) -> int:
-    if len(text) > 15 and (len(text) > 17 or abs(int(text)) > 2**53):
-        raise ValueError("an integer past 2^53")
-    return int(text)
+def _strictly(text: bytes) -> Any:
+    """The decoder keeps the last of two like keys, so a repeat shows as fewer quotes in what it has kept."""
+    try:
+        value = _decode(text.decode("utf-8"))
+    except msgspec.ValidationError:  # of thousands of digits
+        raise Disallowed("an integer past 2^53") from None
+    kept = ESCAPE.sub(b"", msgspec.json.encode(value))
+    if kept.count(b'"') != ESCAPE.sub(b"", text).count(b'"') or (
+        not kept.isascii() and NON_ASCII_KEY.search(kept)
+    ):
+        raise Disallowed("a key that is repeated or not ASCII")
+    if b"0" * 16 in kept.translate(DIGITS):
+        outside_strings = b"".join(kept.split(b'"')[::2])
+        if any(int(number) > 2**53 for number in LONG_NUMBER.findall(outside_strings)):
+            raise Disallowed("an integer past 2^53")
+    return value
 
 
 def _no_float(text: str) -> float:
-    raise ValueError("a number that is not whole")
+    raise Disallowed("a number that is not whole")
 
 
-_DECODER = json.JSONDecoder(
-    object_pairs_hook=_object, parse_int=_integer, parse_float=_no_float, parse_constant=_no_float
-)
+_decode = msgspec.json.Decoder(float_hook=_no_float).decode

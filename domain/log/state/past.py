@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Protocol
 
 from domain.aggregates.field import Field
@@ -123,9 +124,11 @@ class MemoryLog:
         self._timeline = Timeline()
 
     def append(self, entry: Entry, state: Encounter | None = None) -> Encounter:
+        if ROLLBACK in (tags := tags_of(entry)):
+            _check_within_the_log(entry)
         self.head = state or evolve(self.head, entry, self.field_at)
         self._entries.append(entry)
-        for tag in (tags := tags_of(entry)):
+        for tag in tags:
             self._tags[tag].append(entry.seq)
         if ROLLBACK in tags:
             self._timeline = self._timeline.after(facts_in(entry, RolledBack))
@@ -156,3 +159,11 @@ class MemoryLog:
 
     def timeline(self) -> Timeline:
         return self._timeline
+
+
+def _check_within_the_log(entry: Entry) -> None:
+    """Facts that nobody has refereed must not size a search or a timeline."""
+    for fact in facts_in(entry, RolledBack):
+        seqs = (fact.seq, fact.to, *chain(*fact.voids, *fact.restores))
+        if not all(0 < seq <= entry.seq for seq in seqs):
+            raise ValueError("A rollback names entries that the log does not have.")

@@ -6,7 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from domain import work
 from domain.editions import LATEST
+from domain.log.audit.audit import MOST_WORK, Auditor, Handover, Rest
+from domain.log.audit.refereeing import referee_again
 from domain.log.format import chain
 from tests.support.exports import KEY, as_bytes, audit, export_of, resigned
 from tests.support.table import (
@@ -62,10 +65,15 @@ def altered(value):
     return not value if isinstance(value, bool) else value + 1 if isinstance(value, int) else f"{value}0"
 
 
-def forged(change):
+def forged_export(*changes):
     export = copy.deepcopy(EXPORT)
-    change([None, *(row.get("body") for row in export)])
-    return audit(resigned(export))
+    for change in changes:
+        change([None, *(row.get("body") for row in export)])
+    return resigned(export)
+
+
+def forged(change):
+    return audit(forged_export(change))
 
 
 def roll_of(body):
@@ -280,3 +288,100 @@ def test_an_export_verifies_however_it_was_saved(saved):
 def test_a_file_that_is_no_whole_log_is_told_why(data, verdict, says):
     report = audit(data)
     assert (report.verdict, says in report.detail) == (verdict, True), report.detail
+
+
+@pytest.mark.parametrize(
+    ("value", "says"),
+    [
+        (r'{"a": "\"", "a": "\u0022\u0022"}', "repeated"),
+        (r'{"a\\": 1, "\u0061\\": 1}', "repeated"),
+        ('{"間a": 1}', "not ASCII"),
+        (r'{"\u9593": 1}', "not ASCII"),
+        (f"[{2**53 + 1}]", "past 2^53"),
+        (f"[-{2**53 + 1}]", "past 2^53"),
+        ("9" * 5000, "past 2^53"),
+        ("1.0", "not whole"),
+        ("NaN", "not whole"),
+        (r'"\ud800"', "damaged"),
+        (f'[{2**53}, "{2**60}", "間\\": 1", "\\\\"]', "its hash does not follow"),
+    ],
+    ids=range(11),
+)
+def test_a_line_holds_only_json_that_has_one_canonical_form(value, says):
+    lines = as_bytes(EXPORT).splitlines(keepends=True)
+    lines[2] = lines[2].replace(b'"body": {', b'"body": {"more": %b, ' % value.encode())
+    report = audit(b"".join(lines))
+    assert (report.verdict, report.entry, says in report.detail) == ("unsound", 3, True), report.detail
+
+
+def reword_a_label(bodies):
+    for seq in (2, 5):
+        roll_of(bodies[seq])["modifiers"][0]["label"] = "勇"
+
+
+def a_rollback(bodies):
+    return next(fact for fact in bodies[4]["facts"] if fact["type"] == "rolled-back")
+
+
+def in_two_parts(rows, **options):
+    """The report for each place at which the log can be split, and whether a second auditor gave it."""
+    lines, split = as_bytes(rows).splitlines(), 1
+    for row in rows:
+        first = Auditor()
+        handover = Handover(split, lambda: Auditor().audit_rest(lines, split=split, **options))  # noqa: B023
+        report = first.audit(lines, handover=handover, **options)
+        yield report, report.entries > (first.log.head.seq if first.log.head else 0)
+        split += len(chain.canonical(row))
+
+
+OPTIONS = {"head": chain.receipt(3, EXPORT[2]["hash"]), "keys": [KEY.public_key().public_bytes_raw().hex()]}
+NO_OPTIONS = {"head": None, "keys": []}
+
+
+@pytest.mark.parametrize(
+    ("rows", "options"),
+    [
+        (EXPORT, OPTIONS),
+        (EXPORT, NO_OPTIONS),
+        (EXPORT, OPTIONS | {"keys": ["00" * 32]}),
+        (EXPORT[:-1], OPTIONS),
+        (forged_export(reword_a_label), NO_OPTIONS),
+    ],
+)
+def test_two_auditors_share_an_honest_log_and_report_as_one(rows, options):
+    reports, shared = zip(*in_two_parts(rows, **options), strict=True)
+    assert {chain.canonical(report) for report in reports} == {chain.canonical(audit(rows, **options))}
+    assert all(list(report.notes) == sorted(report.notes) for report in reports)
+    assert all(shared[: SIZE - 1])
+
+
+@pytest.mark.parametrize("forgery", FORGERIES)
+def test_two_auditors_name_the_same_first_fault_as_one(forgery):
+    rows = forged_export(reword_a_label, lambda b: b[SIZE]["facts"].clear(), FORGERIES[forgery][0])
+    alone = audit(rows, **NO_OPTIONS)
+    assert alone.verdict == "unsound"
+    assert all(report == alone for report, _ in in_two_parts(rows, **NO_OPTIONS))
+
+
+@pytest.mark.parametrize("rest", [None, Rest("another hash", audit(b""))])
+def test_the_first_auditor_goes_on_alone_if_the_second_is_lost_or_read_another_log(rest):
+    assert audit(EXPORT, handover=Handover(1, lambda: rest)) == audit(EXPORT)
+
+
+@pytest.mark.parametrize("seq", [1, 6, SIZE])
+def test_too_much_work_ends_the_refereeing_in_either_part(monkeypatch, seq):
+    def heavy_at_seq(state, entry, past):
+        work.spend(MOST_WORK + 1 if entry.seq == seq else 0)
+        return referee_again(state, entry, past)
+
+    monkeypatch.setattr("domain.log.audit.audit.referee_again", heavy_at_seq)
+    alone = audit(EXPORT, **OPTIONS)
+    assert alone.unchecked["rules"][0] == seq
+    assert all(report == alone for report, _ in in_two_parts(EXPORT, **OPTIONS))
+
+
+@pytest.mark.parametrize("names", [{"to": 2**50}, {"seq": 2**50}, {"voids": [[1, 2**50]]}])
+def test_a_rollback_that_nobody_referees_cannot_name_entries_beyond_the_log(monkeypatch, names):
+    monkeypatch.setattr("domain.log.audit.audit.MOST_WORK", 1)
+    report = forged(lambda bodies: a_rollback(bodies).update(names))
+    assert (report.verdict, report.entry, "ValueError" in report.detail) == ("unsound", 4, True)

@@ -1,0 +1,74 @@
+"""Deciding a stored declaration again, and comparing the facts. Their wording is no part of a verdict."""
+
+from itertools import zip_longest
+from typing import NamedTuple
+
+from domain.aggregates.fight import Lapsed
+from domain.aggregates.table import SecretsSet, Sprung
+from domain.errors import Forbidden, Rejected
+from domain.log.audit import scrutiny
+from domain.log.audit.substance import substance
+from domain.log.format.entry import Entry, facts_in
+from domain.log.format.export import Unsound
+from domain.log.state.encounter import Encounter, advance
+from domain.log.state.past import Past
+from domain.log.state.secrets import Known, with_aside
+from domain.log.table import correction, secret_checks
+from domain.log.table.dice import EntryDice, KeptDice
+from domain.log.write.decide import Said, decide
+from domain.log.write.scribe import salt_for
+
+
+class Refereed(NamedTuple):
+    after: Encounter | None  # unless the wording differs, and the entry's own facts must be folded
+    is_reworded: bool = False
+
+
+def referee_again(state: Encounter, entry: Entry, past: Past) -> Refereed:
+    body = entry.body
+    if fault := scrutiny.of_author(state, entry) or scrutiny.of_the_ruleset(state, entry):
+        raise Unsound(entry.seq, fault)
+    link = bytes.fromhex(body.dice.link) if body.dice else bytes(32)
+    salt = salt_for(state, body.seat, body.declaration)
+    dice = EntryDice(KeptDice(state, past), body.declaration.dice, salt, lambda: link)
+    try:
+        said = Said(body.seat, body.declaration, body.at)
+        ref = decide(state, said, dice, past, correction.roster_in(entry), _known_for(state, entry)).ref
+        if body.seat and entry.aside and entry.aside.checks and state.secrets.salt:
+            due = secret_checks.rolls_of(state, body.seat, entry.aside, salt, lambda: link)
+            if substance(due) != substance(entry.aside.rolls):
+                raise Unsound(entry.seq, "its secret check did not come out as its aside says.")
+    except Forbidden as error:
+        raise Unsound(entry.seq, f"its seat was not allowed to declare this. {error.detail}") from None
+    except Rejected as rejection:
+        raise Unsound(entry.seq, f"the rules refuse its declaration. {rejection.detail}") from None
+    if tuple(ref.facts) == body.facts:
+        return Refereed(advance(state, entry, ref.field, ref.table))
+    pairs = enumerate(zip_longest(ref.facts, body.facts), 1)
+    differing = [(n, ours, theirs) for n, (ours, theirs) in pairs if ours != theirs]
+    for n, ours, theirs in differing:
+        if substance(ours) != substance(theirs):
+            raise Unsound(entry.seq, _mismatch(n, ours, theirs))
+    # Refusals are reworded too often to note.
+    return Refereed(None, not all(isinstance(ours, Lapsed) for _, ours, _ in differing))
+
+
+def _known_for(state: Encounter, entry: Entry) -> Known:
+    """The secrets that the asides show, and of those that are withheld, the ones that this entry springs."""
+    body, secrets, digest = entry.body, state.secrets, ""
+    if not (body.aside or secrets.withheld):
+        return Known(secrets.cues)
+    for fact in facts_in(entry, SecretsSet)[:1]:
+        secrets, digest = with_aside(secrets, body.declaration, entry.aside, entry.seq, body.at)
+        digest = digest or fact.digest
+    shown = (fact.secret for fact in facts_in(entry, Sprung) if fact.secret.prepared.seq <= secrets.withheld)
+    return Known((*secrets.cues, *shown), digest)
+
+
+def _mismatch(n: int, ours: object, theirs: object) -> str:
+    if isinstance(ours, Sprung) and not isinstance(theirs, Sprung):
+        return f"the secret cue '{ours.secret.prepared.cue.id}' was due, and did not fire."
+    if isinstance(theirs, Sprung) and not isinstance(ours, Sprung):
+        return f"the secret cue '{theirs.secret.prepared.cue.id}' fired, and was not due."
+    difference = scrutiny.difference(substance(ours), substance(theirs))
+    return f"its facts do not follow from the rules. Fact {n} {difference}."
