@@ -15,6 +15,7 @@ from tests.bench import (
     hostile,
     read_models,
     speed,
+    verify,
     waits,
 )
 from tests.bench.long_log import export_of_length
@@ -37,7 +38,7 @@ with tempfile.TemporaryDirectory() as name:
     folder = Path(name)
     long_export = export_of_length(10_000, "long") if wanted & {"verify", "speed", "rolls"} else None
     if "verify" in wanted:
-        footprint.verify(folder, long_export)
+        verify.main(folder, long_export)
     if "forecast" in wanted:
         forecast.main(folder)
     if "hostile" in wanted:
