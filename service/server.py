@@ -11,7 +11,7 @@ from importlib.metadata import version
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from prometheus_client import CONTENT_TYPE_LATEST
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
 
 from domain.errors import Rejected
@@ -22,9 +22,7 @@ from service.api.schema import described, openapi
 from service.core import Core
 from service.discord import endpoint
 from service.errors import Unreadable
-from service.http.budgets import OneBudgetEach
-from service.http.head import HeadAsGet
-from service.http.language import InTheReadersLanguage
+from service.http.middleware import HeadAsGet, InTheReadersLanguage, OneBudgetEach
 from service.http.problems import as_problem
 from service.http.queues import QueuePerToken
 from service.http.site import BehindAProxy
@@ -55,6 +53,7 @@ def create_app(core: Core | None = None, chores: bool = True) -> FastAPI:
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         running = app.state.core = core or Core(Settings())
         app.state.use_cases, app.state.settings, app.state.now = running.app, running.settings, running.now
+        app.state.metrics = Exposition(running.store.db.count_entries)
         streams = app.state.streams = Streams(running.store.db)
         running.on_commit.append(streams.wake)
         stopping = asyncio.Event()
@@ -94,14 +93,7 @@ def create_app(core: Core | None = None, chores: bool = True) -> FastAPI:
     for routes in (encounters, campaigns, drafts, forecasts, notices, languages, discord):
         app.include_router(routes.router, prefix="/api/v1")
     app.get("/healthz", **described(dict[str, str], public=True))(health)
-    exposition = Exposition()
-
-    @app.get("/metrics", include_in_schema=False)
-    def metrics(request: Request) -> Response:
-        """Needs no token: it holds only counts, and must answer while the store is away."""
-        text = exposition.text(request.app.state.core.store.db.count_entries)
-        return Response(text, media_type=CONTENT_TYPE_LATEST)
-
+    app.get("/metrics", include_in_schema=False)(metrics)
     for kind in (Rejected, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, failure)
     app.include_router(endpoint.router)
@@ -126,6 +118,11 @@ async def failure(request: Request, error: Exception) -> Response:
 def tokens_in(request: Request) -> list[str]:
     cookies = [token for name, token in request.cookies.items() if name.startswith(SEAT)]
     return [token for token in (bearer_token(request), *cookies) if token]
+
+
+def metrics(request: Request) -> Response:
+    """Needs no token: it holds only counts, and must answer while the store is away."""
+    return Response(generate_latest(request.app.state.metrics), media_type=CONTENT_TYPE_LATEST)
 
 
 async def health(request: Request) -> Response:

@@ -1,7 +1,8 @@
 """Every use case, as an entry point is handed them."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from datetime import datetime
+from functools import partial
 
 from service.app.caller import Caller
 from service.app.campaign.campaigns import Campaigns
@@ -14,29 +15,37 @@ from service.app.play.discord import Discord
 from service.app.play.encounters import Encounters
 from service.app.play.imports import Imports
 from service.app.play.notes import Notebook
+from service.app.play.writing import Writer
 from service.app.queries.by_name import Names
-from service.app.queries.overview import Overview
+from service.app.queries.overview import Follows, Overview
 from service.app.queries.queries import Reader
+from service.app.rate_limit import RateLimit
 from service.app.seats.channels import Channels
 from service.app.seats.languages import Languages
 from service.app.seats.seats import Seats
+from service.settings import Settings
+from service.store.store import Store
 
 
-class UseCases(NamedTuple):
-    campaigns: Campaigns
-    seats: Seats
-    roster: Rosters
-    encounters: Encounters
-    declarations: Declarations
-    read: Callable[[Caller, str], Reader]
-    overview: Overview
-    channels: Channels
-    public_keys: Callable[[], list[str]]
-    content_files: ContentFiles
-    discord: Discord
-    drafts: Drafts
-    notes: Notebook
-    forecasts: Forecasts
-    languages: Languages
-    imports: Imports
-    names: Names
+class UseCases:
+    def __init__(
+        self, store: Store, writer: Writer, follower: Follows, settings: Settings, now: Callable[[], datetime]
+    ) -> None:
+        limit = RateLimit(settings.rate_limit)
+        self.seats = Seats(store, now, limit, settings.admin_token)
+        self.channels = Channels(store, self.seats, limit, settings, now)
+        self.languages = Languages(store, self.seats, limit)
+        self.campaigns = Campaigns(store, now, limit)
+        self.roster = Rosters(store, now, limit)
+        self.content_files = ContentFiles(store, self.roster)
+        self.encounters = Encounters(store, writer, limit)
+        self.drafts = Drafts(store, self.encounters, now, limit)
+        self.forecasts = Forecasts(store, self.drafts, now, limit)
+        self.declarations = Declarations(store, writer, limit)
+        self.imports = Imports(store, writer, limit)
+        self.notes = Notebook(store, limit)
+        self.discord = Discord(store, limit, settings, now)
+        self.read: Callable[[Caller, str], Reader] = partial(Reader, store)
+        self.overview = Overview(store, follower)
+        self.names = Names(store)
+        self.public_keys = store.secrets.public_keys

@@ -13,7 +13,7 @@ from service.store.database.database import Statement
 from service.store.logs import rolls
 from service.store.logs.commit import Commit
 from service.store.logs.logs import folded
-from service.store.schema import derived
+from service.store.schema import tables
 from service.store.store import Store
 
 STRETCH = 500
@@ -22,15 +22,15 @@ STRETCH = 500
 def rebuild(store: Store) -> tuple[int, list[str]]:
     """Answers with the number of logs rebuilt, and with what stopped each of the others."""
     db = store.db
-    derived.make_missing_tables(db)
+    tables.make_missing_tables(db)
     position = db.position()  # first, so that every summary made below is at least this new
     done, faults = 0, []
-    for log in derived.logs_with_rows(db):
+    for log in tables.logs_with_rows(db):
         try:
             done += Rebuilding(store, log).run()
         except Unreadable as error:
             faults.append(error.detail)
-    db.write([derived.summaries_reach(position)])  # the other followers keep theirs: no notice is sent again
+    db.write([tables.summaries_reach(position)])  # the other followers keep theirs: no notice is sent again
     return done, faults
 
 
@@ -42,7 +42,7 @@ class Rebuilding:
     def run(self) -> bool:
         """Whether there is such a log. From an unreadable entry on, the old rows stay."""
         log, size = self._log, self._store.logs.size(self._log)
-        self._write(derived.drop_beyond_the_end(log))
+        self._write(tables.drop_beyond_the_end(log))
         try:
             if self._store.encounters.campaign_of(log):
                 self._encounter(size)
@@ -66,7 +66,7 @@ class Rebuilding:
                 self._flush()
         self._flush()
         if state:
-            self._write(derived.replace_summary(state))
+            self._write(tables.replace_summary(state))
 
     def _campaign(self, size: int) -> None:
         state: Campaign | None = None
@@ -86,7 +86,7 @@ class Rebuilding:
             return
         last = self._commit.events[-1].originator_version
         self._write(
-            [*derived.drop_stretch(self._log, self._stored + 1, last), *self._commit.repeatable_rows()]
+            [*tables.drop_stretch(self._log, self._stored + 1, last), *self._commit.repeatable_rows()]
         )
         self._commit, self._stored = Commit(self._commit.state), last
 

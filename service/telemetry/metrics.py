@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest, multiprocess
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, multiprocess
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from service.errors import StoreAway
@@ -24,37 +24,24 @@ OPEN_STREAMS = Gauge(
 )
 
 
-# How many entries stand after a position of the store, and the position of the last.
-CountEntries = Callable[[int], tuple[int, int]]
-
-
 class Exposition:
     """Entries are counted in the store, so those of other machines and of commands count too."""
 
-    def __init__(self) -> None:
+    def __init__(self, count_entries: Callable[[int], tuple[int, int]]) -> None:
+        self._count_entries = count_entries
         self._counted = (0, 0)  # so many, up to that position
 
-    def text(self, count_entries: CountEntries) -> bytes:
-        return generate_latest(_Collected([*_of_the_workers(), *self._of_the_store(count_entries)]))
-
-    def _of_the_store(self, count_entries: CountEntries) -> Iterator[Metric]:
+    def collect(self) -> Iterator[Metric]:
+        yield from _of_the_workers()
         count, position = self._counted
         try:
-            found = [count_entries(position)]
+            found = [self._count_entries(position)]
         except StoreAway:
             found = []
         yield GaugeMetricFamily("battlelog_store_up", "Whether the store answers.", len(found))
         for more, last in found:
             self._counted = (count + more, last)
             yield CounterMetricFamily("battlelog_entries", "Entries in the store.", count + more)
-
-
-class _Collected:
-    def __init__(self, metrics: list[Metric]) -> None:
-        self._metrics = metrics
-
-    def collect(self) -> list[Metric]:
-        return self._metrics
 
 
 def _of_the_workers() -> Iterator[Metric]:

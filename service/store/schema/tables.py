@@ -1,14 +1,23 @@
-"""Whole tables out of one store and into another, in a form that is the same on both kinds."""
+"""Whole tables: out of one store and into another, and replacing those that are derived from the entries."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from service.store.database.database import ENTRY, Database, Row, Select, marks
+from domain.log.state.encounter import Encounter
+from service.store.database.database import ENTRY, Database, Row, Select, Statement, marks
+from service.store.logs.summaries import FOLLOWER, summary_rows
 from service.store.schema import schema
 
 KEPT = (*schema.RECORDS, "tracking", "entries")  # what cannot be derived
 DERIVED = (*schema.READ_MODELS, "snapshots")
 OURS = "application_name <> '__migration__'"  # that row of `tracking` is the library's own
+# Each table, with its columns for the log and the seq.
+BY_ENTRY = (
+    ("tags", "log", "seq"),
+    ("rolls", "log", "seq"),
+    ("snapshots", "originator_id", "originator_version"),
+)
+BY_LOG = (*BY_ENTRY, ("board", "log", "seq"))
 
 
 class Table(NamedTuple):
@@ -49,3 +58,38 @@ def fill(db: Database, tables: Iterable[Table]) -> None:
 def _as_bytes(state: object) -> bytes:
     """In SQLite a damaged row can hold a value of any type."""
     return state if isinstance(state, bytes) else str(state).encode()
+
+
+def make_missing_tables(db: Database) -> None:
+    if not all(map(db.has_table, (*DERIVED, "tracking"))):
+        with db.setting_up():
+            schema.create(db)
+
+
+def logs_with_rows(db: Database) -> list[str]:
+    others = "".join(f" UNION SELECT {log} FROM {table}" for table, log, _ in BY_LOG)
+    return db.column(f"SELECT originator_id FROM entries UNION SELECT log FROM tallies{others}")
+
+
+def drop_beyond_the_end(log: str) -> list[Statement]:
+    size = "(SELECT COALESCE(MAX(originator_version), 0) FROM entries WHERE originator_id = ?)"
+    sql = "DELETE FROM {} WHERE {} = ? AND {} NOT BETWEEN 1 AND " + size
+    return [(sql.format(*place), (log, log)) for place in BY_LOG]
+
+
+def drop_stretch(log: str, first: int, last: int) -> list[Statement]:
+    sql = "DELETE FROM {} WHERE {} = ? AND {} BETWEEN ? AND ?"
+    return [(sql.format(*place), (log, first, last)) for place in BY_ENTRY]
+
+
+def replace_summary(state: Encounter) -> list[Statement]:
+    """A newer one, which a worker has made meanwhile, stays."""
+    return [("DELETE FROM board WHERE log = ? AND seq <= ?", (state.log, state.seq)), *summary_rows(state)]
+
+
+def summaries_reach(position: int) -> Statement:
+    sql = (
+        "INSERT INTO tracking VALUES (?, ?)"
+        " ON CONFLICT (application_name) DO UPDATE SET notification_id = excluded.notification_id"
+    )
+    return sql, (FOLLOWER, position)
