@@ -10,6 +10,7 @@ app = typer.Typer(
     help="A referee and battle log for Konsei Reiyotan.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,  # importing rich would double the time of `--help`
     pretty_exceptions_enable=False,  # its tracebacks could print a secret
 )
 commands: tuple[Callable[..., None], ...] = (
@@ -29,4 +30,5 @@ commands: tuple[Callable[..., None], ...] = (
     operate.discord,
 )
 for command in commands:
-    app.command()(command)
+    # Plain help would cut a summary off at the end of its line.
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)

@@ -41,7 +41,8 @@ def audit_file(file: Path, head: str | None, keys: list[str]) -> Report:
 
 def _send_rest(sender: Connection, file: Path, head: str | None, keys: list[str], split: int) -> None:
     with suppress(KeyboardInterrupt, OSError), file.open("rb") as opened:  # the first process tells of these
-        sender.send(Auditor().audit_rest(_bounded(opened), head, keys, split))
+        auditor = Auditor()  # kept, so that nobody waits while its log is freed
+        sender.send(auditor.audit_rest(_bounded(opened), head, keys, split))
 
 
 def _receive(receiver: Connection) -> Rest | None:

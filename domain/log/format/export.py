@@ -10,6 +10,7 @@ from domain.actions import Checkpoint
 from domain.log.format import chain
 from domain.log.format.entry import line_of
 
+BATCH = 200
 BLANK = re.compile(rb"[\s\xef\xbb\xbf]*+")  # with byte order marks
 # A value takes some 70 bytes in memory, however few it has in a file. The referee's have ten or more; the rest
 # of the allowance is for the commas and brackets in people's text.
@@ -48,6 +49,20 @@ class Chained(NamedTuple):
 
 def read_export(lines: Iterable[bytes]) -> Iterator[Chained | Checkpoint]:
     """Each entry, then the checkpoint, whose signature holds. Raises where the file departs from that."""
+    ahead: list[Chained | Checkpoint] = []  # read in batches, which is kinder to the processor's cache
+    try:
+        for item in _items(lines):
+            ahead.append(item)
+            if len(ahead) == BATCH:
+                yield from ahead
+                ahead = []
+    except (NotALog, Unsound):
+        yield from ahead  # an earlier entry may be the first that is wrong
+        raise
+    yield from ahead
+
+
+def _items(lines: Iterable[bytes]) -> Iterator[Chained | Checkpoint]:
     seq, hash, log, checkpoint = 0, chain.ORIGIN, None, None
     for text in (text for some in lines for text in _lines_in(some)):
         if checkpoint:
