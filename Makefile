@@ -1,14 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench catalogues
+# Or every worker, and every server that a test starts, would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-fast lint bench catalogues
 
 run: .venv/.runs
 	$(BIN)/battlelog demo
 
 test: .venv/.tests
-	$(BIN)/python -m compileall -q domain projections service  # once, and not in each server that a test starts
-	$(BIN)/pytest -n 3 --dist loadfile
+	$(BIN)/pytest -n 3
+
+test-fast: .venv/.tests
+	$(BIN)/pytest -n 2 tests/domain tests/projections tests/shelf
 
 lint: .venv/.tests
 	$(BIN)/ruff check .

@@ -6,8 +6,45 @@ from functools import cache
 
 import pytest
 
+from service.server import YOUNG_OBJECTS
 from tests.support import postgres
 from tests.support.serving import Server, new_campaign
+
+LONGEST_FIRST = (
+    "tests/service/crawl/",
+    "tests/faults/",
+    "tests/browser/",
+    "tests/service/web/",
+    "tests/recorded/",
+    "",
+)
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--both-stores", action="store_true", help="run every test that has a store on both kinds"
+    )
+
+
+def pytest_generate_tests(metafunc):
+    if "new_db" in metafunc.fixturenames:
+        both = metafunc.config.option.both_stores or metafunc.definition.get_closest_marker("both_stores")
+        metafunc.parametrize("new_db", ["sqlite", "postgresql"] if both else ["sqlite"], indirect=True)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(items):
+    """A worker takes a file at a time, and a folder's cases on PostgreSQL together, so that they share fixtures."""
+    for item in items:
+        on_postgresql = "postgresql" in item.name or "cluster" in item.fixturenames
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name if on_postgresql else item.path.stem))
+    yield
+    items.sort(key=lambda item: [item.nodeid.startswith(folder) for folder in LONGEST_FIRST].index(True))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # what was collected lives to the end, and would slow every collection of garbage
+    gc.set_threshold(YOUNG_OBJECTS)
 
 
 def need(found, what):
@@ -39,9 +76,9 @@ def cluster():
     cluster.remove()
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+@pytest.fixture(scope="session")
 def new_db(request, tmp_path_factory):
-    """Makes the address of an empty store. Whatever uses it runs once on each kind."""
+    """Makes the address of an empty store. It is SQLite, and for a test marked `both_stores` each kind in turn."""
     if request.param == "postgresql":
         return request.getfixturevalue("cluster").new_database
     return lambda: str(tmp_path_factory.mktemp("store") / "battlelog.db")
@@ -70,9 +107,6 @@ def gm(server):
 
 @pytest.fixture
 def seeded_server_dice(monkeypatch):
+    """Ids are seeded too, so a server can take only one such test."""
     entropy = cache(random.Random)  # one for each size, so that a page's keys do not move the dice
     monkeypatch.setattr(secrets, "token_bytes", lambda size: entropy(size).randbytes(size))
-
-
-def pytest_collection_finish():
-    gc.freeze()  # what was collected lives to the end, and would slow every collection of garbage

@@ -3,9 +3,9 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.service.web.conftest import ford, server
+from tests.service.web.conftest import ford
 
-__all__ = ["ford", "server"]
+__all__ = ["ford"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--no-first-run"]
 PATIENCE = 20_000  # milliseconds
 expect.set_options(timeout=PATIENCE)

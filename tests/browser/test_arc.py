@@ -3,6 +3,7 @@
 The first breaths of each battle are played on the page, and the other hundred or so over the API.
 """
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import fill, follow, press, sees, send, unfold
@@ -50,6 +51,11 @@ def declare_a_breath(player, log):
     if player.send("POST", f"/encounters/{log}/preview", {"actions": steps}).is_error:
         steps.pop()
     return player.declare(log, *steps, act("end_breath", state["turn"]), dice=" ".join([HIT] * len(steps)))
+
+
+@pytest.fixture
+def server(own_server):
+    return own_server
 
 
 def test_the_arc_plays_through_with_no_ruling(phone, server, seeded_server_dice):

@@ -18,6 +18,8 @@ from tests.recorded.editions import EDITIONS
 from tests.recorded.stores import load_store
 from tests.support.serving import Server, new_campaign, until
 
+pytestmark = pytest.mark.both_stores
+
 
 @pytest.fixture(autouse=True)
 def as_installed(monkeypatch, tmp_path):

@@ -12,6 +12,8 @@ from tests.faults.aftermath import assert_sound, battlelog, contents, lines_in, 
 from tests.faults.load import CHECK, Load, played, skirmish, through
 from tests.support.serving import BATTLELOG, Server, new_campaign, until
 
+pytestmark = pytest.mark.both_stores
+
 
 @pytest.fixture
 def serving():

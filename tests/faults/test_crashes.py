@@ -14,6 +14,7 @@ from tests.support import postgres
 from tests.support.serving import Server, new_campaign, until
 
 
+@pytest.mark.both_stores
 def test_kill_9_under_load_loses_and_doubles_nothing(new_db, serve):
     server = serve(new_db())
     gm = new_campaign(server)

@@ -9,6 +9,7 @@ from tests.support.serving import Server, new_campaign
 from tests.support.table import rollback
 
 
+@pytest.mark.both_stores
 def test_an_unreadable_entry_is_named_and_the_other_logs_go_on(own_server, caplog):
     gm, db = new_campaign(own_server), own_server.db
     broken, other = played(gm, 8), played(gm, 8)
@@ -34,6 +35,7 @@ def test_an_unreadable_entry_is_named_and_the_other_logs_go_on(own_server, caplo
     assert_sound(gm)
 
 
+@pytest.mark.both_stores
 def test_mend_puts_damaged_entries_back_and_keeps_the_later_ones(own_server, tmp_path):
     gm, db, file = new_campaign(own_server), own_server.db, tmp_path / "backup"
     log = played(gm, 8)
@@ -54,6 +56,7 @@ def test_mend_puts_damaged_entries_back_and_keeps_the_later_ones(own_server, tmp
     assert_sound(gm)
 
 
+@pytest.mark.both_stores
 def test_mend_puts_back_the_end_of_a_log(own_server, tmp_path):
     gm, db = new_campaign(own_server), own_server.db
     log, before = played(gm, 4), lines_in(db)
@@ -97,6 +100,7 @@ def test_a_deadline_that_cannot_be_played_holds_up_no_other_and_floods_no_log(ow
     assert caplog.text.count(f"The deadline of log {broken}") == 1
 
 
+@pytest.mark.both_stores
 def test_unreadable_snapshots_and_cards_change_no_answer(own_server):
     gm, db = new_campaign(own_server), own_server.db
     log = played(gm)
@@ -120,6 +124,7 @@ def test_unreadable_snapshots_and_cards_change_no_answer(own_server):
     assert_sound(gm)
 
 
+@pytest.mark.both_stores
 def test_a_rebuild_removes_what_does_not_belong_and_moves_no_other_follower(own_server):
     gm, db = new_campaign(own_server), own_server.db
     log = played(gm, 14)
@@ -140,6 +145,7 @@ def test_a_rebuild_removes_what_does_not_belong_and_moves_no_other_follower(own_
     assert contents(db, before) == before
 
 
+@pytest.mark.both_stores
 def test_beside_a_running_server_no_tag_is_missing_after_any_step_of_a_rebuild(own_server, monkeypatch):
     gm, db = new_campaign(own_server), own_server.db
     old = new_campaign(own_server)

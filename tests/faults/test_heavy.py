@@ -29,6 +29,7 @@ def server(tmp_path):
     server.stop()
 
 
+@pytest.mark.both_stores
 def test_automatic_entries_go_on_after_a_restart_with_no_clock_and_nobody_asking(own_server, monkeypatch):
     monkeypatch.setattr(work, "AUTOMATIC", 0)
     player = (gm := new_campaign(own_server)).seat("Player")

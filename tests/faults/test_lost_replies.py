@@ -12,6 +12,8 @@ from tests.faults.aftermath import assert_sound
 from tests.faults.load import CHECK, skirmish
 from tests.support.serving import Server, new_campaign
 
+pytestmark = pytest.mark.both_stores
+
 KEY = "the-unlucky-key"
 
 

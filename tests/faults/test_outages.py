@@ -36,6 +36,7 @@ def test_a_stop_and_the_time_that_is_left_of_ten_minutes(own_server, before, dow
     assert gm.state(log)["seq"] > 1
 
 
+@pytest.mark.both_stores
 def test_a_deadline_that_falls_while_entries_are_refused_starts_afresh(own_server, monkeypatch):
     gm = new_campaign(own_server)
     log, deadlines = skirmish(gm, deadline_seconds=20), own_server.core.deadlines()

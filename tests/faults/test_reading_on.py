@@ -43,6 +43,7 @@ def test_a_damaged_entry_hides_none_before_it(own_server, size):
 
 
 @pytest.mark.parametrize("damaged", [5, 6])
+@pytest.mark.both_stores
 def test_what_later_entries_hid_or_voided_stays_so(own_server, damaged):
     gm = new_campaign(own_server)
     log, watcher = skirmish(gm), gm.seat("Watcher", "spectator")
@@ -61,6 +62,7 @@ def test_what_later_entries_hid_or_voided_stays_so(own_server, damaged):
     assert b"A secret" not in watcher.export(log)
 
 
+@pytest.mark.both_stores
 def test_lists_are_current_while_their_summaries_cannot_be_stored(own_server):
     gm = new_campaign(own_server)
     listed = skirmish(gm)

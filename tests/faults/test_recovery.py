@@ -6,6 +6,8 @@ from tests.faults.aftermath import assert_sound, battlelog, verified
 from tests.faults.load import CHECK, skirmish
 from tests.support.serving import Client, Server, new_campaign
 
+pytestmark = pytest.mark.both_stores
+
 
 def test_reanchor_gives_new_dice_beside_a_running_server(own_server):
     gm = new_campaign(own_server)

@@ -12,6 +12,8 @@ from tests.faults.aftermath import assert_sound, battlelog, connected, lines_in,
 from tests.faults.load import CHECK, Load, skirmish
 from tests.support.serving import new_campaign, until
 
+pytestmark = pytest.mark.both_stores
+
 
 @contextmanager
 def unwritable(server):

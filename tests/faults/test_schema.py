@@ -6,6 +6,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
 import yaml
 
 from tests.faults.aftermath import assert_sound
@@ -50,6 +51,7 @@ headers = {{ Authorization = "Bearer {token}" }}
 """
 
 
+@pytest.mark.both_stores
 def test_no_500_and_no_answer_outside_the_schema(new_db, serve, tmp_path):
     server = serve(new_db())
     gm = new_campaign(server)

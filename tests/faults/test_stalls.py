@@ -65,6 +65,7 @@ def test_a_store_that_answers_late_does_not_shorten_a_wait(own_server, monkeypat
     assert (stalls, game.seconds_left()) == ([], 8)
 
 
+@pytest.mark.both_stores
 def test_a_lock_that_ends_just_after_the_deadline_does_not_fire_it(own_server, monkeypatch):
     game = Game(own_server, monkeypatch)
     game.run(1)
@@ -115,6 +116,7 @@ def test_postgresql_takes_entries_during_a_vacuum(cluster):
     server.stop()
 
 
+@pytest.mark.both_stores
 def test_play_goes_on_after_a_vacuum(own_server):
     gm = new_campaign(own_server)
     log = skirmish(gm)

@@ -14,6 +14,8 @@ from tests.faults.load import CHECK, Load, skirmish, through
 from tests.support.serving import Process, new_campaign, until
 from tests.support.table import elite, lord, pass_
 
+pytestmark = pytest.mark.both_stores
+
 
 @pytest.fixture(scope="module")
 def workers(new_db, tmp_path_factory):

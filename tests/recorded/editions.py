@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
+from domain.log.audit.audit import Auditor
 from domain.log.format import chain
 from domain.log.format.entry import decode_entry
 from domain.log.state.encounter import blank
@@ -51,16 +52,17 @@ class Edition:
         return SeededTable(log, self.exports[log].splitlines()[:-1][:seq])
 
     def continuations(self, step, moves=12):
-        """(name, export) for each option of each pause at `step`: answered, then played on at random."""
+        """(name, report) for each option of each pause at `step`: answered, played on at random, and audited."""
         for pause in self.index["pauses"][step]:
             for option in pause["options"] if pause["seq"] < RUNAWAY else ():
                 name = f"{step}_{pause['log']}_{pause['seq']}_{option}"
                 table, rng = self.table(pause["log"], pause["seq"]), random.Random(name)
+                paused = table.state
                 table.declare({"type": "answer", "prompt": pause["prompt"], "option": option})
                 for _ in range(moves):
                     if table.prompts or (table.state.status == "active" and table.state.kind != "interlude"):
                         legal_move(table, rng)
-                yield name, signed_export(table.state, table.lines)
+                yield name, audit_after(paused, table)
 
 
 class SeededTable(Table):
@@ -84,6 +86,14 @@ class SeededTable(Table):
 def signed_export(state, lines):
     checkpoint = chain.canonical({"checkpoint": chain.signed(state.log, state.seq, state.hash, KEY)})
     return b"".join(line + b"\n" for line in (*lines, checkpoint))
+
+
+def audit_after(paused, table):
+    """The frozen entries are refereed in test_frozen_logs.py, so here they are only folded."""
+    lines = signed_export(table.state, table.lines).splitlines()
+    rest = Auditor().audit_rest(lines, None, None, split=sum(map(len, lines[: paused.seq])))
+    assert rest.after == paused.hash
+    return rest.report
 
 
 EDITIONS = {folder.name: Edition(folder) for folder in sorted(Path(__file__).parent.glob("edition-*"))}

@@ -48,7 +48,7 @@ def test_with_the_referees_labels_reworded_frozen_logs_verify_and_paused_games_g
         )
 
     reports = [audit(export) for export in list(FIRST.exports.values())[::4]]
-    reports += [audit(export) for _, export in FIRST.continuations("fate")]
+    reports += [report for _, report in FIRST.continuations("fate")]
 
     assert {report.verdict for report in reports} == {"sound"}
     assert sum("other-words" in report.notes for report in reports) > 50

@@ -68,6 +68,7 @@ def test_a_stored_database_opens(tmp_path):
     it_is_whole_and_play_goes_on(str(tmp_path / "old.db"))
 
 
+@pytest.mark.both_stores
 def test_a_stored_backup_is_restored(new_db):
     db = new_db()
     assert CliRunner().invoke(app, ["restore", str(HERE / "store.backup"), "--db", db]).exit_code == 0

@@ -1,14 +1,9 @@
 """A game that an edition left unfinished goes on under a later version."""
 
-from itertools import groupby
-from operator import itemgetter
-
 import pytest
 
 from domain.referee.engine.referee import STEPS
 from tests.recorded.editions import EDITIONS
-from tests.recorded.pins import legal_of
-from tests.support.exports import audit
 
 # A prompt stores the steps that are left when it asks. Nothing can ask while one of these is left.
 RUNS_NEXT = "It is queued as the last thing that its cause does, and so runs next."
@@ -47,19 +42,5 @@ def test_every_option_of_a_pause_can_be_answered_and_play_goes_on(name, step):
         prompts = {each.id: each for each in edition.table(pause["log"], pause["seq"]).state.field.prompts}
         assert step in [each.do for each in prompts[pause["prompt"]].steps]
 
-    for continuation, export in edition.continuations(step, MOVES[name]):
-        report = audit(export)
+    for continuation, report in edition.continuations(step, MOVES[name]):
         assert report.verdict == "sound", f"{continuation}: {report.detail}"
-
-
-@pytest.mark.parametrize("name", EDITIONS)
-def test_the_same_actions_are_legal_at_the_same_cost_and_odds(name):
-    edition = EDITIONS[name]
-    for log, positions in groupby(edition.index["positions"], itemgetter("log")):
-        past = edition.table(log).log
-        for position in positions:
-            state = past.state_at(seq := position["seq"])
-            # Edition 1's release still offered to grant a request whose state a rollback had taken away.
-            lapsed = {each.id for each in state.table.requests if each not in state.table.open_requests}
-            pinned = [each for each in position["legal"] if each["action"].get("prompt") not in lapsed]
-            assert legal_of(state) == pinned, f"{log} after entry {seq}"

@@ -11,6 +11,8 @@ from tests.support.exports import audit
 from tests.support.serving import Client, succeeded
 from tests.support.table import act, pass_
 
+pytestmark = pytest.mark.both_stores
+
 SOURCES = {
     f"{name}-{source}": (edition, load)
     for name, edition in EDITIONS.items()

@@ -17,6 +17,8 @@ from tests.faults.aftermath import contents, sql
 from tests.recorded.editions import EDITIONS
 from tests.recorded.stores import load_store
 
+pytestmark = pytest.mark.both_stores
+
 TABLES = [*schema.RECORDS, *schema.READ_MODELS]
 
 

@@ -1,6 +1,9 @@
+import pytest
+
 from tests.support.table import attack, elite, end_breath, lord, move, rollback
 
 
+@pytest.mark.both_stores
 def test_a_battle_from_setup_to_rollback(gm):
     player = gm.seat("Player")
     log = gm.battle(lord("hana", courage=2, finesse=1, seat=player.id), elite("oni", wounds=4, defense=14))

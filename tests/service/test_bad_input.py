@@ -148,6 +148,7 @@ def test_a_malformed_setup_names_the_field(gm, setup, says):
     ],
     ids=range(12),
 )
+@pytest.mark.both_stores
 def test_a_bad_declaration_says_why_and_stores_nothing(gm, declaration, status, says):
     log = gm.battle(
         lord("hana", energy=2),
@@ -161,6 +162,7 @@ def test_a_bad_declaration_says_why_and_stores_nothing(gm, declaration, status, 
     assert len(gm.history(log)) == 1
 
 
+@pytest.mark.both_stores
 def test_the_stated_limits_are_within_reach(gm):
     log = gm.battle(*(lord(f"lord-{n}") for n in range(150)), *(elite(f"oni-{n}") for n in range(150)))
     checks = [act("check", "lord-0", attribute="fate", target_number=11)] * 50
@@ -168,6 +170,7 @@ def test_the_stated_limits_are_within_reach(gm):
     assert (len(entry["rolls"]), entry["say"]) == (50, "🗡" * 10_000)
 
 
+@pytest.mark.both_stores
 def test_text_that_looks_like_stored_data_stays_text(gm):
     log, text = (
         gm.battle(lord("hana"), elite("oni")),
@@ -189,6 +192,7 @@ def test_text_that_looks_like_stored_data_stays_text(gm):
         ("nothing", 404),
     ],
 )
+@pytest.mark.both_stores
 def test_a_bad_query_is_a_problem_too(gm, path, status):
     response = gm.send("GET", f"/encounters/{gm.battle(lord('hana'), elite('oni'))}/{path}")
     assert (response.status_code, response.headers["content-type"]) == (status, "application/problem+json")

@@ -52,6 +52,7 @@ def game(own_server):
     return Game(own_server)
 
 
+@pytest.mark.both_stores
 def test_a_passed_deadline_logs_a_harmless_default_and_the_seat_is_away_until_it_posts(game):
     assert game.deadline == "2026-01-31T10:30:00.000Z"
     game.wait(59)
@@ -74,6 +75,7 @@ def test_posts_and_a_half_spent_breath_do_not_wind_the_clock_up(game):
     assert game.deadline == "2026-01-31T10:30:00.000Z"
 
 
+@pytest.mark.both_stores
 def test_a_late_answer_and_the_deadline_are_never_both_stored(game):
     prompt = game.player.declare(game.log, attack("hana", "oni"), dice=[8, 4])["state"]["prompts"][0]["id"]
     game.wait(59)
@@ -111,6 +113,7 @@ def test_a_unit_handed_to_another_seat_waits_on_that_seat(game):
     assert game.player.get("/waiting")["items"] == []
 
 
+@pytest.mark.both_stores
 def test_a_deadline_survives_a_restart(game):
     game.wait(30)
     game.outage(minutes=1)

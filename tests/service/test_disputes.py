@@ -11,19 +11,12 @@ from typer.testing import CliRunner
 from service.cli import app
 from tests.service.web.browsing import Browser
 from tests.support.exports import audit
-from tests.support.serving import Server, new_campaign
+from tests.support.serving import new_campaign
 from tests.support.table import act, adjust, elite, lord, rollback
 
 CHECK = act("check", "hana", attribute="wisdom", target_number=11)
 RULING = {"type": "ruling", "reason": "Too high", "effects": [adjust("oni", "wounds", -1)]}
 SEAL = ({"type": "end"}, {"type": "seal"})
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    server = Server(str(tmp_path_factory.mktemp("store") / "battlelog.db"))
-    yield server
-    server.stop()
 
 
 class Game:

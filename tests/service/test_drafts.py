@@ -30,6 +30,7 @@ def test_a_draft_says_what_beginning_would_be_refused_for(gm):
     assert gm.get(f"/campaigns/{gm.campaign}/encounters")["encounters"] == []
 
 
+@pytest.mark.both_stores
 def test_of_several_writers_against_one_version_one_wins(gm):
     draft = gm.post(at(gm), SETUP)
     with ThreadPoolExecutor(3) as pool:
@@ -39,6 +40,7 @@ def test_of_several_writers_against_one_version_one_wins(gm):
     assert gm.send("POST", f"{at(gm, draft)}/begin?version=1").json()["code"] == "outdated"
 
 
+@pytest.mark.both_stores
 def test_it_begins_once_and_only_the_gm_ever_reads_its_notes(gm):
     player, stranger = gm.seat("A player"), new_campaign(gm.server)
     draft, key = gm.post(at(gm), {"setup": SETUP, "notes": NOTES}), {"Idempotency-Key": "once"}
@@ -83,6 +85,7 @@ def test_its_file_and_its_encounter_give_the_same_draft(gm, format):
     assert gm.history(begun)[0]["actions"] == gm.history(log)[0]["actions"]
 
 
+@pytest.mark.both_stores
 def test_drafts_are_copied_deleted_and_bounded(gm, monkeypatch):
     monkeypatch.setattr(drafts, "MAX_DRAFTS", 2)
     draft = gm.post(at(gm), {"sample": "ford", "notes": NOTES})
@@ -101,6 +104,7 @@ def test_drafts_are_copied_deleted_and_bounded(gm, monkeypatch):
         assert gm.send("POST", at(gm), content=json.dumps(body)).status_code == status
 
 
+@pytest.mark.both_stores
 def test_drafts_and_notes_survive_a_backup(own_server, new_db, tmp_path):
     gm = new_campaign(own_server)
     draft, log = gm.post(at(gm), {"setup": SETUP, "notes": NOTES}), gm.open(SETUP)

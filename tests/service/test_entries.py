@@ -3,6 +3,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from msgspec.structs import replace
 
 from domain.log.state.past import MemoryLog
@@ -24,6 +25,7 @@ from tests.support.table import (
 )
 
 
+@pytest.mark.both_stores
 def test_a_double_click_acts_once_even_after_a_restart(own_server):
     gm = new_campaign(own_server)
     log = gm.battle(lord("hana"), elite("oni", wounds=9), manual_dice=False)
@@ -47,6 +49,7 @@ def test_a_double_click_acts_once_even_after_a_restart(own_server):
     ]
 
 
+@pytest.mark.both_stores
 def test_a_key_belongs_to_one_declaration_of_one_seat_in_one_log(gm):
     player, (log, other) = gm.seat("Player"), (gm.battle(lord("hana"), elite("oni")) for _ in range(2))
     gm.declare(log, say="One", key="key")
@@ -57,6 +60,7 @@ def test_a_key_belongs_to_one_declaration_of_one_seat_in_one_log(gm):
     assert gm.attempt(log, say="Three", key="k" * 129).status_code == 422
 
 
+@pytest.mark.both_stores
 def test_a_setup_sent_twice_with_one_key_opens_one_encounter(gm):
     def send(**more):
         setup = {"units": [lord("hana"), elite("oni")], **more}
@@ -68,6 +72,7 @@ def test_a_setup_sent_twice_with_one_key_opens_one_encounter(gm):
     assert len(gm.get(f"/campaigns/{gm.campaign}/encounters")["encounters"]) == 1
 
 
+@pytest.mark.both_stores
 def test_seats_that_post_and_plan_at_the_same_moment_all_land(gm):
     players = [gm.seat(f"Player {n}") for n in range(4)]
     log = gm.battle(
@@ -122,6 +127,7 @@ def test_a_changed_default_leaves_an_old_log_as_it_was(own_server, monkeypatch):
     )
 
 
+@pytest.mark.both_stores
 def test_each_aggregate_rebuilt_from_its_own_live_facts_is_the_served_one(server, gm):
     log = gm.battle(
         lord("hana", finesse=1), elite("oni", wounds=9), squad("spears", commander="hana"), manual_dice=False
@@ -156,6 +162,7 @@ def test_a_duel_of_its_own_is_rebuilt_likewise(server, gm):
     assert gm.get(f"/encounters/{log}/zones")["duel"]["guard"] == {"one": 6, "two": 4}
 
 
+@pytest.mark.both_stores
 def test_the_stream_gives_each_entry_once_from_the_last_event_id(server, gm):
     log = gm.battle(lord("hana"), elite("oni"))
     gm.declare(log, say="Missed while away")

@@ -53,6 +53,7 @@ def test_no_token_or_unrevealed_link_is_in_an_export(server, gm):
     assert not any(secret in export for secret in (gm.token, player.token, *secrets))
 
 
+@pytest.mark.both_stores
 def test_an_import_lets_play_go_on_at_another_server(gm, own_server):
     _, log = a_game(gm)
     export, there = gm.export(log), new_campaign(own_server)

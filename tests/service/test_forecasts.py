@@ -62,6 +62,7 @@ def test_the_field_is_forecast_as_it_stands_and_its_log_and_dice_are_untouched(w
     } == {403}
 
 
+@pytest.mark.both_stores
 def test_a_long_one_is_stopped_by_deleting_it_and_the_next_by_the_time_limit(worker):
     gm = new_campaign(worker)
     draft = draft_of(gm, sample="hard")
@@ -92,6 +93,7 @@ def test_a_bad_request_names_its_cause_and_stores_nothing(gm, wanted, cause):
     assert gm.get(here)["forecasts"] == []
 
 
+@pytest.mark.both_stores
 def test_three_may_be_under_way_and_an_ended_fight_has_no_forecast(gm):
     log, here = gm.battle(lord("hana"), elite("oni")), f"/campaigns/{gm.campaign}/forecasts"
     answers = [gm.send("POST", here, {"encounter": log}) for _ in range(4)]

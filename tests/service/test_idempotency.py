@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.serving import ADMIN, Client, Server, new_campaign
 
+pytestmark = pytest.mark.both_stores
+
 KEY = {"Idempotency-Key": "once"}
 
 

@@ -27,6 +27,7 @@ def language_of(page):
     return re.search('<html lang="(.*?)"', page.html)[1]
 
 
+@pytest.mark.both_stores
 def test_a_choice_is_kept_until_it_is_withdrawn(gm):
     player = gm.seat("Player")
     assert player.get(own(player)) == {"language": None}
@@ -69,6 +70,7 @@ def test_a_browser_reads_each_campaign_in_the_language_of_its_seat_there(server,
     assert server.core.store.languages.of(gm.campaign) == "ja" and language_of(browser.page) == "ko"
 
 
+@pytest.mark.both_stores
 def test_a_backup_keeps_the_choices(own_server, new_db, tmp_path):
     gm, file, db = new_campaign(own_server), str(tmp_path / "backup"), new_db()
     choose(gm, own(gm), "ja")

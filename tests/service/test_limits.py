@@ -154,6 +154,7 @@ def test_head_answers_as_get_without_the_body(server, gm):
         assert gm.send("HEAD", f"/encounters/{log}/stream").status_code == 200
 
 
+@pytest.mark.both_stores
 def test_a_page_ends_at_its_size_and_says_that_more_follows(gm):
     log = gm.battle(lord("hana"), elite("oni"))
     for _ in range(60):
@@ -186,6 +187,7 @@ def test_only_a_rolls_record_repeats_a_long_reason_whole(gm):
     assert gm.get(f"/encounters/{log}/rolls/2.1")["disputes"][0]["reason"] == reason
 
 
+@pytest.mark.both_stores
 def test_two_workers_cannot_both_give_out_the_last_seat(server, gm):
     rows = [seat_row(Seat(f"{gm.id}{n}", "S", "player"), gm.campaign, f"{gm.id}{n}", "") for n in range(198)]
     server.core.store.db.write(rows)

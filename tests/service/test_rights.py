@@ -46,6 +46,7 @@ def test_no_route_opens_without_a_valid_token(server, gm):
     assert server.http.get("/api/v1/waiting").status_code == 401
 
 
+@pytest.mark.both_stores
 def test_another_campaigns_things_do_not_exist(server, gm):
     log, outsider = gm.open(SETUP), new_campaign(server)
     for method, path in routes(server):
@@ -104,6 +105,7 @@ def test_the_gm_may_act_for_any_unit_and_the_entry_shows_it(gm):
     assert gm.seat("Onlooker", "spectator").state(log)["legal"] == []
 
 
+@pytest.mark.both_stores
 def test_a_new_token_ends_the_old_and_none_is_stored_in_the_clear(server, gm):
     player = gm.seat("Player")
     token = gm.post(f"/campaigns/{gm.campaign}/seats/{player.id}/token")["token"]
@@ -124,6 +126,7 @@ def test_writes_past_the_rate_limit_are_refused_for_that_token_only(tmp_path):
     server.stop()
 
 
+@pytest.mark.both_stores
 def test_a_revoked_seats_turn_waits_on_the_gm(gm):
     player = gm.seat("Player")
     gm.battle(lord("hana", seat=player.id), elite("oni"))

@@ -16,6 +16,8 @@ from tests.recorded.editions import EDITIONS
 from tests.recorded.stores import load_store
 from tests.support.table import GM, act, elite, lord
 
+pytestmark = pytest.mark.both_stores
+
 
 def assert_indexed(store):
     """Answers with the number of rolls that it compared."""

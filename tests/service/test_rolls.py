@@ -1,6 +1,8 @@
 import hashlib
 import hmac
 
+import pytest
+
 from tests.support.table import act, attack, elite, lord, modifier, move, rollback, squad
 
 
@@ -73,6 +75,7 @@ def test_a_nonce_that_the_server_has_seen_before_is_not_fresh(gm):
     assert [proof["fresh_nonce"] for proof in proofs] == [True, True, False]
 
 
+@pytest.mark.both_stores
 def test_a_roll_is_listed_as_its_live_answer_settled_it(gm):
     player = gm.seat("Player")
     log = gm.battle(lord("hana", seat=player.id, policy={}), elite("oni"))
@@ -104,6 +107,7 @@ def test_an_open_dispute_waits_on_the_gm(gm):
     assert [item["kind"] for item in player.get("/waiting")["items"]] == ["turn"]
 
 
+@pytest.mark.both_stores
 def test_luck_counts_only_what_the_server_drew(gm):
     player = gm.seat("Player")
     log, check = (

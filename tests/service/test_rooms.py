@@ -49,6 +49,7 @@ def test_one_file_subclasses_the_librarys_recorders_and_pools():
     } == {"recorders.py"}
 
 
+@pytest.mark.both_stores
 def test_our_rows_are_committed_with_the_entries_or_not_at_all(new_db):
     store = Store(new_db())
 

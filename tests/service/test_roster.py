@@ -130,6 +130,7 @@ def test_what_the_roster_refuses_names_the_rule(gm):
     )
 
 
+@pytest.mark.both_stores
 def test_nobody_is_in_two_running_encounters_at_once(gm):
     with ThreadPoolExecutor(4) as pool:
         answers = list(
@@ -147,6 +148,7 @@ def test_nobody_is_in_two_running_encounters_at_once(gm):
     assert audit(gm.export(other)).verdict == "sound"
 
 
+@pytest.mark.both_stores
 def test_only_the_seal_writes_results_and_after_it_the_log_takes_posts_and_disputes(gm):
     gm.change_roster(
         {"type": "gold", "by": 3, "reason": "Loot"},
@@ -234,6 +236,7 @@ def test_an_undeployed_foe_is_in_nothing_that_a_player_can_fetch(server, gm):
     assert "MARKER" in json.dumps(roster(gm))
 
 
+@pytest.mark.both_stores
 def test_no_number_can_leave_the_roster_unreadable(gm):
     log = gm.open(setup("militia"))
     rule(gm, log, *[adjust("militia", "members", 9999)] * 2)

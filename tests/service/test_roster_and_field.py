@@ -86,6 +86,7 @@ def test_a_battles_own_purse_is_not_the_treasury(gm):
     assert roster(gm)["gold"] == 10
 
 
+@pytest.mark.both_stores
 def test_two_battles_do_not_get_the_same_gold(gm):
     first, second = gm.open(battle_of("hana")), gm.open(battle_of("goro"))
     assert [gm.state(log)["gold"]["ally"] for log in (first, second)] == [10, 0]

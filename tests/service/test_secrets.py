@@ -51,6 +51,7 @@ def test_the_manuals_cues_play_through_restarts_and_a_rebuild(own_server):
     assert (report.verdict, report.still_secret) == ("sound", [])
 
 
+@pytest.mark.both_stores
 def test_secrets_survive_a_backup_and_an_import(own_server, new_db, tmp_path):
     gm = new_campaign(own_server)
     _, log = begin(gm, PIT)
@@ -73,6 +74,7 @@ def test_secrets_survive_a_backup_and_an_import(own_server, new_db, tmp_path):
         other.stop()
 
 
+@pytest.mark.both_stores
 def test_a_secret_that_is_sent_twice_is_written_once(gm):
     one, _ = begin(gm)
     path, key = f"/campaigns/{gm.campaign}/encounters", {"Idempotency-Key": "once"}

@@ -2,6 +2,7 @@
 
 import hashlib
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 import pytest
 
@@ -30,16 +31,23 @@ TWO = Seat("seat-two", "Player two", "player")
 START = datetime(2026, 1, 31, 9, 30, tzinfo=UTC)
 
 
+@lru_cache(maxsize=64)
+def dice_chain(seed):
+    """From its anchor on."""
+    links = [hashlib.sha256(seed.encode()).digest()]
+    for _ in range(chain.LINKS):
+        links.append(chain.before(links[-1]))
+    return links[::-1]
+
+
 class SeededSecrets:
     def __init__(self, seed=0):
         self.seed, self.chains, self.salts = seed, {}, 0
 
     def new_anchor(self):
-        links = [hashlib.sha256(f"{self.seed} {len(self.chains)}".encode()).digest()]
-        for _ in range(chain.LINKS):
-            links.append(chain.before(links[-1]))
-        self.chains[links[-1].hex()] = links[::-1]
-        return links[-1].hex()
+        links = dice_chain(f"{self.seed} {len(self.chains)}")
+        self.chains[links[0].hex()] = links
+        return links[0].hex()
 
     def link(self, anchor, number):
         return self.chains[anchor][number]

@@ -5,40 +5,21 @@ from tests.service.discord.game import Game, serve
 from tests.support.discord import Discord
 
 
-def _serving(db):
+@pytest.fixture(scope="session")
+def stand_in(new_db):
     discord = Discord()
-    discord.server = serve(discord, db)
+    discord.server = serve(discord, new_db())
     yield discord
     discord.server.stop()
     discord.stop()
 
 
-def _playing(discord):
-    yield Game(discord, discord.server)
-    for table in ("outbox", "channels"):
-        discord.server.core.store.db.execute(f"DELETE FROM {table}")
-    assert not discord.invalid
-
-
-@pytest.fixture(scope="session")
-def stand_in(tmp_path_factory):
-    yield from _serving(str(tmp_path_factory.mktemp("discord") / "battlelog.db"))
-
-
-@pytest.fixture(scope="session")
-def stand_in_on_each_store(new_db):
-    yield from _serving(new_db())
-
-
 @pytest.fixture
 def game(stand_in):
-    yield from _playing(stand_in)
-
-
-@pytest.fixture
-def stored_game(stand_in_on_each_store):
-    """For what has SQL of its own."""
-    yield from _playing(stand_in_on_each_store)
+    yield Game(stand_in, stand_in.server)
+    for table in ("outbox", "channels"):
+        stand_in.server.core.store.db.execute(f"DELETE FROM {table}")
+    assert not stand_in.invalid
 
 
 @pytest.fixture(autouse=True)

@@ -5,8 +5,7 @@ from tests.service.discord.game import text_of
 from tests.support.table import elite, lord
 
 
-def test_a_battle_and_a_duel_with_a_dispute_and_an_undo(stored_game):
-    game = stored_game
+def test_a_battle_and_a_duel_with_a_dispute_and_an_undo(game):
     gm, one, two = game.gm, game.one, game.two
     hana = lord("hana", name="花子", finesse=3, fate=1, seat=one.seat.id, policy={"fate": "ask"})
     ren = lord("ren", name="렌", finesse=2, seat=two.seat.id)

@@ -34,8 +34,9 @@ def change_the_field(game):
     )
 
 
-def test_a_long_post_that_the_field_has_overtaken_comes_back_and_waits_in_the_next_form(stored_game):
-    game, post = stored_game, prose(2249)
+@pytest.mark.both_stores
+def test_a_long_post_that_the_field_has_overtaken_comes_back_and_waits_in_the_next_form(game):
+    post = prose(2249)
     game.battle()
     form = game.one.open(game.one("turn"), WITH_A_POST)
     change_the_field(game)
@@ -93,8 +94,8 @@ def test_a_refused_whisper_stays_a_whisper_to_the_same_person(game):
     assert (last_entry(game)["say"], last_entry(game)["to"]) == ("The key is under the mat.", [seat.id])
 
 
-def test_a_form_whose_kept_text_is_gone_hands_back_its_own_and_sends_nothing(stored_game):
-    game = stored_game
+@pytest.mark.both_stores
+def test_a_form_whose_kept_text_is_gone_hands_back_its_own_and_sends_nothing(game):
     game.battle()
     form = game.one.open(game.one("whisper", post="Psst", to=game.stranger().id), EDIT)
     for n in range(MOST):
@@ -143,8 +144,8 @@ def test_a_whisper_that_comes_after_the_panel_is_shown_by_any_button(game):
     assert "Whispers" not in game.two("turn").buttons and "Look up." not in game.gm("turn").text
 
 
-def test_an_old_whisper_is_shown_whatever_was_written_since(stored_game):
-    game = stored_game
+@pytest.mark.both_stores
+def test_an_old_whisper_is_shown_whatever_was_written_since(game):
     game.battle()
     game.gm("whisper", post="Look up.", to=game.one.id)
     for n in range(40):

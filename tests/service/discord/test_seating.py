@@ -13,15 +13,16 @@ from tests.support.table import elite, lord
 
 
 @pytest.fixture
-def game(stored_game):
-    stored_game.battle()
-    return stored_game
+def game(game):
+    game.battle()
+    return game
 
 
 def has_a_seat(person):
     return "has no seat" not in person("turn").text
 
 
+@pytest.mark.both_stores
 def test_a_code_works_once_however_it_is_typed(game):
     code, first, second = code_for(game.gm.seat.seat("三")), game.stranger(), game.stranger()
     wide = "".join(chr(ord(each) + 0xFEE0) for each in code.lower())
@@ -32,6 +33,7 @@ def test_a_code_works_once_however_it_is_typed(game):
     assert has_a_seat(first) and not has_a_seat(second)
 
 
+@pytest.mark.both_stores
 def test_a_code_runs_out_and_a_new_one_replaces_it(game):
     seat, person = game.gm.seat.seat("Three"), game.stranger()
     replaced, late = code_for(seat), code_for(seat)
@@ -51,6 +53,7 @@ def test_a_typed_in_user_id_proves_nothing(game):
 
 
 @pytest.mark.parametrize("how", ["revoked", "new token", "api", "command"])
+@pytest.mark.both_stores
 def test_a_link_ends(game, how):
     seat, campaign = game.one.seat, f"/campaigns/{game.gm.seat.campaign}"
     draft = game.one.choose(game.one("turn"), "Strike at Oni")
@@ -69,6 +72,7 @@ def test_a_link_ends(game, how):
     assert game.state["seq"] == 1 and game.one.id not in game.news()[-1].pinged
 
 
+@pytest.mark.both_stores
 def test_only_a_gm_binds_and_only_where_no_other_campaign_plays(game):
     other = game.linked(new_campaign(game.server))
     theirs = other.seat.battle(lord("kai"), elite("nue"))
@@ -80,6 +84,7 @@ def test_only_a_gm_binds_and_only_where_no_other_campaign_plays(game):
     assert not has_a_seat(other) and game.one.suggestions("bind", encounter="") == []
 
 
+@pytest.mark.both_stores
 def test_an_encounter_is_found_by_a_part_of_its_name_and_has_one_thread(game):
     game.gm.seat.battle(lord("kai"), elite("nue"), name="The far shore")
     elsewhere = Person(game.discord, game.discord.new_id(), game.gm.id)
@@ -90,6 +95,7 @@ def test_an_encounter_is_found_by_a_part_of_its_name_and_has_one_thread(game):
     assert "No encounter is played here" in game.one("turn").text
 
 
+@pytest.mark.both_stores
 def test_an_unbound_thread_is_told_nothing(game):
     game.gm("unbind")
     game.one.seat.declare(game.log, say="Anybody?")
@@ -107,6 +113,7 @@ def test_the_seats_page_gives_a_code(game):
     assert "now plays as Three" in person("link", code=code).text
 
 
+@pytest.mark.both_stores
 def test_links_and_threads_outlast_a_backup_and_a_restore(discord, new_db, tmp_path):
     first = serve(discord, new_db())
     try:

@@ -8,8 +8,8 @@ from tests.support.discord import error
 from tests.support.table import adjust, elite, lord
 
 
-def test_the_story_arrives_once_and_mentions_whoever_is_next(stored_game):
-    game = stored_game
+@pytest.mark.both_stores
+def test_the_story_arrives_once_and_mentions_whoever_is_next(game):
     game.battle()
     assert [each.pinged for each in game.news()] == [[game.one.id]]
     game.gm.seat.battle(lord("kai"), elite("nue"))  # which has no thread
@@ -184,8 +184,9 @@ def test_the_thread_is_known_by_either_of_discords_fields(game, field):
     assert [each["channel"] for each in threads] == ([game.channel] if field else [])
 
 
-def test_a_thread_ends_with_the_token_of_the_gm_who_bound_it(stored_game):
-    game, gm = stored_game, stored_game.gm.seat
+@pytest.mark.both_stores
+def test_a_thread_ends_with_the_token_of_the_gm_who_bound_it(game):
+    gm = game.gm.seat
     game.battle()
     gm.token = gm.post(f"/campaigns/{gm.campaign}/seats/{gm.id}/token")["token"]
     assert game.news() == [] and "No encounter is played here" in game.one("turn").text

@@ -78,6 +78,7 @@ def test_only_the_seat_and_the_gm_come_near_its_channels(game):
     assert game.gm.send("PUT", game.path(game.one), {"email": "one@example.org"}).status_code == 200
 
 
+@pytest.mark.both_stores
 def test_a_put_replaces_all_channels_unless_told_to_keep_them(game):
     game.discord(game.one, email="one@example.org", discord_user=USER)
 
@@ -99,6 +100,7 @@ def test_the_secret_is_shown_once(game):
     assert game.settings(game.one)["secret"] is None
 
 
+@pytest.mark.both_stores
 def test_a_test_notice_goes_out_on_every_channel_and_its_failure_is_shown(game, mail):
     assert game.one.send("POST", game.path(game.one) + "/test").json()["code"] == "no-channel"
     receiver = game.host.receiver()

@@ -14,6 +14,7 @@ def link_in(letter):
     return dict(letter.raw_items())["List-Unsubscribe"].removeprefix("<").removesuffix(">")
 
 
+@pytest.mark.both_stores
 def test_test_notices_are_bounded_even_if_the_address_is_set_anew(game):
     def test():
         return game.one.send("POST", f"{game.path(game.one)}/test")
@@ -31,12 +32,14 @@ def test_a_seat_cannot_go_through_a_list_of_addresses(game):
     assert [answer.status_code for answer in answers] == [200] * 10 + [429]
 
 
+@pytest.mark.both_stores
 def test_an_allowance_holds_when_it_is_spent_from_many_threads(game):
     allowance, db = Allowance("race", 5, timedelta(hours=1)), game.server.core.store.db
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(lambda _: allowance.spend(db, "x", game.clock()), range(18))).count(0) == 5
 
 
+@pytest.mark.both_stores
 def test_mail_to_an_unconfirmed_address_is_held_back_but_not_lost(game, mail, monkeypatch):
     monkeypatch.setattr(mailboxes, "UNCONFIRMED", mailboxes.UNCONFIRMED._replace(at_once=2))
     game.set(None, email="table@example.org")
@@ -58,6 +61,7 @@ def test_mail_to_an_unconfirmed_address_is_held_back_but_not_lost(game, mail, mo
 
 
 @pytest.mark.parametrize("body", ["data", "files"])
+@pytest.mark.both_stores
 def test_one_click_stops_all_mail_to_an_address_until_its_owner_allows_it(game, mail, body):
     http = game.server.http
     game.set(game.one, email="one@example.org")

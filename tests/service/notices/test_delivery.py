@@ -17,6 +17,7 @@ def lines_in(hook):
     return [int(number) for number in re.findall(r"^> Line (\d+) (?:間🐉){40}$", hook.text, re.MULTILINE)]
 
 
+@pytest.mark.both_stores
 def test_after_a_failing_webhook_a_rollback_and_a_restart_the_notice_arrives_and_no_stale_one(own_game):
     game = own_game()
     one, two, log = game.discord(game.one), game.discord(game.two), game.battle()
@@ -57,6 +58,7 @@ def test_the_backoff_doubles_to_an_hour_whatever_is_posted_and_ends_after_days(g
     assert "It is Hana's breath" in hook.text
 
 
+@pytest.mark.both_stores
 def test_a_429_rests_the_whole_channel_for_as_long_as_it_asks(game):
     hook = game.discord(game.one)
     hook.limit_rate(30.5)
@@ -81,6 +83,7 @@ def test_a_spent_rate_limit_is_waited_out_before_the_next_message(game):
 
 
 @pytest.mark.parametrize("status", [401, 404, 410])
+@pytest.mark.both_stores
 def test_a_webhook_that_is_gone_is_not_used_again(game, status):
     hook, log = game.discord(None), game.battle()
     hook.status = status
@@ -106,6 +109,7 @@ def test_neither_a_redirect_nor_a_proxy_of_the_environment_is_followed(game, mon
     assert "redirect" in game.settings(game.one)["last_failure"]["reason"]
 
 
+@pytest.mark.both_stores
 def test_a_long_notice_goes_on_at_the_message_that_failed_and_ends_with_what_waits_by_then(game):
     hook, log = game.discord(None), game.battle()
     game.gm.declare(log, say=LONG_POST)
@@ -120,6 +124,7 @@ def test_a_long_notice_goes_on_at_the_message_that_failed_and_ends_with_what_wai
     assert re.findall(r"Waiting on (\w+)", hook.text) == ["Two"]
 
 
+@pytest.mark.both_stores
 def test_two_workers_send_once(game):
     hooks = [game.discord(seat) for seat in (None, game.one)]
     other = Core(game.server.settings, game.clock)
@@ -132,6 +137,7 @@ def test_two_workers_send_once(game):
     assert [len(hook.requests) for hook in hooks] == [5, 5]
 
 
+@pytest.mark.both_stores
 def test_the_lease_of_a_worker_that_died_runs_out(game):
     hook = game.discord(game.one)
     game.battle()
@@ -144,6 +150,7 @@ def test_the_lease_of_a_worker_that_died_runs_out(game):
     assert len(hook.messages) == 1
 
 
+@pytest.mark.both_stores
 def test_a_rebuild_or_following_from_the_start_sends_nothing_again(own_game):
     game = own_game()
     core, earlier = game.server.core, game.battle()
@@ -159,6 +166,7 @@ def test_a_rebuild_or_following_from_the_start_sends_nothing_again(own_game):
     assert [len(hook.requests) for hook in hooks] == [1, 1]
 
 
+@pytest.mark.both_stores
 def test_an_idle_courier_writes_nothing(game, monkeypatch):
     game.discord(game.one)
     game.battle()
@@ -211,6 +219,7 @@ def test_a_hanging_webhook_holds_up_no_entry_no_other_seat_and_no_restart(own_ga
     assert game.settings(None)["last_failure"] is None and len(two.requests) == 1
 
 
+@pytest.mark.both_stores
 def test_the_courier_outlives_the_stores_absence_and_does_not_repeat_itself(own_game, monkeypatch):
     game = own_game(chores=True)
     hook, db, refused = game.discord(game.one), game.server.core.store.db, []

@@ -16,6 +16,7 @@ def new_link(game, seat, by=None):
 
 
 @pytest.mark.parametrize("how", ["by the GM", "by itself", "revoked and opened again"])
+@pytest.mark.both_stores
 def test_a_seats_channels_and_queued_notices_end_with_its_token(game, mail, how):
     receiver, others = game.host.receiver(), game.discord(game.two)
     hook = game.discord(
@@ -42,6 +43,7 @@ def test_a_seats_channels_and_queued_notices_end_with_its_token(game, mail, how)
 
 
 @pytest.mark.parametrize("how", ["api", "shell"])
+@pytest.mark.both_stores
 def test_a_gms_token_takes_along_what_it_set_for_the_table_and_for_others(game, how):
     second, table, planted, kept = game.gm.seat("Second", "gm"), *(game.host.discord() for _ in range(3))
     second.send("PUT", game.path(None), {"webhook": table.url}).raise_for_status()
@@ -61,6 +63,7 @@ def test_a_gms_token_takes_along_what_it_set_for_the_table_and_for_others(game, 
     assert own.taken and kept.requests
 
 
+@pytest.mark.both_stores
 def test_the_tables_channels_from_before_an_upgrade_end_with_any_gms_token_and_no_players(game):
     game.discord(None), game.discord(game.two)
     sql(game.server.db, "UPDATE channels SET set_by = NULL")
@@ -70,6 +73,7 @@ def test_the_tables_channels_from_before_an_upgrade_end_with_any_gms_token_and_n
     assert not game.settings(None)["webhook"] and game.settings(game.two)["webhook"]
 
 
+@pytest.mark.both_stores
 def test_a_request_that_was_under_way_when_its_token_ended_sets_nothing(game):
     app = game.server.core.app
     thief = app.seats.holder(game.one.token)

@@ -13,6 +13,7 @@ def choose_for_the_table(game, code):
     choose(game.gm, f"/campaigns/{game.gm.campaign}/language", code)
 
 
+@pytest.mark.both_stores
 def test_each_channel_has_its_recipients_language_and_a_seat_without_one_english(game):
     table, two, gm = (game.discord(seat) for seat in (None, game.two, game.gm))
     choose_for_the_table(game, "ko")

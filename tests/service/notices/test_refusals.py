@@ -63,6 +63,7 @@ def test_a_message_that_automod_blocks_is_left_out_and_holds_up_no_other(game):
     assert "b b b" in hook.text and "It is Ren's breath" in hook.text and "AutoMod" in reason(game)
 
 
+@pytest.mark.both_stores
 def test_a_locked_thread_is_not_retried_and_misses_nothing_once_it_is_open(game):
     hook = game.host.discord()
     hook.threads, hook.locked = {"42"}, True
@@ -127,6 +128,7 @@ def test_a_letter_keeps_its_message_id_when_its_answer_never_came(game, mail, mo
     assert first == again != other and "in time" in reason(game)
 
 
+@pytest.mark.both_stores
 def test_while_a_mail_server_takes_minutes_no_other_worker_sends_a_copy(game, mail, monkeypatch):
     monkeypatch.setattr(dispatcher, "RENEWAL", 0.02)
     game.set(game.one, email="one@example.org")
@@ -147,6 +149,7 @@ def test_while_a_mail_server_takes_minutes_no_other_worker_sends_a_copy(game, ma
     assert len(mail.letters) == 1 and game.settings(game.one)["email"]["delivered_at"]
 
 
+@pytest.mark.both_stores
 def test_the_gm_is_told_once_when_play_waits_on_a_revoked_seat(game):
     hook, log = game.discord(game.gm, discord_user="100000000000000001"), game.battle()
     game.deliver()

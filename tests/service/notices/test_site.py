@@ -66,6 +66,7 @@ def test_the_operators_own_address_goes_before_a_proxys(own_game):
     assert f"{SITE}/encounters/" in hook.text
 
 
+@pytest.mark.both_stores
 def test_notices_lead_to_where_the_gm_came_in_whatever_others_send(own_game, mail):
     mail.letters, mail.refusal = [], None
     game = own_game(public_url=None, smtp_url=mail.url, mail_from="battlelog@example.org")

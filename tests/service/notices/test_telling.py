@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.serving import Server, new_campaign
 from tests.support.table import act, adjust, attack, elite, end_breath, order, pass_, rollback, squad
 
@@ -8,6 +10,7 @@ def ruling(*effects):
     return {"type": "ruling", "reason": "So it is", "effects": effects}
 
 
+@pytest.mark.both_stores
 def test_a_seat_is_told_once_what_happened_since_it_acted_and_what_waits(game):
     hook, log = game.discord(game.two), game.battle(deadline_seconds=86_400)
     game.two.declare(log, say="Ren watches.")
@@ -50,6 +53,7 @@ def test_a_long_stretch_is_capped_and_says_so(game):
     assert "Post 4." not in hook.text and "Post 5." in hook.text and "Post 44." in hook.text
 
 
+@pytest.mark.both_stores
 def test_the_table_gets_every_new_entry_in_order_and_only_the_awaited_player_is_pinged(game):
     log = game.battle()
     game.gm.declare(log, say="Before the channel.")
@@ -124,6 +128,7 @@ def test_a_seat_is_told_that_its_plan_is_paused(game):
     assert "Waiting on you" in hook.text
 
 
+@pytest.mark.both_stores
 def test_one_reminder_comes_before_the_deadline_and_a_word_after_it(game):
     hook, table = game.discord(game.one, discord_user=ONE), game.discord(None)
     game.battle(deadline_seconds=20)

@@ -2,10 +2,11 @@
 
 import html
 import re
-from html.parser import HTMLParser
+from functools import cached_property
 from urllib.parse import urlencode, urljoin
 
 import httpx
+from selectolax.lexbor import LexborHTMLParser
 
 TERMS = re.compile(r'<button type="button" class="term"[^>]*>(.*?)</button>')  # they read as words
 MEANINGS = re.compile(
@@ -15,68 +16,91 @@ MEANINGS = re.compile(
 )
 
 
-class Page(HTMLParser):
-    def __init__(self, response):
-        super().__init__()
-        self.response, self.status, self.url, self.html = (
-            response,
-            response.status_code,
-            str(response.url),
-            TERMS.sub(r"\1", response.text),
-        )
-        self.forms, self.buttons, self.options, self.tags, self.links = {}, {}, {}, [], []
-        self.actions, self.controls = {}, {}
-        self._form = self._control = self._words = None
-        self.feed(self.html)
+class Form:
+    """`values` are what it would send, as [name, value]. A button and an option are [attributes or value, words]."""
 
-    @property
+    def __init__(self, node):
+        self.values, self.buttons, self.controls, self.options = [], [], {}, {}
+        for each in node.css("input, select[name], textarea[name], button"):
+            tag, given = each.tag, each.attributes
+            if tag == "button":
+                self.buttons.append([given, each.text()])
+                continue
+            name = given["name"]
+            if given.get("type") != "hidden":
+                self.controls.setdefault(name, given | {"tag": tag})
+            if tag == "textarea":
+                self.values.append([name, each.text()])
+            elif tag == "select":
+                options = [[option.attrs["value"], option.text()] for option in each.css("option")]
+                self.options.setdefault(name, []).extend(options)
+                chosen = [option.attrs["value"] for option in each.css("option[selected]")]
+                self.values.append([name, chosen[-1] if chosen else options[0][0] if options else None])
+            elif given["type"] != "checkbox" or "checked" in given:
+                self.values.append([name, given.get("value") or ""])
+
+
+class Page:
+    """It is parsed only as far as a test looks at it."""
+
+    def __init__(self, response):
+        self.response, self.status, self.url = response, response.status_code, str(response.url)
+
+    @cached_property
+    def html(self):
+        return TERMS.sub(r"\1", self.response.text)
+
+    @cached_property
+    def _tree(self):
+        return LexborHTMLParser(self.html)
+
+    @cached_property
+    def _forms(self):
+        return {node.id: Form(node) for node in self._tree.css("form")}
+
+    @cached_property
+    def tags(self):
+        return [(node.tag, node.attributes) for node in self._tree.css("*")]
+
+    @cached_property
+    def links(self):
+        addresses = dict.fromkeys(node.attrs["href"].partition("#")[0] for node in self._tree.css("a[href]"))
+        return [urljoin(self.url, each).partition("#")[0] for each in addresses]
+
+    @cached_property
+    def forms(self):
+        return {id: form.values for id, form in self._forms.items()}
+
+    @cached_property
+    def buttons(self):
+        return {id: form.buttons if id else [] for id, form in self._forms.items()}
+
+    @cached_property
+    def controls(self):
+        return {id: form.controls for id, form in self._forms.items() if form.controls}
+
+    @cached_property
+    def options(self):
+        return {(id, name): each for id, form in self._forms.items() for name, each in form.options.items()}
+
+    @cached_property
+    def actions(self):
+        return {
+            node.id: urljoin(self.url, node.attrs.get("action", "")).partition("#")[0]
+            for node in self._tree.css("form")
+        }
+
+    @cached_property
     def text(self):
         return " ".join(html.unescape(re.sub("<[^>]*>", " ", MEANINGS.sub("", self.html))).split())
 
     @property
     def marked(self):
         """The names of the controls that are marked as at fault."""
-        return [given.get("name") for _, given in self.tags if "aria-invalid" in given]
+        return [node.attrs.get("name") for node in self._tree.css("[aria-invalid]")]
 
     def value(self, form, name):
         return dict(self.forms[form])[name]
-
-    def handle_starttag(self, tag, attributes):
-        given = dict(attributes)
-        self.tags.append((tag, given))
-        if tag in ("input", "select", "textarea") and "name" in given and given.get("type") != "hidden":
-            self.controls.setdefault(self._form, {}).setdefault(given["name"], given | {"tag": tag})
-        if tag == "form":
-            self._form = given.get("id")
-            self.forms[self._form], self.buttons[self._form] = [], []
-            self.actions[self._form] = urljoin(self.url, given.get("action", "")).partition("#")[0]
-        elif tag == "a" and "href" in given:
-            self.links.append(urljoin(self.url, given["href"]).partition("#")[0])
-        elif tag == "input" and (given["type"] != "checkbox" or "checked" in given):
-            self.forms[self._form].append([given["name"], given.get("value") or ""])
-        elif tag in ("select", "textarea") and "name" in given:
-            self.forms[self._form].append(control := [given["name"], None if tag == "select" else ""])
-            self._control, self._words = control, control if tag == "textarea" else None
-        elif tag == "option":
-            self._words = [given["value"], ""]
-            self.options.setdefault((self._form, self._control[0]), []).append(self._words)
-            if "selected" in given or self._control[1] is None:
-                self._control[1] = given["value"]
-        elif tag == "button" and self._form:
-            self.buttons[self._form].append(button := [given, ""])
-            self._words = button
-
-    def handle_endtag(self, tag):
-        if tag == "textarea" and self._words:
-            self._words[1] = self._words[1].removeprefix("\n")
-        if tag in ("textarea", "option", "button"):
-            self._words = None
-        if tag == "form":
-            self._form = None
-
-    def handle_data(self, data):
-        if self._words:
-            self._words[1] += data
 
     def filled(self, form, typed=None, press=None):
         """What the form would send. An option is chosen by its words, and a button by a part of its own."""

@@ -4,15 +4,6 @@ import pytest
 
 from service.app.content.samples import sample
 from tests.service.web.browsing import Browser
-from tests.support.serving import Server
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    """The pages hold no SQL, so one kind of store is enough."""
-    server = Server(str(tmp_path_factory.mktemp("web") / "battlelog.db"))
-    yield server
-    server.stop()
 
 
 @pytest.fixture

@@ -53,9 +53,9 @@ def play_a_move(browser):
     return [page, built, browser.send("turn-form", {end["name"]: end["value"]})]
 
 
-def test_a_japanese_and_a_korean_player_finish_the_sample_battle_at_one_table(server, seeded_server_dice):
-    made = Client(server, ADMIN).post("/campaigns", {"name": "水無瀬", "sample": True})
-    gm, players, met = Client(server, made["token"], made["id"]), {}, set()
+def test_a_japanese_and_a_korean_player_finish_the_sample_battle_at_one_table(own_server, seeded_server_dice):
+    made = Client(own_server, ADMIN).post("/campaigns", {"name": "水無瀬", "sample": True})
+    gm, players, met = Client(own_server, made["token"], made["id"]), {}, set()
     for code, name, heroes in (("ja", "花", ("sayo", "takeshi")), ("ko", "민준", ("enkai", "kaede"))):
         seat = gm.seat(name)
         seat.send(
@@ -63,7 +63,7 @@ def test_a_japanese_and_a_korean_player_finish_the_sample_battle_at_one_table(se
         ).raise_for_status()
         for hero in heroes:
             gm.change_roster({"type": "edit", "id": hero, "unit": {"seat": seat.id}, "reason": "参加"})
-        players |= dict.fromkeys(heroes, (code, Browser(server, seat)))
+        players |= dict.fromkeys(heroes, (code, Browser(own_server, seat)))
     drafts = f"/campaigns/{gm.campaign}/drafts"
     log = gm.post(f"{drafts}/{gm.get(drafts)['drafts'][0]['id']}/begin")["id"]
 
