@@ -18,10 +18,10 @@ KEY = "the-unlucky-key"
 
 
 class Relay(socketserver.BaseRequestHandler):
-    """Between us and PostgreSQL. Once, it hangs up at the COMMIT of a transaction that named KEY."""
+    """Between us and PostgreSQL. Once, it hangs up at the statement that commits an entry with KEY."""
 
     def handle(self):
-        proxy, ours, named = self.server, self.request, False
+        proxy, ours = self.server, self.request
         with socket.create_connection(("127.0.0.1", proxy.target)) as theirs:
             for each in (ours, theirs):
                 each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -29,14 +29,12 @@ class Relay(socketserver.BaseRequestHandler):
                 for source in select.select([ours, theirs], [], [])[0]:
                     if not (data := source.recv(1 << 20)):
                         return
-                    if source is ours:
-                        named = (named and b"BEGIN" not in data) or KEY.encode() in data
-                        if named and b"COMMIT" in data and not proxy.has_cut:
-                            proxy.has_cut = True
-                            if proxy.loses == "reply":
-                                theirs.sendall(data)
-                                theirs.recv(1 << 20)
-                            return
+                    if source is ours and KEY.encode() in data and not proxy.has_cut:
+                        proxy.has_cut = True
+                        if proxy.loses == "reply":
+                            theirs.sendall(data)
+                            theirs.recv(1 << 20)
+                        return
                     (theirs if source is ours else ours).sendall(data)
 
 

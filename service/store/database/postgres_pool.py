@@ -130,20 +130,28 @@ def committed(datastore: PostgresDatastore, statements: Sequence[Statement]) -> 
     """In one round trip, and never tried again: the commit may have gone through."""
     try:
         with datastore.get_connection() as connection:
-            with connection.pipeline() as pipeline:
-                try:
-                    cursor = connection.execute("BEGIN", prepare=False)
-                    for sql, values in statements:
-                        cursor = connection.execute(in_dialect(sql), values or None)
-                    connection.execute("COMMIT", prepare=False)
-                except psycopg.Error:
-                    with suppress(psycopg.Error):  # the statements after the failed one say only "aborted"
-                        pipeline.sync()
-                    raise
+            cursor = _sent(connection, statements)
             return [tuple(row.values()) for row in cursor] if cursor.description else []
     except PersistenceError as error:
         _renew_after(error, datastore)
         raise
+
+
+def _sent(connection: psycopg.Connection[T], statements: Sequence[Statement]) -> psycopg.Cursor[T]:
+    """Answers with the last one's cursor."""
+    if len(statements) == 1:  # a transaction in itself
+        return connection.execute(in_dialect(statements[0][0]), statements[0][1] or None)
+    with connection.pipeline() as pipeline:
+        try:
+            cursor = connection.execute("BEGIN", prepare=False)
+            for sql, values in statements:
+                cursor = connection.execute(in_dialect(sql), values or None)
+            connection.execute("COMMIT", prepare=False)
+        except psycopg.Error:
+            with suppress(psycopg.Error):  # the statements after the failed one say only "aborted"
+                pipeline.sync()
+            raise
+    return cursor
 
 
 def retried_once(read: Callable[..., T]) -> Callable[..., T]:
