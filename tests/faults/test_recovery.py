@@ -43,6 +43,8 @@ def test_a_lost_admin_token_is_replaced(new_db, monkeypatch):
 def test_a_lost_gm_token_is_replaced(own_server):
     gm, db = new_campaign(own_server), own_server.db
     assert battlelog("gm-token", "--db", db) == f"{gm.campaign}  The river war\n"
+    other = new_campaign(own_server, "The hill war")
+    assert f"{other.campaign}  The hill war\n" in battlelog("gm-token", "--db", db)
     assert "no such campaign" in battlelog("gm-token", "nowhere", "--db", db, exits=1)
 
     again = Client(own_server, battlelog("gm-token", gm.campaign, "--db", db).strip(), gm.campaign)
