@@ -43,3 +43,8 @@ def phone(chromium, server):
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture
+def hana(phone, ford):
+    return phone(f"/join/{ford.hana.token}", ford.url)

@@ -22,11 +22,15 @@ def send(page, words):
         press(page, words)
 
 
+def steps(page):
+    return page.locator("#steps > li")
+
+
 def add_steps(page, *options):
     for option in options:
-        steps = page.locator("#steps > li").count()
+        before = steps(page).count()
         press(page.locator("#options"), option)
-        expect(page.locator("#steps > li")).to_have_count(steps + 1)
+        expect(steps(page)).to_have_count(before + 1)
 
 
 def breathe(page, *options, dice=None, say="", by="Send and end the breath"):
@@ -56,3 +60,7 @@ def open_roll(page, deed, roll):
     """A roll is behind the story's line for its deed."""
     unfold(page.locator("#story"), deed)
     follow(page.locator("#story"), roll)
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -2,11 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.gestures import fill, follow, press, sees, send
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth") <= 360
+from tests.browser.gestures import fill, fits, follow, press, sees, send
 
 
 def add(page, whom, **values):

@@ -1,6 +1,5 @@
 """What only a real browser shows: live updates, the nonce, the keyboard and the width of a phone."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import add_steps, breathe, fill, follow, press, sees, send, unfold
@@ -10,11 +9,6 @@ RAIN = {
     "reason": "Rain",
     "effects": [{"type": "modifier", "target": "oni", "stat": "defense", "by": 2}],
 }
-
-
-@pytest.fixture
-def hana(phone, ford):
-    return phone(f"/join/{ford.hana.token}", ford.url)
 
 
 def test_an_update_keeps_the_breath_the_text_and_the_focus(hana, gm, ford):

@@ -2,11 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.gestures import fill, press, sees, send, unfold
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth") <= 360
+from tests.browser.gestures import fill, fits, press, sees, send, unfold
 
 
 def test_a_live_update_does_not_hide_anothers_change_to_a_field_being_edited(phone, gm, ford):

@@ -5,15 +5,10 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from service.app.content.samples import sample
-from tests.browser.gestures import add_steps, fill, follow, press, sees, send, unfold
+from tests.browser.gestures import add_steps, fill, follow, press, sees, send, steps, unfold
 from tests.support.table import act, attack, move
 
 WHOLLY = {"ratio": 0.99}
-
-
-@pytest.fixture
-def hana(phone, ford):
-    return phone(f"/join/{ford.hana.token}", ford.url)
 
 
 def tap(page, target):
@@ -21,10 +16,6 @@ def tap(page, target):
     expect(target).to_be_in_viewport(**WHOLLY)
     box = target.bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-
-
-def steps(page):
-    return page.locator("#steps > li")
 
 
 def faults_in(page):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import add_steps, fill, follow, press, sees, send, unfold
+from tests.browser.gestures import add_steps, fill, follow, press, sees, send, steps, unfold
 from tests.service.web.browsing import Browser
 from tests.support.table import elite, lord
 
@@ -36,11 +36,6 @@ class SlowLink:
 
 
 @pytest.fixture
-def hana(phone, ford):
-    return phone(f"/join/{ford.hana.token}", ford.url)
-
-
-@pytest.fixture
 def draft(gm):
     setup = {"name": "The ford", "units": [lord("hana", name="Hana"), elite("oni", name="Oni")]}
     return f"/campaigns/{gm.campaign}/drafts/{gm.post(f'/campaigns/{gm.campaign}/drafts', setup)['id']}"
@@ -48,10 +43,6 @@ def draft(gm):
 
 def post(page):
     return page.get_by_label("Your post", exact=True)
-
-
-def steps(page):
-    return page.locator("#steps > li")
 
 
 def said(gm, ford):

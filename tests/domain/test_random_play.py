@@ -13,7 +13,7 @@ from domain.log.state.past import MemoryLog
 from projections.rolls.rolls import roll_record
 from projections.transcript.summary import field_lines, next_line
 from projections.waits.waiting import waiting
-from tests.support.exports import audit, export_of
+from tests.support.exports import assert_sound
 from tests.support.random_content import (
     MANEUVERS,
     TACTICS,
@@ -132,8 +132,7 @@ def check_the_log(table):
     for line in table.lines:
         from_nothing.append(decode_entry(line))
     assert from_nothing.head == table.state
-    report = audit(export_of(table))
-    assert report.verdict == "sound", report.detail
+    assert_sound(table)
     for roll in [roll for entry in table.history() for roll in entry.rolls][:200]:
         assert roll_record(roll.id, table.state, table.log).dice == roll.dice
 

@@ -18,7 +18,7 @@ from projections.turn.legal import MOST_LISTED
 from projections.waits.waiting import waiting
 from projections.zones import zones_view
 from tests.support import heavy
-from tests.support.exports import audit, export_of
+from tests.support.exports import assert_sound, audit, export_of
 from tests.support.table import GM, ONE, Table, act, end_breath, pass_, rollback
 
 HAND_OVER = act("conduct", "hero", conduct="fierce")
@@ -32,11 +32,6 @@ def opened(setup, edition=None):
 def one_request(table, *actions, **more):
     declaration = read({"actions": actions, **more}, Declaration)
     return table.request(lambda each: each.declare(GM, declaration))
-
-
-def assert_sound(table):
-    report = audit(export_of(table))
-    assert report.verdict == "sound", report.detail
 
 
 def test_an_inner_limit_cannot_pass_an_outer_one_and_ends_with_its_block():

@@ -5,19 +5,12 @@ import sqlite3
 from contextlib import closing, contextmanager
 
 import psycopg
-from typer.testing import CliRunner
 
 from domain.log.audit.audit import Auditor
-from service.cli import app
 from service.store.database.database import is_postgres
 from service.store.database.opening import open_database
 from service.store.schema.tables import DERIVED
-
-
-def battlelog(*arguments, exits=0):
-    result = CliRunner().invoke(app, [str(each) for each in arguments], catch_exceptions=False)
-    assert result.exit_code == exits, result.output
-    return result.output
+from tests.support.serving import battlelog
 
 
 @contextmanager

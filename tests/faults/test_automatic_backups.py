@@ -12,11 +12,11 @@ import pytest
 from service.store.database.opening import open_database
 from service.store.schema import migrations
 from service.store.store import Store
-from tests.faults.aftermath import battlelog, contents, lines_in, overwrite, sql
+from tests.faults.aftermath import contents, lines_in, overwrite, sql
 from tests.faults.load import skirmish
 from tests.recorded.editions import EDITIONS
 from tests.recorded.stores import load_store
-from tests.support.serving import Server, new_campaign, until
+from tests.support.serving import Server, battlelog, new_campaign, until
 
 pytestmark = pytest.mark.both_stores
 

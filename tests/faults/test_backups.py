@@ -8,9 +8,9 @@ import pytest
 
 from service.maintenance import backup_file
 from service.store.schema import schema
-from tests.faults.aftermath import assert_sound, battlelog, contents, lines_in, overwrite, sql, verified
+from tests.faults.aftermath import assert_sound, contents, lines_in, overwrite, sql, verified
 from tests.faults.load import CHECK, Load, played, skirmish, through
-from tests.support.serving import BATTLELOG, Server, new_campaign, until
+from tests.support.serving import BATTLELOG, Server, battlelog, new_campaign, until
 
 pytestmark = pytest.mark.both_stores
 

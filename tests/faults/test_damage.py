@@ -3,9 +3,9 @@
 import pytest
 
 from service.store.schema.tables import DERIVED
-from tests.faults.aftermath import assert_sound, battlelog, contents, lines_in, overwrite, sql, verified
+from tests.faults.aftermath import assert_sound, contents, lines_in, overwrite, sql, verified
 from tests.faults.load import CHECK, Load, played, skirmish, through
-from tests.support.serving import Server, new_campaign
+from tests.support.serving import Server, battlelog, new_campaign
 from tests.support.table import rollback
 
 

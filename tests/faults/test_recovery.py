@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.faults.aftermath import assert_sound, battlelog, verified
+from tests.faults.aftermath import assert_sound, verified
 from tests.faults.load import CHECK, skirmish
-from tests.support.serving import Client, Server, new_campaign
+from tests.support.serving import Client, Server, battlelog, new_campaign
 
 pytestmark = pytest.mark.both_stores
 

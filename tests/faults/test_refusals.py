@@ -8,9 +8,9 @@ import psycopg
 import pytest
 
 from service.store.database.database import is_postgres
-from tests.faults.aftermath import assert_sound, battlelog, connected, lines_in, sql
+from tests.faults.aftermath import assert_sound, connected, lines_in, sql
 from tests.faults.load import CHECK, Load, skirmish
-from tests.support.serving import new_campaign, until
+from tests.support.serving import battlelog, new_campaign, until
 
 pytestmark = pytest.mark.both_stores
 

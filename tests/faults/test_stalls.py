@@ -9,9 +9,9 @@ import pytest
 
 from service.store.database.database import is_postgres
 from service.workers import deadlines as deadlines_module
-from tests.faults.aftermath import assert_sound, battlelog, connected, sql
+from tests.faults.aftermath import assert_sound, connected, sql
 from tests.faults.load import CHECK, skirmish
-from tests.support.serving import Server, new_campaign, until
+from tests.support.serving import Server, battlelog, new_campaign, until
 
 
 class Game:

@@ -9,7 +9,6 @@ from functools import cached_property
 from pathlib import Path
 
 from domain.log.audit.audit import Auditor
-from domain.log.format import chain
 from domain.log.format.entry import decode_entry
 from domain.log.state.encounter import blank
 from domain.log.state.past import MemoryLog
@@ -17,7 +16,7 @@ from domain.reading import read
 from domain.rules.released import standard_of
 from domain.rules.rulebook import standard
 from domain.sheets import Setup
-from tests.support.exports import KEY
+from tests.support.exports import signed_export
 from tests.support.random_play import legal_move
 from tests.support.table import GM, START, SeededSecrets, Table
 
@@ -81,11 +80,6 @@ class SeededTable(Table):
             self.now = datetime.fromisoformat(entry.body.at) + timedelta(minutes=1)
             if entry.body.anchor:
                 self.secrets.new_anchor()
-
-
-def signed_export(state, lines):
-    checkpoint = chain.canonical({"checkpoint": chain.signed(state.log, state.seq, state.hash, KEY)})
-    return b"".join(line + b"\n" for line in (*lines, checkpoint))
 
 
 def audit_after(paused, table):

@@ -13,8 +13,8 @@ from domain.referee import breath
 from domain.referee.engine import marking
 from domain.referee.squad import orders
 from domain.rules.rulebook import Rulebook
-from tests.recorded.editions import EDITIONS, old_table, signed_export
-from tests.support.exports import audit, resigned
+from tests.recorded.editions import EDITIONS, old_table
+from tests.support.exports import audit, resigned, signed_export
 from tests.support.table import attack, battle, elite, end_breath, lord
 
 FIRST = EDITIONS["edition-1"]

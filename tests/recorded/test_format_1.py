@@ -9,15 +9,13 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from typer.testing import CliRunner
 
 from domain.log.audit.audit import Auditor
 from projections.sight import Sight
 from projections.state.state import state_view
-from service.cli import app
 from tests.recorded.pins import within
 from tests.support.exports import audit
-from tests.support.serving import Client, Server
+from tests.support.serving import Client, Server, battlelog
 
 HERE = Path(__file__).parent
 EXPECTED = json.loads((HERE / "expected.json").read_text())
@@ -71,5 +69,5 @@ def test_a_stored_database_opens(tmp_path):
 @pytest.mark.both_stores
 def test_a_stored_backup_is_restored(new_db):
     db = new_db()
-    assert CliRunner().invoke(app, ["restore", str(HERE / "store.backup"), "--db", db]).exit_code == 0
+    battlelog("restore", HERE / "store.backup", "--db", db)
     it_is_whole_and_play_goes_on(db)

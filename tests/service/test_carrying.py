@@ -1,12 +1,10 @@
 """What carries from one encounter to the next, rests, and the warnings of a roster."""
 
 import pytest
-from typer.testing import CliRunner
 
 from domain.log.audit.audit import Auditor
-from service.cli import app
 from tests.service.web.browsing import Browser
-from tests.support.serving import Client, Server
+from tests.support.serving import Client, Server, battlelog
 from tests.support.table import Table, adjust, elite, lord
 
 SEAL = {"type": "end", "winner": "ally"}, {"type": "seal"}
@@ -185,7 +183,7 @@ def test_it_survives_a_backup_a_restore_and_a_rebuild(server, gm, tmp_path):
         ("restore", tmp_path / "backup", "--db", restored),
         ("rebuild", "--db", restored),
     ):
-        assert CliRunner().invoke(app, list(map(str, command))).exit_code == 0
+        battlelog(*command)
     other = Server(restored)
     try:
         there = Client(other, gm.token, gm.campaign)

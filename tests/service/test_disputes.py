@@ -6,12 +6,10 @@ import re
 import shlex
 
 import pytest
-from typer.testing import CliRunner
 
-from service.cli import app
 from tests.service.web.browsing import Browser
 from tests.support.exports import audit
-from tests.support.serving import new_campaign
+from tests.support.serving import battlelog, new_campaign
 from tests.support.table import act, adjust, elite, lord, rollback
 
 CHECK = act("check", "hana", attribute="wisdom", target_number=11)
@@ -165,4 +163,5 @@ def test_the_exports_page_gives_a_command_that_works_as_it_stands(server, tmp_pa
     (tmp_path / download.headers["content-disposition"].split('"')[1]).write_bytes(download.content)
     monkeypatch.chdir(tmp_path)
     program, *arguments = shlex.split(html.unescape(re.search('id="verify".*?>(.*?)<', page.html)[1]))
-    assert (program, CliRunner().invoke(app, arguments).exit_code) == ("battlelog", 0)
+    assert program == "battlelog"
+    battlelog(*arguments)

@@ -4,7 +4,7 @@ import pytest
 
 from domain.log.audit.audit import Auditor
 from tests.service.web.browsing import Browser
-from tests.support.table import adjust, elite, rollback
+from tests.support.table import adjust, elite, rollback, ruling
 
 SPOT = {"type": "check", "unit": "hana", "attribute": "wisdom", "skill": "perception", "target_number": 11}
 
@@ -25,10 +25,6 @@ def player(gm):
 
 def interlude(gm, **more):
     return gm.open({"kind": "interlude", "units": [{"roster": "hana"}], **more})
-
-
-def ruling(*effects):
-    return {"type": "ruling", "reason": "So be it", "effects": effects}
 
 
 def test_a_players_check_has_the_proof_of_any_roll(server, gm, player):

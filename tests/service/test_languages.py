@@ -3,15 +3,13 @@
 import re
 
 import pytest
-from typer.testing import CliRunner
 
 from projections.language.i18n import reading_in
-from service.cli import app
 from service.languages import spoken
 from service.store.store import Store
 from service.web.rendering import templates
 from tests.service.web.browsing import Browser
-from tests.support.serving import new_campaign
+from tests.support.serving import battlelog, new_campaign
 from tests.support.table import elite, lord
 
 
@@ -76,7 +74,7 @@ def test_a_backup_keeps_the_choices(own_server, new_db, tmp_path):
     choose(gm, own(gm), "ja")
     choose(gm, f"/campaigns/{gm.campaign}/language", "ko")
     for command in (["backup", file, "--db", own_server.db], ["restore", file, "--db", db]):
-        assert CliRunner().invoke(app, command).exit_code == 0
+        battlelog(*command)
     store = Store(db)
     assert [store.languages.of(each) for each in (gm.id, gm.campaign)] == ["ja", "ko"]
     store.close()

@@ -3,11 +3,7 @@
 from domain.words import Seat
 from projections.language.names import Names
 from tests.support.serving import new_campaign
-from tests.support.table import act, attack, elite, lord, modifier, rollback
-
-
-def ruling(*effects):
-    return {"type": "ruling", "reason": "So be it", "effects": effects}
+from tests.support.table import act, attack, elite, lord, modifier, rollback, ruling
 
 
 def record(gm, log, roll):

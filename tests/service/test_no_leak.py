@@ -1,6 +1,5 @@
 """Games that differ only in secrets that have not sprung look the same to a player and a spectator, but for digests."""
 
-import asyncio
 import os
 import random
 import secrets
@@ -9,12 +8,10 @@ from typing import get_args
 import pytest
 
 from domain.rules.cues import OF_NOBODY, CueEvent
-from service.notices.composing import Sources
-from service.notices.dispatcher import Dispatcher
 from tests.support.cues import HOLD, PIT
 from tests.support.mocks import WebhookHost
 from tests.support.onlooking import Onlooker, without_digests
-from tests.support.serving import Server, new_campaign
+from tests.support.serving import Server, deliver_notices, new_campaign
 from tests.support.table import act, attack, elite, lord, move, rollback
 
 HELLFIRE = {
@@ -174,19 +171,12 @@ class Game:
                 self.gm.declare(self.log, action, key=f"play-{n}")
 
     def notices(self):
-        async def deliver():
-            core = self.server.core
-            dispatcher = Dispatcher(Sources(core.store, core.now, core.settings), asyncio.Event())
-            await dispatcher.dispatch()
-            await asyncio.gather(*dispatcher.under_way.values())
-            await dispatcher.close()
-
         self.gm.declare(
             self.log,
             {"type": "ruling", "reason": "Go", "effects": [{"type": "breath", "target": "hana"}]},
             key="wait",
         )
-        asyncio.run(deliver())
+        deliver_notices(self.server.core)
         assert all(hook.taken for hook in self.hooks)
         return [without_digests(request.body.decode()) for hook in self.hooks for request in hook.taken]
 

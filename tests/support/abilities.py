@@ -1,6 +1,5 @@
 """A small battle in which to try one ability, and short ways to write effects."""
 
-from tests.support.exports import audit, export_of
 from tests.support.table import act, battle, elite, lord
 
 
@@ -43,8 +42,3 @@ def with_spell(*effects, spell=(), hana=(), oni=(), others=(), rules=(), **setup
 def tallies(table, id):
     view = table.seen().squads.get(id) or table.unit(id)
     return {name: pool.left for name, pool in view.pools.items()}
-
-
-def assert_sound(table):
-    report = audit(export_of(table))
-    assert report.verdict == "sound", report.detail

@@ -19,6 +19,11 @@ def export_of(table):
     return [*map(json.loads, table.lines), {"checkpoint": msgspec.to_builtins(checkpoint)}]
 
 
+def signed_export(state, lines):
+    checkpoint = chain.canonical({"checkpoint": chain.signed(state.log, state.seq, state.hash, KEY)})
+    return b"".join(line + b"\n" for line in (*lines, checkpoint))
+
+
 def as_bytes(rows):
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
 
@@ -26,6 +31,11 @@ def as_bytes(rows):
 def audit(export, **options):
     data = export if isinstance(export, bytes) else as_bytes(export)
     return Auditor().audit(data.splitlines(keepends=True), **options)
+
+
+def assert_sound(table):
+    report = audit(signed_export(table.state, table.lines))
+    assert report.verdict == "sound", report.detail
 
 
 def resigned(rows):

@@ -1,5 +1,6 @@
 """Real servers for tests, and a client that speaks for a seat."""
 
+import asyncio
 import os
 import subprocess
 import sys
@@ -12,9 +13,13 @@ from pathlib import Path
 
 import httpx
 import uvicorn
+from typer.testing import CliRunner
 
+from service import cli
 from service.core import Core
 from service.http.protocol import BoundedProtocol
+from service.notices.composing import Sources
+from service.notices.dispatcher import Dispatcher
 from service.server import create_app
 from service.settings import Settings
 from tests.support.postgres import free_port
@@ -30,6 +35,27 @@ def until(condition, seconds=20):
         assert time.monotonic() < give_up, "it never came about"
         time.sleep(0.02)
     return result
+
+
+def battlelog(*arguments, exits=0):
+    result = CliRunner().invoke(cli.app, [str(each) for each in arguments], catch_exceptions=False)
+    assert result.exit_code == exits, result.output
+    return result.output
+
+
+def deliver_notices(*cores):
+    """A dispatcher on each core, side by side, sends all that is due."""
+
+    async def work(core):
+        dispatcher = Dispatcher(Sources(core.store, core.now, core.settings), asyncio.Event())
+        await dispatcher.dispatch()
+        await asyncio.gather(*dispatcher.under_way.values())
+        await dispatcher.close()
+
+    async def together():
+        await asyncio.gather(*map(work, cores))
+
+    asyncio.run(together())
 
 
 class Clock:

@@ -257,6 +257,10 @@ def pass_(unit):
     return act("pass", unit)
 
 
+def ruling(*effects):
+    return {"type": "ruling", "reason": "So be it", "effects": effects}
+
+
 def rollback(to, **more):
     return {"type": "rollback", "to": to, "reason": "A slip", **more}
 

@@ -6,7 +6,8 @@ import msgspec
 import pytest
 
 from domain.log.state.encounter import Encounter
-from tests.support.abilities import assert_sound, cast, condition, tallies, tally, trait, with_spell
+from tests.support.abilities import cast, condition, tallies, tally, trait, with_spell
+from tests.support.exports import assert_sound
 from tests.support.table import (
     ONE,
     act,

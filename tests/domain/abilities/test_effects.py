@@ -4,7 +4,8 @@ import pytest
 
 from domain.errors import Refused
 from domain.words import MAX_COMBATANTS
-from tests.support.abilities import assert_sound, cast, condition, tallies, tally, with_spell
+from tests.support.abilities import cast, condition, tallies, tally, with_spell
+from tests.support.exports import assert_sound
 from tests.support.table import (
     ONE,
     act,

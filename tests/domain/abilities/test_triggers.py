@@ -9,8 +9,9 @@ from domain.log.format.entry import facts_in
 from domain.referee.effects.triggers import MOST_IN_A_ROW
 from domain.referee.engine.referee import BUDGET
 from domain.rules.terms import Event
-from tests.support.abilities import assert_sound, cast, tallies, tally, trait, with_spell
-from tests.support.table import act, adjust, attack, elite, end_breath, lord, move, pass_, squad
+from tests.support.abilities import cast, tallies, tally, trait, with_spell
+from tests.support.exports import assert_sound
+from tests.support.table import act, adjust, attack, elite, end_breath, lord, move, pass_, ruling, squad
 
 
 def gifted(gift, **more):
@@ -22,10 +23,6 @@ def gifted(gift, **more):
 
 def fired(table):
     return [fact.holder for entry in table.written for fact in facts_in(entry, Triggered)]
-
-
-def ruling(*effects):
-    return {"type": "ruling", "reason": "For the test", "effects": effects}
 
 
 HERS = [attack("hana", "oni")]

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from domain.actions import ByConduct, Declared
-from tests.support.exports import audit, export_of
+from tests.support.exports import assert_sound, audit, export_of
 from tests.support.table import (
     ONE,
     act,
@@ -58,7 +58,7 @@ def test_a_fierce_foe_closes_and_strikes_and_nobody_waits_for_the_gm():
     assert (actions[0].type, actions[0].to) == ("move", "enemy-front")
     assert aimed_at(actions) == {"hana"}
     assert table.turn == "hana"
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)
 
 
 def test_the_story_marks_its_breaths_and_says_why():
@@ -154,7 +154,7 @@ def test_two_conducts_fight_a_duel_to_its_end():
     table = duel(*(lord(id, policy={"conduct": "fierce"}) for id in "ab"), mode="sparring", seed=3)
 
     assert table.state.status == "ended"
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)
 
 
 def test_after_a_rollback_it_waits_until_it_is_told_to_go_on():
@@ -166,7 +166,7 @@ def test_after_a_rollback_it_waits_until_it_is_told_to_go_on():
     table.declare(act("resume_plan", "oni"))
 
     assert played(table) == first_time
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)
 
 
 def test_the_gm_takes_one_breath_and_the_conduct_goes_on():
@@ -209,7 +209,7 @@ def test_it_plays_for_one_who_is_away():
     table.write(lambda scribe: scribe.time_out())
 
     assert aimed_at(played(table, "hana")) == {"oni"}
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)
 
 
 def test_conducts_alone_stop_after_some_rounds():

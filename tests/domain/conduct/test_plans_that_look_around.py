@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.exports import audit, export_of
+from tests.support.exports import assert_sound
 from tests.support.table import ONE, act, adjust, attack, battle, duel, elite, lord, move, pass_, rollback
 
 
@@ -33,7 +33,7 @@ def test_a_target_is_found_when_the_breath_is_played(word, first):
     )
 
     assert planned(table, [attack("hana", word)])[0].target == first
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)
 
 
 def test_a_move_goes_one_link_towards_a_foe():
@@ -49,7 +49,7 @@ def test_a_conduct_goes_on_where_the_plan_runs_out():
     table.rule({"type": "breath", "target": "hana"})
 
     assert table.view(table.written[1]).conduct == "fierce"
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)
 
 
 def test_an_alarm_on_a_test_rings_once():
@@ -62,7 +62,7 @@ def test_an_alarm_on_a_test_rings_once():
 
     table.declare(act("resume_plan", "hana"), seat=ONE)
     assert table.turn != "hana"
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)
 
 
 def test_an_alarm_that_names_nobody_is_refused():
@@ -87,4 +87,4 @@ def test_a_plan_opens_a_standoff_with_its_half_step():
     table.declare(act("plan", "a", breaths=[[act("half_step", "a", direction="in"), act("reserve", "a")]]))
 
     assert not table.duel.standoff
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)

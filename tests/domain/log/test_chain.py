@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from domain.log.format import chain
-from tests.support.exports import audit, export_of, resigned
+from tests.support.exports import assert_sound, export_of, resigned
 from tests.support.table import ONE, act, battle, elite, lord
 
 CHECK = act("check", "hana", attribute="fate", target_number=11)
@@ -56,4 +56,4 @@ def test_the_last_link_brings_the_next_anchor():
         table.declare(CHECK)
     anchored = [n for n, line in enumerate(table.lines) if "anchor" in msgspec.json.decode(line)["body"]]
     assert anchored == [0, chain.LINKS]
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)

@@ -1,4 +1,4 @@
-from tests.support.exports import audit, export_of
+from tests.support.exports import assert_sound, audit, export_of
 from tests.support.table import (
     ONE,
     TWO,
@@ -66,7 +66,7 @@ def test_a_replay_stops_at_what_comes_out_differently_and_can_go_on_past_it():
     assert table.declare(attack("goro", "oni"), seat=TWO).rolls[0].outcome == "failure"
     table.declare({"type": "replay", "skip": [3]})
     assert (table.turn, table.unit("oni").wounds) == ("hana", 4)
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)
 
 
 def test_a_replay_stops_at_what_is_no_longer_legal():
@@ -93,7 +93,7 @@ def test_a_whole_replay_plays_the_plans_steps_and_sets_the_plan_going_again():
     table.declare(rollback(2))
     table.declare(REPLAY)
     assert (table.seen().round, table.seen().plans["oni"].paused) == (2, None)
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)
 
 
 def test_there_must_be_something_to_replay():

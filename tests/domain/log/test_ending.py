@@ -1,11 +1,7 @@
-from tests.support.table import act, adjust, attack, battle, elite, lord
+from tests.support.table import act, adjust, attack, battle, elite, lord, ruling
 
 END, SEAL = {"type": "end", "winner": "enemy"}, {"type": "seal"}
 CHECK = act("check", "hana", attribute="fate", target_number=11)
-
-
-def ruling(*effects):
-    return {"type": "ruling", "reason": "So it goes", "effects": effects}
 
 
 def test_nothing_follows_the_seal_even_in_its_own_declaration():

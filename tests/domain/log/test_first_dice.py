@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.exports import audit, export_of
+from tests.support.exports import assert_sound
 from tests.support.table import adjust, battle, duel, elite, lord, squad
 
 DOWN = {"type": "status", "target": "hana", "status": "down"}
@@ -43,4 +43,4 @@ def test_the_opening_rolls_in_the_second_entry(opening):
     table = OPENINGS[opening]()
     first, second = table.history()[:2]
     assert not first.rolls and second.rolls
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.recorded.editions import old_table
-from tests.support.exports import audit, export_of
+from tests.support.exports import assert_sound
 from tests.support.table import ONE, TWO, act, attack, battle, elite, lord, modifier, pass_, rollback
 
 REPLAY = {"type": "replay"}
@@ -31,7 +31,7 @@ def test_a_request_lapses_with_the_state_that_it_was_about(opened):
     assert table.prompts == []
     assert table.refusal(grant).code == "no-such-prompt"
     assert ("The request of entry 4 for a rollback lapses." in told) == (opened is battle)
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)
 
 
 @EDITIONS
@@ -53,7 +53,7 @@ def test_undoing_a_mistyped_ruling_keeps_the_turns_to_play_again(to):
     table.rule(modifier("hana", "attack", -1))
     table.declare(REPLAY)
     assert [table.view(entry).played_for.entry for entry in table.written[1:]] == [2, 3]
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)
 
 
 def test_a_correction_can_be_taken_back_after_its_replay():

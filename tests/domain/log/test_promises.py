@@ -6,7 +6,7 @@ import pytest
 
 from domain.log.format import chain
 from tests.recorded.editions import old_table
-from tests.support.exports import KEY, audit, export_of
+from tests.support.exports import KEY, assert_sound, audit, export_of
 from tests.support.table import (
     GM,
     ONE,
@@ -100,7 +100,7 @@ def test_a_seat_that_is_handed_a_unit_gets_a_whole_wait_even_if_it_is_away(table
     assert (table.turn, table.state.due) == ("goro", handed + HOUR)
     table.now = handed + HOUR
     table.write(lambda scribe: scribe.time_out())
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)
 
 
 def test_handing_over_another_unit_buys_no_time(table):

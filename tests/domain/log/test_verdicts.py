@@ -14,7 +14,7 @@ from projections.rolls.rolls import roll_record
 from service.cli import app
 from tests.recorded.editions import EDITIONS, old_table
 from tests.support.cues import PIT
-from tests.support.exports import KEY, as_bytes, audit, export_for, export_of, resigned
+from tests.support.exports import KEY, as_bytes, assert_sound, audit, export_for, export_of, resigned
 from tests.support.table import GM, ONE, TWO, Table, act, battle, elite, lord, pass_, rollback
 
 PUBLIC = KEY.public_key().public_bytes_raw().hex()
@@ -184,4 +184,4 @@ def test_an_older_game_is_guarded_against_an_untrue_outcome_and_never_shows_one(
     table.declare(dispute, seat=ONE)
     table.declare({"type": "end"}, {"type": "seal"})
     assert table.refusal(closing | {"resolution": "corrected"}).code == "not-corrected"
-    assert audit(export_of(table)).verdict == "sound"
+    assert_sound(table)

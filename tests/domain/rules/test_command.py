@@ -1,8 +1,8 @@
 import pytest
 
 from domain.errors import Rejected
-from tests.recorded.editions import old_table, signed_export
-from tests.support.exports import audit
+from tests.recorded.editions import old_table
+from tests.support.exports import audit, signed_export
 from tests.support.table import act, adjust, battle, elite, lord, modifier, order, squad
 
 DIG_IN = {

@@ -12,9 +12,9 @@ from msgspec import structs
 from domain.errors import Rejected
 from domain.rules.ruleset import Reading, Ruleset
 from domain.rules.stock import STOCK
-from tests.recorded.editions import old_table, signed_export
+from tests.recorded.editions import old_table
 from tests.support import table as tables
-from tests.support.exports import audit
+from tests.support.exports import audit, signed_export
 from tests.support.table import (
     act,
     adjust,

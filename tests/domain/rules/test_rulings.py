@@ -1,6 +1,19 @@
 import pytest
 
-from tests.support.table import ONE, act, adjust, attack, battle, elite, lord, mob, modifier, order, squad
+from tests.support.table import (
+    ONE,
+    act,
+    adjust,
+    attack,
+    battle,
+    elite,
+    lord,
+    mob,
+    modifier,
+    order,
+    ruling,
+    squad,
+)
 
 STRIKE, MISS = attack("hana", "oni"), [2, 3]
 
@@ -10,10 +23,6 @@ def table():
     return battle(
         lord("hana"), lord("goro"), elite("oni"), mob("rabble", 4), squad("spears", commander="hana")
     )
-
-
-def ruling(*effects):
-    return {"type": "ruling", "reason": "So be it", "effects": effects}
 
 
 def effect(type, target, **more):

@@ -11,10 +11,11 @@ from domain.log.state.past import hidden_in
 from domain.reading import read
 from domain.sheets import Setup
 from projections.sight import Sight
-from tests.recorded.editions import SeededTable, signed_export
+from tests.recorded.editions import SeededTable
 from tests.recorded.record import abilities, business, secrets, setups
 from tests.recorded.record.scenes import SCENES
 from tests.support import random_play
+from tests.support.exports import signed_export
 from tests.support.table import GM, ONE
 
 # How many games of each kind, and after how many entries each stops.

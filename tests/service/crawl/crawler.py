@@ -190,8 +190,7 @@ def _links(page):
     """With every stop of a slider."""
     stops = [
         f"{page.url.partition('?')[0]}?{given['name']}={value}"
-        for _, given in page.tags
-        if given.get("type") == "range"
+        for given in page.select("[type=range]")
         for value in range(int(given["min"]), int(given["max"]) + 1)
     ]
     return dict.fromkeys(page.links + stops)

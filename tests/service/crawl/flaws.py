@@ -34,19 +34,25 @@ IN_ONE_LANGUAGE = {
 }
 IN_THE_MARKUP = {
     "an empty label": r"<(label|legend|summary|button|a|option|h[1-4]|li|dt|dd|caption|title)\b"
-    r'(?![^>]*( hidden|aria-label="[^"]))[^>]*>\s*</\1>(?!\s*</datalist>)|\b(aria-label|label|title)=""',
+    r'(?![^>]*( hidden|aria-label="[^"]))[^>]*>\s*</\1>(?!\s*</datalist>)',
     "an empty menu": r'<select\b[^>]*>\s*(<option value="">[^<]*</option>\s*)?</select>',
-    "a Python value": r'\b(href|action|id|name|class|for|value)="([^"]*[/=# -])?None\b',
 }
+IN_AN_ATTRIBUTE = {
+    "an empty label": (("aria-label", "label", "title"), '=""', "^$"),
+    "a Python value": (
+        ("href", "action", "id", "name", "class", "for", "value"),
+        "*=None",
+        r"(^|[/=# -])None\b",
+    ),
+}  # the attributes, a selector that finds suspects quickly, and the pattern
 
 
 def texts_of(page):
     """All that it shows or reads out, but for code and the stored values that a form edits."""
     shown = INLINE.sub("", UNREAD.sub("§", THE_WORD_NONE.sub("", page.html)))
     texts = html.unescape(re.sub("<[^>]*>", "\n", shown)).splitlines()
-    texts += [
-        given.get(name) or "" for _, given in page.tags if "spellcheck" not in given for name in READ_OUT
-    ]
+    labelled = page.select(", ".join(f"[{name}]" for name in READ_OUT))
+    texts += [given.get(name) or "" for given in labelled if "spellcheck" not in given for name in READ_OUT]
     return {" ".join(text.split()) for text in {*texts}} - {""}
 
 
@@ -73,4 +79,8 @@ def flaws_in(page, language, ids=frozenset()):
             found |= {("a raw id", each[0]): _around(each) for each in words if each[0] in ids}
     for flaw, check in IN_THE_MARKUP.items():
         found |= {(flaw, " ".join(each[0].split())): "" for each in re.finditer(check, page.html)}
+    for flaw, (names, suspect, check) in IN_AN_ATTRIBUTE.items():
+        for given in page.select(", ".join(f"[{name}{suspect}]" for name in names)):
+            faulty = (name for name in names if name in given and re.search(check, given[name] or ""))
+            found |= {(flaw, f'{name}="{given[name]}"'): "" for name in faulty}
     return found

@@ -21,38 +21,43 @@ def undefined_in(environment, template, given):
     """Names that the page is not `given`, and macros, filters and placeholders that do not exist."""
     found, known, followed = set(), {*given, *environment.globals}, set()
 
-    def read(template, part):
-        tree = _tree(environment, template)
-        macros = {each.name: each for each in tree.body if isinstance(each, nodes.Macro)}
-        imports = {each.target: each.template.value for each in tree.find_all(nodes.Import)}
-        faults = _unknown_filters(environment, part) | _unfilled_placeholders(part)
-        names = set() if faults else _free_names(environment, part)
-        faults |= names - known - _set_in(tree) - _set_within(part) - _optional_in(part) - {*macros, *imports}
-        used = [(template, name) for name in names & {*macros}]
-        used += [
-            (imports[each.node.name], each.attr)
-            for each in part.find_all(nodes.Getattr)
-            if isinstance(each.node, nodes.Name) and each.node.name in {*imports} & names
-        ]
-        for file, name in {*used} - followed:
+    def read(template, macro=None):
+        faults, free, used = _reading(environment, template, macro)
+        found.update(f"{template}: {each}" for each in faults | (free - known))
+        for file, name in used - followed:
             followed.add((file, name))
-            if macro := next(
-                (each for each in _tree(environment, file).find_all(nodes.Macro) if each.name == name), None
-            ):
-                read(file, nodes.Template([macro]))
-            else:
-                faults.add(f"{file}'s {name}")
-        found.update(f"{template}: {each}" for each in faults)
+            read(file, name)
 
     while template:
-        tree = _tree(environment, template)
-        known |= _set_in(tree)
-        read(
-            template,
-            nodes.Template([each for each in tree.body if not isinstance(each, nodes.Macro | nodes.Import)]),
-        )
+        known |= _set_in(_tree(environment, template))
+        read(template)
         template = parent_of(environment, template)
     return found
+
+
+@cache
+def _macros(environment, template):
+    return {each.name: each for each in [*_tree(environment, template).find_all(nodes.Macro)][::-1]}
+
+
+@cache
+def _reading(environment, template, macro):
+    """Of a macro, or of all else in a template: its faults, the names that it needs, and the macros that it calls."""
+    tree = _tree(environment, template)
+    rest = [each for each in tree.body if not isinstance(each, nodes.Macro | nodes.Import)]
+    part = nodes.Template([_macros(environment, template)[macro]] if macro else rest)
+    macros = {each.name for each in tree.body if isinstance(each, nodes.Macro)}
+    imports = {each.target: each.template.value for each in tree.find_all(nodes.Import)}
+    faults = _unknown_filters(environment, part) | _unfilled_placeholders(part)
+    names = set() if faults else _free_names(environment, part)
+    used = {(template, name) for name in names & macros} | {
+        (imports[each.node.name], each.attr)
+        for each in part.find_all(nodes.Getattr)
+        if isinstance(each.node, nodes.Name) and each.node.name in {*imports} & names
+    }
+    missing = {(file, name) for file, name in used if name not in _macros(environment, file)}
+    free = names - _set_in(tree) - _set_within(part) - _optional_in(part) - {*macros, *imports}
+    return faults | {f"{file}'s {name}" for file, name in missing}, free, used - missing
 
 
 def _free_names(environment, part):

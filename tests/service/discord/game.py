@@ -3,10 +3,8 @@
 import asyncio
 
 from service.discord.registering import register
-from service.notices.composing import Sources
-from service.notices.dispatcher import Dispatcher
 from tests.support.discord import Person
-from tests.support.serving import Server, new_campaign
+from tests.support.serving import Server, deliver_notices, new_campaign
 from tests.support.table import elite, lord
 
 
@@ -63,15 +61,8 @@ class Game:
 
     def news(self, **later):
         """Moves the clock on, sends all that is due, and answers with the thread's new messages."""
-
-        async def work(core):
-            dispatcher = Dispatcher(Sources(core.store, core.now, core.settings), asyncio.Event())
-            await dispatcher.dispatch()
-            await asyncio.gather(*dispatcher.under_way.values())
-            await dispatcher.close()
-
         self.server.clock.advance(**later)
-        asyncio.run(work(self.server.core))
+        deliver_notices(self.server.core)
         new, self._read = self.thread[self._read :], len(self.thread)
         return new
 

@@ -4,11 +4,10 @@ import re
 
 import pytest
 
-from tests.faults.aftermath import battlelog
 from tests.service.discord.game import Game, code_for, serve, text_of
 from tests.service.web.browsing import Browser
 from tests.support.discord import Person
-from tests.support.serving import new_campaign
+from tests.support.serving import battlelog, new_campaign
 from tests.support.table import elite, lord
 
 

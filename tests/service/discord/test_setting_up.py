@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from tests.faults.aftermath import battlelog
-from tests.support.serving import Server
+from tests.support.serving import Server, battlelog
 
 PING = json.dumps({"type": 1}).encode()
 

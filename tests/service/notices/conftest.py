@@ -1,13 +1,10 @@
-import asyncio
 from datetime import UTC, datetime
 
 import pytest
 
 from service.notices import discord
-from service.notices.composing import Sources
-from service.notices.dispatcher import Dispatcher
 from tests.support.mocks import MailServer, WebhookHost
-from tests.support.serving import Server, new_campaign, succeeded
+from tests.support.serving import Server, deliver_notices, new_campaign, succeeded
 from tests.support.table import elite, lord
 
 
@@ -41,18 +38,8 @@ class Game:
 
     def deliver(self, *cores, **later):
         """Moves the clock on, and has a courier on each core send all that is due."""
-
-        async def work(core):
-            dispatcher = Dispatcher(Sources(core.store, core.now, core.settings), asyncio.Event())
-            await dispatcher.dispatch()
-            await asyncio.gather(*dispatcher.under_way.values())
-            await dispatcher.close()
-
-        async def together():
-            await asyncio.gather(*map(work, cores or [self.server.core]))
-
         self.clock.advance(**later)
-        asyncio.run(together())
+        deliver_notices(*cores or [self.server.core])
 
 
 @pytest.fixture(scope="session")

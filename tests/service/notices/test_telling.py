@@ -1,13 +1,9 @@
 import pytest
 
 from tests.support.serving import Server, new_campaign
-from tests.support.table import act, adjust, attack, elite, end_breath, order, pass_, rollback, squad
+from tests.support.table import act, adjust, attack, elite, end_breath, order, pass_, rollback, ruling, squad
 
 ONE, TWO = "100000000000000001", "100000000000000002"
-
-
-def ruling(*effects):
-    return {"type": "ruling", "reason": "So it is", "effects": effects}
 
 
 @pytest.mark.both_stores

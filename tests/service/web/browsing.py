@@ -97,7 +97,11 @@ class Page:
     @property
     def marked(self):
         """The names of the controls that are marked as at fault."""
-        return [node.attrs.get("name") for node in self._tree.css("[aria-invalid]")]
+        return [given.get("name") for given in self.select("[aria-invalid]")]
+
+    def select(self, css):
+        """The attributes of each element that fits."""
+        return [node.attributes for node in self._tree.css(css)]
 
     def value(self, form, name):
         return dict(self.forms[form])[name]
@@ -160,3 +164,7 @@ class Browser:
                     for link in dict.fromkeys(page.links)
                     if link not in found and link.startswith(found[0])
                 ]
+
+
+def state_on(page, gm):
+    return gm.state(page.url.partition("#")[0].split("/")[4])

@@ -4,17 +4,13 @@ import random
 
 import pytest
 
-from tests.service.web.browsing import Browser
+from tests.service.web.browsing import Browser, state_on
 from tests.support.mocks import WebhookHost
 from tests.support.serving import Server, new_campaign, until
 
 HURT = "{type: adjust, target: oni, stat: wounds, by: -1}"
 NAMES = {"units.0.name": "Hana", "units.1.name": "Oni"}
 THIRD = "units: [{id: third, name: Third, side: enemy, grade: elite, zone: core}]"
-
-
-def state_on(page, gm):
-    return gm.state(page.url.partition("#")[0].split("/")[4])
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,9 @@
 import pytest
 
 from service.app.content.samples import sample
-from tests.recorded.editions import old_table, signed_export
+from tests.recorded.editions import old_table
 from tests.service.web.browsing import Browser
+from tests.support.exports import signed_export
 
 NOTHING, OUTDATED = "Nothing was changed", "This page was out of date"
 WHY = {"actions.0.reason": "Why"}

@@ -3,16 +3,12 @@
 import pytest
 
 from service.app.content.samples import SAMPLES
-from tests.service.web.browsing import Browser
+from tests.service.web.browsing import Browser, state_on
 from tests.support.serving import Server, new_campaign
 
 BRIDGE = (
     "map:\n  zones: [{id: bank}, {id: bridge, cap: 3}, {id: gate}]\n  links: [[bank, bridge], [bridge, gate]]"
 )
-
-
-def state_on(page, gm):
-    return gm.state(page.url.partition("#")[0].split("/")[4])
 
 
 def test_the_roster_from_hire_to_a_sealed_battle(gm, host):
