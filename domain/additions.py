@@ -12,7 +12,7 @@ from msgspec import to_builtins
 
 from domain.editions import LATEST, WORDS_SINCE
 from domain.errors import NeverLegal
-from domain.messages import message
+from domain.messages import Words, message
 
 
 class Addition(NamedTuple):
@@ -29,7 +29,7 @@ def check_known(value: object, kind: Any, edition: int, where: str = "") -> None
             raise too_old(edition, f"`{found.where.lstrip('.')}`", found.since)
 
 
-def too_old(edition: int, what: str, needs: int) -> NeverLegal:
+def too_old(edition: int, what: Words, needs: int) -> NeverLegal:
     return NeverLegal(
         "needs-newer-edition",
         message(

@@ -81,3 +81,7 @@ class Edition(int):
     secrets_keep_their_order = since(3)
     # Setting a unit's conduct in its policies ends one that it was given for the round.
     policies_take_over = since(3)
+    # A summons that fails goes to the GM at once, and not as one more effect with its reason in English.
+    failed_summons_go_to_the_gm = since(3)
+    # Facts hold messages, and not their English.
+    logs_store_messages = since(3)

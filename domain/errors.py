@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Self, TypeVar
 
-from domain.messages import N_, message
+from domain.messages import N_, Words, message
 from domain.spelling import spelled_out, strokes_of
 
 T = TypeVar("T")
@@ -16,15 +16,19 @@ class Rejected(Exception):
     field = ""  # where in what was sent, if that is known
     line: int | None = None
 
-    def __init__(self, code: str, detail: str) -> None:
-        super().__init__(detail)
-        self.code = code
-        self.detail = detail
+    def __init__(self, code: str, why: Words) -> None:
+        super().__init__(why)
+        self.code, self.message = code, why
+
+    @property
+    def detail(self) -> str:
+        """In English, for the command line and the server's log."""
+        return str(self.message)
 
     def on_line(self, line: int | None) -> Self:
         """Of the file that was sent."""
         if line:
-            self.line, self.detail = line, message(ON_LINE, why=self.detail, line=line)
+            self.line, self.message = line, message(ON_LINE, why=self.message, line=line)
         return self
 
 
@@ -39,24 +43,24 @@ class NeverLegal(Refused):
 class Forbidden(Rejected):
     """Not this seat's to do."""
 
-    def __init__(self, detail: str) -> None:
-        super().__init__("forbidden", detail)
+    def __init__(self, why: Words) -> None:
+        super().__init__("forbidden", why)
 
 
 class NotFound(Rejected):
-    def __init__(self, detail: str) -> None:
-        super().__init__("not-found", detail)
+    def __init__(self, why: Words) -> None:
+        super().__init__("not-found", why)
 
 
 class TooLarge(Rejected):
-    def __init__(self, detail: str) -> None:
-        super().__init__("too-large", detail)
+    def __init__(self, why: Words) -> None:
+        super().__init__("too-large", why)
 
 
 class Malformed(Rejected):
-    def __init__(self, field: str, detail: str, code: str = "malformed") -> None:
-        super().__init__(code, message("%(field)s: %(why)s", field=field, why=detail) if field else detail)
-        self.field, self.fault = field, detail
+    def __init__(self, field: str, why: Words, code: str = "malformed") -> None:
+        super().__init__(code, message("%(field)s: %(why)s", field=field, why=why) if field else why)
+        self.field, self.fault = field, why
 
     def on_line(self, line: int | None) -> Self:
         if line:
@@ -87,7 +91,7 @@ def printable(text: str) -> str:
 
 
 class Unknown(Malformed):
-    def __init__(self, field: str, what: str, name: str, known: Iterable[str]) -> None:
+    def __init__(self, field: str, what: Words, name: str, known: Iterable[str]) -> None:
         self.what, self.name, self.known = what, printable(name), sorted(known)
         spellings = {strokes_of(spelled_out(id)): id for id in self.known}
         near = get_close_matches(strokes_of(spelled_out(self.name)), spellings, n=1)
@@ -107,18 +111,18 @@ class Unknown(Malformed):
         return Unknown(field, self.what, self.name, self.known)
 
 
-def for_the_story(rejection: Rejected) -> str:
+def for_the_story(rejection: Rejected) -> Words:
     """Everybody reads why an action lapsed, and to them a field's path and a list of ids say nothing."""
     if isinstance(rejection, Unknown):
         return message("There is no such %(what)s.", what=rejection.what)
-    return rejection.detail
+    return rejection.message
 
 
-def unknown(field: str, what: str, name: str, known: Iterable[str]) -> Malformed:
+def unknown(field: str, what: Words, name: str, known: Iterable[str]) -> Malformed:
     return Unknown(field, what, name, known)
 
 
-def look_up(known: Mapping[str, T], name: str, field: str, what: str) -> T:
+def look_up(known: Mapping[str, T], name: str, field: str, what: Words) -> T:
     if name not in known:
         raise unknown(field, what, name, known)
     return known[name]

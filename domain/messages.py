@@ -1,29 +1,80 @@
-"""Marks the referee's own words for translation.
+"""What the referee says: a key and its values. `projections.language` words it for each reader."""
 
-They stay English here, since a log stores some of them. `projections.i18n.translated` finds them again for a reader.
-"""
+import re
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct, json
+
+# What a key is: one of our sentences, a value of the domain such as `routed`, or a name or a text of some kind.
+Kind = Literal["sentence", "word", "unit", "zone", "content", "cue", "title", "text", "own"]
+PLACE = re.compile(r"%\((\w+)\)[sd]|%%")
+# An imported log may hold any key, and one that repeats a place could grow without end.
+MOST_PLACES, MOST_LETTERS = 16, 50_000
 
 
-def message(template: str, /, **values: object) -> str:
-    """A whole sentence with named values: `message("%(name)s has no plan.", name=unit.name)`."""
-    return template % values
+class Message(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False, eq=False):
+    """As in gettext, a key is its own English. It equals that English, which is what editions 1 and 2 store."""
+
+    key: str
+    values: "dict[str, Part]" = {}
+    kind: Kind = "sentence"
+
+    def __str__(self) -> str:
+        if not self.values:
+            return self.key
+        return filled(self.key, {name: _english(part) for name, part in self.values.items()})
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message | str) and str(self) == str(other)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
 
 
-def N_(template: str) -> str:
-    """For a table of phrases, which are translated where they are used."""
-    return template
+Words = Message | str
+Part = (
+    Message | str | int | tuple[Message | str, ...]
+)  # a str stays as it is in every language; a tuple is a list
 
 
-def shipped(text: str) -> str:
-    """A name or a text of the samples. `projections.i18n.named` finds it again."""
+def message(key: str, /, **values: Part) -> Message:
+    """A whole sentence, or a label: `message("%(name)s has no plan.", name=unit.called)`."""
+    return Message(key, values)
+
+
+def term(value: str) -> Message:
+    return Message(value, kind="word")
+
+
+def name_of_a(kind: Kind, name: str) -> Message:
+    """It is translated only if it is the product's own name, or the table has given it one in that language."""
+    return Message(name, kind=kind)
+
+
+def N_(key: str) -> str:
+    """Marks a key in a table, for the catalogues."""
+    return key
+
+
+def shipped(context: str, text: str) -> str:
+    """Marks a name or a text that is stored as if somebody had typed it. Its context is its kind, or a sample's."""
     return text
 
 
-# Released logs store these, so they stay in the catalogues.
-REWORDED = (
-    N_("%(name)s has no %(word)s technique '%(id)s', only: %(list)s."),
-    N_(
-        "%(name)s has spent %(spent)s of a Breath Limit of %(most)s, and %(label)s costs %(cost)s."
-        " End the breath, or add overload: true."
-    ),
-)
+def as_text(words: Words) -> str:
+    """For a column of text."""
+    return json.encode(words).decode() if isinstance(words, Message) else words
+
+
+def from_text(text: str) -> Words:
+    return json.decode(text, type=Message) if text.startswith('{"key":') else text
+
+
+def filled(template: str, values: Mapping[str, str]) -> str:
+    text = PLACE.sub(lambda place: values.get(place[1], "") if place[1] else "%", template, MOST_PLACES)
+    return text[:MOST_LETTERS]
+
+
+def _english(part: Part) -> str:
+    return ", ".join(map(str, part)) if isinstance(part, tuple) else str(part)

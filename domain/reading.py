@@ -65,7 +65,9 @@ def _tidy(value: Any, shape: shapes.Type, where: str, partial: bool) -> Any:
         case shapes.LiteralType():
             if (number := scalars.whole(value, where)) not in shape.values:
                 others, last = ", ".join(map(str, shape.values[:-1])), shape.values[-1]
-                raise Malformed(where, message("must be %(others)s or %(last)d.", others=others, last=last))
+                raise Malformed(
+                    where, message("must be %(others)s or %(last)d.", others=others, last=str(last))
+                )
             return number
         case shapes.StrType():
             return _bounded_text(scalars.text(value, where), shape, where)

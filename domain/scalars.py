@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from domain.errors import Malformed, unknown
-from domain.messages import message
+from domain.messages import Words, message
 from domain.spelling import DASHES, Spelt, id_for, needs_an_id, plain
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -79,7 +79,7 @@ def truth(value: Any, where: str) -> bool:
     return found
 
 
-def choice(word: str, choices: Iterable[str], where: str, what: str) -> str:
+def choice(word: str, choices: Iterable[str], where: str, what: Words) -> str:
     known = list(choices)
     if word in known:
         return word

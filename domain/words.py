@@ -4,6 +4,7 @@ from typing import Annotated, Literal, dataclass_transform
 
 from msgspec import Meta, Struct, field
 
+from domain.messages import Words
 from domain.spelling import spelled_out
 
 MAX_COMBATANTS = 300
@@ -36,7 +37,8 @@ Reason = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT, extra={"read": "
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
 # The referee's own words, which people read and no rule or verdict does.
 WORDING = Meta(extra={"wording": True})
-Wording = Annotated[str, WORDING]
+Wording = Annotated[Words, WORDING]  # a str is the English that editions 1 and 2 store
+Title = Annotated[str, WORDING]
 Slugs = Annotated[tuple[Slug, ...], Meta(max_length=MAX_LIST)]
 Signed = Annotated[int, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Count = Annotated[int, Meta(ge=0, le=MAX_NUMBER)]

@@ -1,17 +1,17 @@
 """What can go wrong in the service, beside the domain's own refusals."""
 
 from domain.errors import Rejected
-from domain.messages import message
+from domain.messages import Words, message
 
 
 class Unauthorized(Rejected):
-    def __init__(self, detail: str) -> None:
-        super().__init__("unauthorized", detail)
+    def __init__(self, why: Words) -> None:
+        super().__init__("unauthorized", why)
 
 
 class TooFast(Rejected):
-    def __init__(self, detail: str, retry_after: int) -> None:
-        super().__init__("rate-limited", detail)
+    def __init__(self, why: Words, retry_after: int) -> None:
+        super().__init__("rate-limited", why)
         self.retry_after = retry_after
 
 
@@ -19,13 +19,13 @@ AWAY = message("The store is away. Try again shortly, with the same Idempotency-
 
 
 class StoreAway(Rejected):
-    def __init__(self, detail: str = AWAY) -> None:
-        super().__init__("store-away", detail)
+    def __init__(self, why: Words = AWAY) -> None:
+        super().__init__("store-away", why)
 
 
 class Unreadable(Rejected):
     def __init__(self, log: str, seq: int) -> None:
-        detail = (
+        why = (
             message(
                 "Entry %(seq)s of log %(id)s is unreadable. The operator can put it back with"
                 " `battlelog mend`. The entries before it can still be read.",
@@ -40,7 +40,7 @@ class Unreadable(Rejected):
                 id=log,
             )
         )
-        super().__init__("unreadable-entry", detail)
+        super().__init__("unreadable-entry", why)
         self.seq = seq
 
 
@@ -58,7 +58,7 @@ class Undelivered(Exception):
     It is tried again, unless the refusal is `final`, which holds until there is more to tell, or the address is `gone`.
     """
 
-    def __init__(self, reason: str, rest: float = 0, gone: bool = False, final: bool = False) -> None:
+    def __init__(self, reason: Words, rest: float = 0, gone: bool = False, final: bool = False) -> None:
         super().__init__(reason)
         self.reason, self.rest, self.gone, self.final = reason, rest, gone, final
 

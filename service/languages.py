@@ -7,11 +7,10 @@ from babel.core import negotiate_locale
 from babel.messages.pofile import read_po
 
 from projections.language.i18n import CONTEXT, ENGLISH, Language, switch_to
-from projections.language.templates import Templates
 from projections.language.vocabulary import WORDS
 
 LANGUAGES = {"en": "English", "ja": "日本語", "ko": "한국어"}
-STORED = "The referee's own words, which are found again in a log or a refusal by their English."
+STORED = "Logs of editions 1 and 2 may hold its English."
 
 
 @cache
@@ -34,7 +33,7 @@ def spoken(code: str) -> Language:
         for (sense, value), english in WORDS.items()
         if sense == "word"
     }
-    return Language(code, phrases, Templates(stored), values)
+    return Language(code, phrases, values, stored)
 
 
 def speak(code: str | None) -> None:

@@ -6,20 +6,19 @@ from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
-from projections.language.i18n import SHIPPED
 from projections.language.vocabulary import WORDS
 from service.languages import LANGUAGES, STORED
 from tests.shipped import shipped
 
 ROOT = Path(__file__).parents[1]
-REFUSING = {"message": None, "must_be_gm": None, "the_gm": (2,)}  # the last two end "Only the GM may"
-KEYWORDS = REFUSING | {
-    "_": None,
-    "N_": None,
-    "gettext": None,
+KEYWORDS = {
+    **dict.fromkeys(("_", "N_", "gettext", "message", "must_be_gm")),
+    "the_gm": (2,),  # as `must_be_gm`, it ends "Only the GM may"
     "ngettext": (1, 2),
     "pgettext": ((1, "c"), 2),
+    "shipped": ((1, "c"), 2),
 }
+STORING = ("domain/", "service/notices/", "service/store/notices/", "projections/language/old_labels.py")
 JINJA = {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}
 TRANSLATED = [code for code in LANGUAGES if code != "en"]
 
@@ -34,25 +33,12 @@ def phrases():
         for path in sorted(each for each in (ROOT / package).rglob("*") if each.suffix in (".py", ".html")):
             place = path.relative_to(ROOT).as_posix()
             method = "python" if path.suffix == ".py" else "jinja2.ext:babel_extract"
-            stored = (
-                {
-                    each[1]
-                    for each in extract_from_file(
-                        "python", path, REFUSING | ({"N_": None} if "/app/" in place else {})
-                    )
-                }
-                if method == "python"
-                else ()
-            )
             for _, english, _, context in extract_from_file(method, path, KEYWORDS, options=JINJA):
-                yield english, context, place, package == "domain" or english in stored
-            if method == "python" and "shipped(" in path.read_text():
-                for _, english, _, _ in extract_from_file(method, path, {"shipped": None}):
-                    yield english, SHIPPED, place, False
+                yield english, context, place, place.startswith(STORING) and not context
     for (sense, _), english in WORDS.items():
         yield english, sense, "projections/language/vocabulary.py", False
-    for english, place in shipped():
-        yield english, SHIPPED, place, False
+    for english, context, place in shipped():
+        yield english, context, place, False
 
 
 def template():

@@ -7,12 +7,13 @@ from domain.aggregates.fact import Fact
 from domain.aggregates.fight import Fight, FightFact, Unit
 from domain.aggregates.marks import Mark, Marks, exchanged
 from domain.aggregates.prompts import Act
-from domain.words import Side, Translations, Value, Wording, ZoneKind
+from domain.messages import Message, name_of_a
+from domain.words import Side, Title, Translations, Value, Wording, ZoneKind
 
 
 class Zone(Value):
     id: str
-    name: Wording
+    name: Title
     kind: ZoneKind = "open"
     side: Side | None = None
     cap: int | None = None  # a narrow path
@@ -20,6 +21,10 @@ class Zone(Value):
     marks: Marks = ()
     traits: tuple[str, ...] = ()
     names: Translations | None = None
+
+    @property
+    def called(self) -> Message:
+        return name_of_a("zone", self.name)
 
 
 class Battle(Value):

@@ -17,11 +17,11 @@ from domain.rules.ruleset import Ruleset
 from domain.words import Value
 
 Combatant = Unit | Squad
-DUELLING_GROUND = Zone("", shipped("the duelling ground"))
+DUELLING_GROUND = Zone("", shipped("zone", "the duelling ground"))
 # An interlude is a Battle with this zone alone. Its id is no slug, so no map can have it.
-OFF_THE_MAP = Zone("_interlude", shipped("the interlude"))
+OFF_THE_MAP = Zone("_interlude", shipped("zone", "the interlude"))
 # Stands in for whoever acts, where nobody does: in the cue of a round. Everybody is around it.
-WHOLE_FIELD = Zone("*", shipped("the field"), side="ally")
+WHOLE_FIELD = Zone("*", shipped("zone", "the field"), side="ally")
 
 
 class Field(Value):

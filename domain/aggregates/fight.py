@@ -9,9 +9,10 @@ from domain.aggregates.fact import Fact
 from domain.aggregates.marks import Mark, Marks, exchanged, has
 from domain.aggregates.prompts import Prompt
 from domain.aggregates.rolls import Roll
+from domain.messages import Message, name_of_a
 from domain.rules.rulebook import Rulebook
 from domain.sheets import Attributes
-from domain.words import Aim, Proficiency, Side, Translations, UnitGrade, UnitStatus, Value, Wording
+from domain.words import Aim, Proficiency, Side, Title, Translations, UnitGrade, UnitStatus, Value, Wording
 
 UnitStat = Literal["wounds", "max_wounds", "energy", "max_energy", "fate_uses"]
 
@@ -55,6 +56,10 @@ class Unit(Value):
     fear: int | None = None
     dan: int | None = None
     names: Translations | None = None
+
+    @property
+    def called(self) -> Message:
+        return name_of_a("unit", self.name)
 
     @property
     def is_active(self) -> bool:
@@ -167,14 +172,14 @@ class CueMet(HostFact, tag="cue-met"):
     """A cue that fires only after some times has come nearer, or must begin again."""
 
     key: str
-    name: Wording
+    name: Title
     now: int
     of: int
 
 
 class CueFired(HostFact, tag="cue-fired"):
     key: str
-    name: Wording
+    name: Title
     by: str = ""  # who set it off, or found it
     say: str | None = None
     found: bool = False

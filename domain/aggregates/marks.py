@@ -5,6 +5,7 @@ from typing import Annotated, Literal, get_args
 from msgspec.structs import replace
 
 from domain.editions import SINCE_2
+from domain.messages import Kind, Message, Words, name_of_a
 from domain.rules.effects import Condition, Impose, Modify, Stat, Until
 from domain.rules.when import Each, When
 from domain.words import Side, Value, ZoneKind
@@ -20,7 +21,7 @@ OWN_MARKS = {
 
 class Mark(Value):
     stat: Stat | Condition | Literal["trait", "preparing"]
-    label: str
+    label: Words
     by: int = 0
     until: Until = "end"
     lulls: int = 1
@@ -40,7 +41,7 @@ class Mark(Value):
     @property
     def key(self) -> str:
         """What `remedies` and `clear` know it by."""
-        return OWN_MARKS.get(self.rule or "") or self.known_as or self.label
+        return OWN_MARKS.get(self.rule or "") or self.known_as or str(self.label)
 
     @property
     def is_plain(self) -> bool:
@@ -56,16 +57,22 @@ class Mark(Value):
 Marks = tuple[Mark, ...]
 
 
+def label_of(text: str | None, rule: str | None) -> Message | None:
+    """One that an effect states. A ruling's is the GM's own."""
+    kind: Kind = "own" if rule is None else "cue" if rule.startswith("cues") else "content"
+    return name_of_a(kind, text) if text else None
+
+
 def mark_of(
     effect: Modify | Impose,
-    label: str,
+    label: Words,
     rule: str | None,
     side: Side | None = None,
     against: str | None = None,
     known_as: str | None = None,
 ) -> Mark:
     known_as = None if effect.label or known_as == label else known_as
-    label = effect.label or label
+    label = label_of(effect.label, rule) or label
     lasts = (effect.until, effect.lulls, effect.next_round)
     if isinstance(effect, Impose):
         return Mark(effect.condition, label, 0, *lasts, rule=rule, known_as=known_as)

@@ -4,6 +4,7 @@ from typing import Literal
 
 from domain.actions import AnyAction, BreathAction, RulingEffect
 from domain.aggregates.rolls import Roll
+from domain.messages import Words
 from domain.rules.effects import Trigger
 from domain.words import FatePolicy, Value, Wording
 
@@ -25,7 +26,7 @@ PromptKind = Literal[
 class Cause(Value):
     """Why effects happen, and who the roles in them are."""
 
-    label: str
+    label: Words
     rule: str | None  # None for a ruling
     user: str = ""
     target: str = ""
@@ -82,7 +83,7 @@ class Prompt(Value):
     acts: tuple[Act, ...] = ()
     dice: tuple[int, ...] = ()
     instruction: tuple[str, FatePolicy] | None = None
-    labels: tuple[str, ...] = ()  # of the options, where content has named them
+    labels: tuple[Words, ...] = ()  # of the options, where content has named them
     # What the paused action has used of its budget, so that no loop starts afresh by asking a question.
     work: int = 0
     fired: dict[str, int] = {}

@@ -5,7 +5,10 @@ from functools import lru_cache
 from itertools import product
 from typing import Literal
 
-from domain.words import Value, Wording
+from msgspec.structs import astuple
+
+from domain.messages import Message, Words
+from domain.words import Title, Value, Wording
 
 Purpose = Literal[
     "attack", "defence", "breakthrough", "core_entry", "core_exit", "forced_charge", "overload", "feint",
@@ -21,9 +24,21 @@ PAIRS = tuple(product(range(1, 11), repeat=2))
 
 
 class Modifier(Value):
-    label: Wording
+    label: Title  # in English, for other programs that read a log
     value: int
     rule: str | None = None
+    words: Message | None = None
+
+    @classmethod
+    def of(cls, label: Words, value: int, rule: str | None = None) -> "Modifier":
+        return cls(label, value, rule) if isinstance(label, str) else cls(str(label), value, rule, label)
+
+    def __eq__(self, other: object) -> bool:
+        """With or without `words`, which editions 1 and 2 do not store."""
+        return isinstance(other, Modifier) and astuple(self)[:3] == astuple(other)[:3]
+
+    def __hash__(self) -> int:
+        return hash((self.label, self.value))
 
 
 class Check(Value, kw_only=True):

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from domain.aggregates.fact import Fact
 from domain.aggregates.marks import Mark, Marks, exchanged
+from domain.messages import Message, name_of_a
 from domain.sheets import Attributes
 from domain.words import Leaderless, Reach, Side, SquadGrade, SquadStatus, Translations, Value, Wording
 
@@ -46,6 +47,10 @@ class Squad(Value):
     elite: bool = False
     leaderless: Leaderless | None = None
     names: Translations | None = None
+
+    @property
+    def called(self) -> Message:
+        return name_of_a("unit", self.name)
 
     @property
     def is_active(self) -> bool:

@@ -11,7 +11,7 @@ from domain.editions import SINCE_2
 from domain.rules.cast import DEFAULT_POLICY as DEFAULT_POLICY
 from domain.rules.cues import Prepared, Secret
 from domain.sheets import Policy, SquadSheet, UnitSheet, overlaid
-from domain.words import Conduct, Ending, Seat, Value, Wording
+from domain.words import Conduct, Ending, Seat, Title, Value, Wording
 
 GM = "gm"  # stands for the seat of a unit that has none
 Span = tuple[int, int]
@@ -107,7 +107,7 @@ class TableFact(Fact):
 
 
 class Opened(TableFact, tag="opened"):
-    name: Wording
+    name: Title
     manual_dice: bool
     clock: Clock
 
@@ -241,7 +241,7 @@ class CueWritten(TableFact, tag="cue-written"):
 
 class CueDropped(TableFact, tag="cue-dropped"):
     cue: str
-    name: Wording
+    name: Title
 
 
 class SecretsSet(TableFact, tag="secrets-set"):

@@ -18,6 +18,7 @@ from domain.campaign.roster import (
     Dismissed,
     HouseRulesSet,
     Loaded,
+    called,
     must_be_home,
     name_of,
 )
@@ -96,7 +97,7 @@ def _carry_out(ledger: Ledger, action: RosterAction, rules: Ruleset) -> None:
             member = look_up(campaign.members, action.id, "id", message("roster entry"))
             must_be_home(member)
             if led := [
-                name_of(each)
+                called(each)
                 for each in campaign.squads.values()
                 if action.id in (each.sheet.commander, each.sheet.lieutenant)
             ]:
@@ -104,8 +105,8 @@ def _carry_out(ledger: Ledger, action: RosterAction, rules: Ruleset) -> None:
                     "still-commands",
                     message(
                         "Give %(list)s another officer before dismissing %(name)s.",
-                        list=", ".join(led),
-                        name=name_of(member),
+                        list=tuple(led),
+                        name=called(member),
                     ),
                 )
             ledger.record(Dismissed(action.id, name_of(member)))

@@ -55,8 +55,8 @@ def come_home(ledger: Ledger, sheet: S, field: Field, who: Combatant) -> S:
             message(
                 "What %(name)s carries does not fit the campaign's rules. %(why)s Change those, or"
                 " what carries over, and seal again.",
-                name=who.name,
-                why=refusal.detail,
+                name=who.called,
+                why=refusal.message,
             ),
         ) from None
 

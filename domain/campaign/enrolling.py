@@ -13,12 +13,12 @@ from domain.campaign.roster import (
     Campaign,
     Character,
     Company,
+    called,
     must_be_home,
-    name_of,
 )
 from domain.campaign.treasury import pay_for
 from domain.errors import Malformed, Refused, look_up, unknown
-from domain.messages import N_, message
+from domain.messages import N_, message, term
 from domain.referee.effects import arriving
 from domain.referee.sheets import muster
 from domain.rules.resolving import S, changed, resolved
@@ -95,7 +95,9 @@ def edit(ledger: Ledger, action: Edit, rules: Ruleset) -> None:
         raise Malformed(
             "id",
             message(
-                "%(name)s is a %(what)s; this edit is for the other kind.", name=name_of(member), what=where
+                "%(name)s is a %(what)s; this edit is for the other kind.",
+                name=called(member),
+                what=term(where),
             ),
         )
     if changes and changes.count:
@@ -132,7 +134,8 @@ def promote(ledger: Ledger, action: Promote, rules: Ruleset) -> None:
         raise Refused(
             "cannot-promote",
             message(
-                "Only a Minion squad that stands ready is promoted, and %(squad)s is none.", squad=squad.name
+                "Only a Minion squad that stands ready is promoted, and %(squad)s is none.",
+                squad=squad.called,
             ),
         )
     if company.battles < service.promotion_battles:
@@ -142,12 +145,12 @@ def promote(ledger: Ledger, action: Promote, rules: Ruleset) -> None:
                 "A squad must survive %(promotion_battles)s battles to be promoted; %(squad)s has"
                 " survived %(battles)s.",
                 promotion_battles=service.promotion_battles,
-                squad=squad.name,
+                squad=squad.called,
                 battles=company.battles,
             ),
         )
     if action.tactic in squad.tactics:
-        raise Malformed("tactic", message("is one that %(name)s has already.", name=squad.name))
+        raise Malformed("tactic", message("is one that %(name)s has already.", name=squad.called))
     sheet = replace(
         company.sheet,
         **_as_veterans(squad, rules),
@@ -210,7 +213,7 @@ def _check_officers_live(campaign: Campaign, sheet: SquadSheet) -> None:
     """Those who are given the command now. A squad whose commander has fallen keeps their name."""
     for role in OFFICERS:
         if (officer := campaign.characters.get(getattr(sheet, role) or "")) and officer.status == "dead":
-            raise Malformed(f"squad.{role}", message("%(name)s is dead.", name=name_of(officer)))
+            raise Malformed(f"squad.{role}", message("%(name)s is dead.", name=called(officer)))
 
 
 def _check_carried(sheet: UnitSheet | SquadSheet, rules: Ruleset, where: str) -> None:
@@ -223,7 +226,7 @@ def _check_slot(campaign: Campaign, sheet: SquadSheet) -> None:
     if sheet.commander and sheet.side == "ally":
         commander = campaign.characters[sheet.commander]
         held = [
-            name_of(each)
+            called(each)
             for each in campaign.squads.values()
             if each.sheet.commander == commander.id and each.id != sheet.id
         ]
@@ -232,12 +235,12 @@ def _check_slot(campaign: Campaign, sheet: SquadSheet) -> None:
                 "no-squad-slot",
                 message(
                     "%(name)s has %(slots)s squad slot(s), taken by %(list)s.",
-                    name=name_of(commander),
+                    name=called(commander),
                     slots=commander.slots,
-                    list=", ".join(held),
+                    list=tuple(held),
                 )
                 if held
                 else message(
-                    "%(name)s has %(slots)s squad slot(s).", name=name_of(commander), slots=commander.slots
+                    "%(name)s has %(slots)s squad slot(s).", name=called(commander), slots=commander.slots
                 ),
             )

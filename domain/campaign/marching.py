@@ -19,7 +19,7 @@ from domain.campaign.roster import (
 from domain.errors import Refused, look_up
 from domain.log.state.encounter import Encounter
 from domain.log.table.cues import prepared_in
-from domain.messages import message
+from domain.messages import message, name_of_a, term
 from domain.referee.cues import has_a_use
 from domain.referee.engine.referee import Roster
 from domain.rules.checking import nodes
@@ -56,12 +56,18 @@ def _hindrance(member: Character | Company, encounter: str) -> Refused | None:
     if member.encounter not in (None, encounter):
         return Refused(
             "in-an-encounter",
-            message("%(name)s is in another encounter; nobody is in two at once.", name=name),
+            message(
+                "%(name)s is in another encounter; nobody is in two at once.", name=name_of_a("unit", name)
+            ),
         )
     if member.status not in ("alive", "ready"):
         return Refused(
             "cannot-deploy",
-            message("%(name)s is %(word)s, and cannot be deployed.", name=name, word=member.status),
+            message(
+                "%(name)s is %(word)s, and cannot be deployed.",
+                name=name_of_a("unit", name),
+                word=term(member.status),
+            ),
         )
     return None
 
@@ -151,21 +157,27 @@ def march_again(ledger: Ledger, encounter: str, id: str, then: Sheet) -> None:
     if member is None:
         raise Refused(
             "cannot-deploy",
-            message("That would bring back %(name)s, who has since been dismissed.", name=name),
+            message(
+                "That would bring back %(name)s, who has since been dismissed.", name=name_of_a("unit", name)
+            ),
         )
     if member.encounter == encounter:
         return
     if refusal := _hindrance(member, encounter):
         raise Refused(
             refusal.code,
-            message("That would bring %(name)s back to the field. %(why)s", name=name, why=refusal.detail),
+            message(
+                "That would bring %(name)s back to the field. %(why)s",
+                name=name_of_a("unit", name),
+                why=refusal.message,
+            ),
         )
     if any(getattr(then, each, None) != getattr(member.sheet, each, None) for each in BROUGHT_HOME):
         raise Refused(
             "cannot-deploy",
             message(
                 "That would bring back %(name)s as before a change on the roster. Deploy %(name)s anew.",
-                name=name,
+                name=name_of_a("unit", name),
             ),
         )
     march(ledger, encounter, id)
@@ -202,11 +214,12 @@ def _settle(ledger: Ledger, gained: int, battle: str) -> None:
     gold = ledger.campaign.gold
     if gained:
         by = max(gained, -max(0, gold))
+        title = name_of_a("title", battle)
         cause = (
-            battle
+            title
             if by == gained
             else message(
-                "%(name)s, which spent %(excess)s more than the treasury had", name=battle, excess=by - gained
+                "%(name)s, which spent %(excess)s more than the treasury had", name=title, excess=by - gained
             )
         )
         ledger.record(TreasuryChanged(by, gold + by, cause))

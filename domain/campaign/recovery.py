@@ -11,12 +11,12 @@ from domain.campaign.roster import (
     Character,
     Company,
     SeasonBegan,
+    called,
     must_be_home,
-    name_of,
 )
 from domain.campaign.treasury import pay_for
 from domain.errors import Malformed, Refused, look_up
-from domain.messages import N_, message
+from domain.messages import N_, message, term
 from domain.rules.rulebook import ratio
 from domain.rules.ruleset import Ruleset
 
@@ -27,8 +27,8 @@ def reform(ledger: Ledger, company: Company, rules: Ruleset) -> None:
             "not-destroyed",
             message(
                 "Only a destroyed squad is reformed, and %(name)s is %(word)s.",
-                name=name_of(company),
-                word=company.status,
+                name=called(company),
+                word=term(company.status),
             ),
         )
     price = ceil(company.price * ratio(rules.service.reform_price))

@@ -11,7 +11,7 @@ from domain.campaign.actions import Carry
 from domain.errors import Refused
 from domain.log.format.chain import ORIGIN
 from domain.log.format.entry import concrete
-from domain.messages import message
+from domain.messages import Message, Words, message, name_of_a
 from domain.sheets import Scores, SquadSheet, UnitSheet
 from domain.words import SquadStatus, Value
 
@@ -49,11 +49,15 @@ def name_of(member: Character | Company) -> str:
     return member.sheet.name or member.id
 
 
+def called(member: Character | Company) -> Message:
+    return name_of_a("unit", name_of(member))
+
+
 def must_be_home(member: Character | Company) -> None:
     if member.encounter:
         raise Refused(
             "in-an-encounter",
-            message("%(name)s is in an encounter until that is sealed.", name=name_of(member)),
+            message("%(name)s is in an encounter until that is sealed.", name=called(member)),
         )
 
 
@@ -121,7 +125,7 @@ class Served(RosterFact, tag="served"):
 class TreasuryChanged(RosterFact, tag="treasury-changed"):
     by: int
     now: int
-    cause: str
+    cause: Words
 
 
 class PurseTaken(RosterFact, tag="purse-taken"):

@@ -4,19 +4,19 @@ from domain.campaign.ledger import Ledger
 from domain.campaign.roster import (
     Company,
     TreasuryChanged,
-    name_of,
+    called,
 )
 from domain.errors import Refused
-from domain.messages import message
+from domain.messages import Words, message
 
 
 def pay_for(ledger: Ledger, company: Company, gold: int, what: tuple[str, str]) -> None:
     """`what` is worded for the log, and for the start of a refusal."""
     if company.sheet.side == "ally":  # the treasury is the players'
-        pay(ledger, gold, *(message(each, name=name_of(company)) for each in what))
+        pay(ledger, gold, *(message(each, name=called(company)) for each in what))
 
 
-def pay(ledger: Ledger, gold: int, cause: str, what: str) -> None:
+def pay(ledger: Ledger, gold: int, cause: Words, what: Words) -> None:
     """Only from what is at home. The rest is in open battles' purses, and theirs to spend."""
     at_home = max(0, ledger.campaign.gold_at_home - ledger.in_old_purses)
     if gold > at_home:

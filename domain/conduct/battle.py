@@ -140,7 +140,7 @@ class Battlefield:
         for id in squad.tactics:
             if not (field.rules.tactics[id].attack or field.rules.tactics[id].charge):
                 yield from abilities.tactic_for(mind, Order(unit.id, squad.id, id), cost)
-        if not any(mark.key == "Hold" for mark in squad.marks) and self._is_threatened(squad):
+        if not any(mark.rule == "orders.hold_defense" for mark in squad.marks) and self._is_threatened(squad):
             gain = PARRY * mind.stake(squad) * weight * mind.style.defence
             yield Idea(gain / cost, Order(unit.id, squad.id, "hold"), "defends")
 

@@ -13,7 +13,7 @@ from domain.aggregates.marks import total
 from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Check, Modifier
 from domain.errors import NeverLegal, Refused
-from domain.messages import N_, message, shipped
+from domain.messages import message, term
 from domain.referee.battle import fleeing, movement
 from domain.referee.combat import attack, defence, maneuvers
 from domain.referee.duel import duels, fencing
@@ -81,12 +81,12 @@ def breather(field: Field, id: str) -> Unit:
     if id not in field.host.fight.units:
         raise NeverLegal(
             "takes-no-breaths",
-            message("%(name)s is a squad, and acts only on its commander's order.", name=who.name),
+            message("%(name)s is a squad, and acts only on its commander's order.", name=who.called),
         )
     if not (unit := field.unit(id)).takes_breaths and not unit.energy and not unit.controller:
         raise NeverLegal(
             "takes-no-breaths",
-            message("%(name)s has no Energy on its sheet, and takes no breaths.", name=who.name),
+            message("%(name)s has no Energy on its sheet, and takes no breaths.", name=who.called),
         )
     return unit
 
@@ -95,18 +95,18 @@ def check_turn(field: Field, unit: Unit, action: BreathAction) -> None:
     if field.is_over:
         raise Refused("ended", message("The encounter has ended; the GM can roll the ending back."))
     if hold := field.hold:
-        who = field.combatant(hold.unit).name if hold.unit else shipped("the GM")
+        who = field.combatant(hold.unit).called if hold.unit else message("the GM")
         raise Refused(
             "prompt-open",
             message(
                 "Play waits for %(name)s to answer prompt %(id)s (%(word)s).",
                 name=who,
                 id=hold.id,
-                word=hold.kind,
+                word=term(hold.kind),
             ),
         )
     if not unit.is_active:
-        raise Refused("unit-out", message("%(name)s is %(word)s.", name=unit.name, word=unit.status))
+        raise Refused("unit-out", message("%(name)s is %(word)s.", name=unit.called, word=term(unit.status)))
     duel, turn = field.duelling, field.fight.turn
     if duel and unit.id not in duel.fight.units:
         raise Refused("battle-waits", message("The battle waits until the ikkiuchi is over."))
@@ -116,11 +116,13 @@ def check_turn(field: Field, unit: Unit, action: BreathAction) -> None:
             message("The two stand level, and it is nobody's turn until either declares a half-step."),
         )
     if unit.controller and bears(field, unit, "stunned"):
-        raise Refused("stunned", message("%(name)s cannot act now.", name=unit.name))
+        raise Refused("stunned", message("%(name)s cannot act now.", name=unit.called))
     if turn and turn != (unit.controller or unit.id) and not isinstance(action, Yield):
         raise Refused(
             "not-your-turn",
-            message("It is %(other)s's breath, not %(name)s's.", other=field.unit(turn).name, name=unit.name),
+            message(
+                "It is %(other)s's breath, not %(name)s's.", other=field.unit(turn).called, name=unit.called
+            ),
         )
 
 
@@ -130,7 +132,7 @@ def as_meant(field: Field, unit: Unit, action: BreathAction) -> BreathAction:
         return replace(action, unit=unit.controller)
     if unit.controller and isinstance(action, NOT_FOR_THE_CONTROLLED):
         raise NeverLegal(
-            "controlled", message("%(name)s acts on another's Energy, and cannot do that.", name=unit.name)
+            "controlled", message("%(name)s acts on another's Energy, and cannot do that.", name=unit.called)
         )
     if isinstance(action, Attack) and action.technique == "strike" and unit.grade != "pack":
         return replace(action, technique=defence.plain_strike(field, unit))
@@ -150,7 +152,7 @@ def as_meant(field: Field, unit: Unit, action: BreathAction) -> BreathAction:
     ):
         return Order(unit.id, unit.id, action.technique, overload=action.overload)
     raise NeverLegal(
-        "pack", message("%(name)s is a pack: it can advance, attack, hold or use a Tactic.", name=unit.name)
+        "pack", message("%(name)s is a pack: it can advance, attack, hold or use a Tactic.", name=unit.called)
     )
 
 
@@ -173,19 +175,20 @@ def check_price(unit: Unit, quote: Quote) -> None:
             "once-a-round",
             message(
                 "%(name)s has used %(label)s already; it is allowed once a round.",
-                name=unit.name,
+                name=unit.called,
                 label=quote.name,
             ),
         )
     if quote.cost > unit.energy:
-        costs = (
-            N_("%(name)s has %(energy)s Energy; an %(label)s costs %(cost)s.")
-            if quote.name[0] in "AEIOU"
-            else N_("%(name)s has %(energy)s Energy; a %(label)s costs %(cost)s.")
-        )
         raise Refused(
             "not-enough-energy",
-            message(costs, name=unit.name, energy=unit.energy, label=quote.name, cost=quote.cost),
+            message(
+                "%(name)s has %(energy)s Energy; a %(label)s costs %(cost)s.",
+                name=unit.called,
+                energy=unit.energy,
+                label=quote.name,
+                cost=quote.cost,
+            ),
         )
 
 
@@ -215,8 +218,8 @@ def overload_check(field: Field, unit: Unit, action: BreathAction, quote: Quote)
     excess = field.fight.spent + quote.cost - breath_limit(field, unit)
     if excess <= 0 or not quote.cost or isinstance(action, EndBreath | Pass):
         return None
-    target = Modifier(message("Overload"), field.rules.breath.overload, "breath.overload")
-    extra = [Modifier(message("Past the Breath Limit"), -excess)]
+    target = Modifier.of(message("Overload"), field.rules.breath.overload, "breath.overload")
+    extra = [Modifier.of(message("Past the Breath Limit"), -excess)]
     if (bearer := _bearer(field, unit)) is not unit:
         extra += modifiers_from(in_force(field, bearer, "overload"))
     return check_for(field, unit, "overload", "physique", target, extra=extra)
@@ -244,7 +247,7 @@ def act(ref: Referee, action: BreathAction) -> None:
             message(
                 "%(name)s has spent %(spent)s of a Breath Limit of %(most)s, and %(label)s costs"
                 " %(cost)s. End the breath, or try an Overload.",
-                name=unit.name,
+                name=unit.called,
                 spent=field.fight.spent,
                 most=breath_limit(field, unit),
                 label=quote.name,
@@ -287,7 +290,7 @@ def overloaded(ref: Referee, step: Step) -> None:
         unit, quote = payer_for(ref.field, actor, quote)
         check_price(unit, quote)
     except Refused as refusal:
-        ref.record(Lapsed(step.action, refusal.detail))
+        ref.record(Lapsed(step.action, refusal.message))
     else:
         _pay_and_perform(ref, unit, action, quote)
 

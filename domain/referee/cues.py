@@ -15,6 +15,7 @@ from domain.aggregates.fight import Befell, CueFired, CueMet, Lapsed
 from domain.aggregates.prompts import Cause, Step
 from domain.aggregates.table import Sprung
 from domain.errors import Rejected
+from domain.messages import name_of_a
 from domain.referee import rulings
 from domain.referee.effects import prices
 from domain.referee.effects.effects import apply_all
@@ -112,7 +113,7 @@ def fire(ref: Referee, prepared: Prepared, cause: Cause, found: Found | None = N
     ref.fired[key := f"{WHOLE_FIELD.id} {prepared.key} {cause.target}"] += 1
     if ref.fired[key] > MOST_IN_A_ROW or not ref.may_work():
         if ref.fired[key] == MOST_IN_A_ROW + 1:
-            ref.record(Befell("endless", cue.title, cause.user))
+            ref.record(Befell("endless", name_of_a("cue", cue.title), cause.user))
         return
     ref.record(CueFired(prepared.key, cue.title, cause.target, (found or cue).say, found is not None))
     effects = effects_when_found(cue, found) if found else cue.effects
@@ -139,7 +140,12 @@ def _spring(ref: Referee, prepared: Prepared) -> None:
 
 
 def _cause(cue: Cue, subject: Holder) -> Cause:
-    return Cause(cue.title, f"cues.{cue.id}", subject.id, "" if subject is WHOLE_FIELD else subject.id)
+    return Cause(
+        name_of_a("cue", cue.title),
+        f"cues.{cue.id}",
+        subject.id,
+        "" if subject is WHOLE_FIELD else subject.id,
+    )
 
 
 @step("cue-effect")
@@ -155,7 +161,7 @@ def carry_out(ref: Referee, step: Step) -> None:
         with ref.all_or_nothing():
             rulings.carry_out(ref, as_cast(ref.field, effect, cause), cause.label)
     except Rejected as refusal:
-        ref.record(Lapsed(Ruling(cause.label, (effect,)), refusal.detail))
+        ref.record(Lapsed(Ruling(str(cause.label), (effect,)), refusal.message))
 
 
 def as_cast(field: Field, effect: RulingEffect, cause: Cause) -> RulingEffect:

@@ -20,7 +20,7 @@ from domain.referee.squad import leaderless
 from domain.referee.squad.orders import commander_of
 from domain.referee.squad.volleys import is_cut_off
 from domain.rules.content import Tactic, Tagged, Trait
-from domain.rules.rulebook import name_of
+from domain.rules.rulebook import title_of
 
 STRAINS = {"losses": message("losses this round"), "area_strike": message("an area strike")}
 
@@ -75,7 +75,7 @@ def _give_support(ref: Referee, who: Holder) -> None:
         for id in ids:
             if content[id].upkeep and (isinstance(who, Zone) or who.is_active):
                 cause = Cause(
-                    name_of(content, id), f"{shelf}.{id}.upkeep", who.id, using=tags_of(id, content[id])
+                    title_of(content, id), f"{shelf}.{id}.upkeep", who.id, using=tags_of(id, content[id])
                 )
                 apply_all(ref, content[id].upkeep, cause)
 
@@ -148,7 +148,9 @@ def morale(ref: Referee, step: Step) -> None:
 @step("boost")
 def boost(ref: Referee, step: Step) -> None:
     if (commander := ref.field.unit(step.unit)).is_active:
-        target = Modifier(message("Morale boost"), ref.rules.cohesion.morale_target, "cohesion.morale_target")
+        target = Modifier.of(
+            message("Morale boost"), ref.rules.cohesion.morale_target, "cohesion.morale_target"
+        )
         check = check_for(ref.field, commander, "morale", "presence", target, about=step.target)
         make_check(ref, check, Step("boosted", step.unit, target=step.target))
 
@@ -175,7 +177,7 @@ def rescue(ref: Referee, step: Step) -> None:
     if bears(ref.field, squad, "self-rallying"):
         _rally(ref, squad)
     elif commander and squad.status == "routed":
-        target = Modifier(message("Rescue"), ref.rules.cohesion.rescue_target, "cohesion.rescue_target")
+        target = Modifier.of(message("Rescue"), ref.rules.cohesion.rescue_target, "cohesion.rescue_target")
         check = check_for(ref.field, commander, "rescue", "presence", target, about=squad.id)
         make_check(ref, check, Step("rescued", squad.id))
 

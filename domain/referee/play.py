@@ -98,12 +98,12 @@ def keep_count(ref: Referee) -> bool:
         return True
     if fight.turn and not count.can_breathe(field, unit := fight.units[fight.turn]):
         why = (
-            message("The breath was over: %(name)s had no Energy left.", name=unit.name)
+            message("The breath was over: %(name)s had no Energy left.", name=unit.called)
             if unit.is_active
-            else message("The breath was over: %(name)s fell.", name=unit.name)
+            else message("The breath was over: %(name)s fell.", name=unit.called)
         )
         if unit.status == "withdrawn" or bears(field, field.combatant(unit.id), "stunned"):
-            why = message("The breath was over: %(name)s could not act.", name=unit.name)
+            why = message("The breath was over: %(name)s could not act.", name=unit.called)
         count.cut_breath_short(ref, why)
     elif (is_decided := endings.beaten(ref)) or endings.is_standstill(ref):
         if ref.acts and isinstance(ref.acts[0].action, End | Ruling):

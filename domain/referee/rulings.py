@@ -11,7 +11,7 @@ from domain.aggregates.fight import Equipped, Lapsed, Ruled, RulesSet
 from domain.aggregates.prompts import Step
 from domain.aggregates.squad import CommandTaken, Drilled, Squad
 from domain.errors import Malformed, Refused, Rejected, look_up, unknown
-from domain.messages import message
+from domain.messages import Words, message
 from domain.referee import play
 from domain.referee.battle import maps
 from domain.referee.effects import adjusting, effects, lasting
@@ -91,10 +91,10 @@ def rule_on(ref: Referee, step: Step) -> None:
         with ref.all_or_nothing():
             _go_through(ref, step.effects)
     except Rejected as refusal:
-        ref.record(Lapsed(Ruling(LABEL, step.effects), refusal.detail))
+        ref.record(Lapsed(Ruling(LABEL.key, step.effects), refusal.message))
 
 
-def carry_out(ref: Referee, effect: RulingEffect, label: str = LABEL) -> None:
+def carry_out(ref: Referee, effect: RulingEffect, label: Words = LABEL) -> None:
     field = ref.field
     match effect:
         case Aimed():
@@ -138,7 +138,7 @@ def carry_out(ref: Referee, effect: RulingEffect, label: str = LABEL) -> None:
             if field.hold or field.is_over or not count.can_breathe(field, unit):
                 raise Refused(
                     "cannot-breathe",
-                    message("%(name)s needs Energy, and play must not be held or over.", name=unit.name),
+                    message("%(name)s needs Energy, and play must not be held or over.", name=unit.called),
                 )
             count.cut_breath_short(ref, message("The GM gave the breath to another."))
             count.begin_breath(ref, unit)
@@ -172,7 +172,7 @@ def _check(field: Field, effect: Effect) -> None:
         check_node(node, where, field.rules, [*ROLES, *ids])
 
 
-def _aim(ref: Referee, effect: Effect, label: str) -> None:
+def _aim(ref: Referee, effect: Effect, label: Words) -> None:
     field, target = ref.field, effect.target
     _check(field, effect)
     if isinstance(effect, Adjust) and effect.stat == "gold" and target in SIDES:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from domain.errors import Malformed, look_up, unknown
-from domain.messages import N_, message
+from domain.messages import Message, message, term
 from domain.rules import effects as fx
 from domain.rules.cast import UnitSheet
 from domain.rules.content import (
@@ -29,11 +29,12 @@ from domain.rules.when import Each, When
 from domain.work import spend
 
 T = TypeVar("T")
-Fault = tuple[str, str]  # a field, and what is wrong with it
+Fault = tuple[str, Message]  # a field, and what is wrong with it
 
 SHELVES = {
-    "techniques": N_("technique"), "maneuvers": N_("maneuver"), "traits": N_("trait"), "tactics": N_("Tactic"),
-    "weapons": N_("weapon"), "armor": N_("armor"), "unit_types": N_("unit type"), "squad_types": N_("squad type"),
+    "techniques": message("technique"), "maneuvers": message("maneuver"), "traits": message("trait"),
+    "tactics": message("Tactic"), "weapons": message("weapon"), "armor": message("armor"),
+    "unit_types": message("unit type"), "squad_types": message("squad type"),
 }  # fmt: skip
 # The fields that name an item, with the shelf that it must be on.
 NAMING: dict[type, dict[str, str]] = {
@@ -313,16 +314,20 @@ def _with_no_attack(node: Any) -> tuple[str, ...]:
     return tuple(name for name in lists if hasattr(node, name))
 
 
-def fits_nobody(effect: fx.Adjust | fx.SetStatus, shelf: str) -> str | None:
+def fits_nobody(effect: fx.Adjust | fx.SetStatus, shelf: str) -> Message | None:
     what = effect.stat if isinstance(effect, fx.Adjust) else effect.status
     own = {"maneuvers": "individuals", "tactics": "squads"}.get(shelf) if effect.target == "self" else None
     kind = effect.each.kind if effect.each else own
     if what in OF_SQUADS and kind in ("individuals", "leaders", "mobs"):
         return message(
-            "fits no target: `%(id)s` is for squads, and this reaches only %(word)s.", id=what, word=kind
+            "fits no target: `%(id)s` is for squads, and this reaches only %(word)s.",
+            id=what,
+            word=term(kind),
         )
     if what in OF_UNITS and kind in ("squads", "minions"):
         return message(
-            "fits no target: `%(id)s` is for individuals, and this reaches only %(word)s.", id=what, word=kind
+            "fits no target: `%(id)s` is for individuals, and this reaches only %(word)s.",
+            id=what,
+            word=term(kind),
         )
     return None

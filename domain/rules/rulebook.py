@@ -8,6 +8,7 @@ from typing import Annotated, Any, get_args, get_type_hints
 from msgspec import convert, structs, to_builtins
 
 from domain.editions import LATEST, SINCE_2, Edition
+from domain.messages import Message, name_of_a
 from domain.reading import read
 from domain.rules.checking import check_content
 from domain.rules.content import Content
@@ -85,6 +86,10 @@ def ratio(text: str) -> Fraction:
 
 def name_of(shelf: Mapping[Any, Content], item: str) -> str:
     return shelf[item].name or titled(item)
+
+
+def title_of(section: Mapping[Any, Content], id: str) -> Message:
+    return name_of_a("content", name_of(section, id))
 
 
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

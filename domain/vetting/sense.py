@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from domain.errors import Malformed
-from domain.messages import message
+from domain.messages import message, term
 from domain.rules import effects as fx
 from domain.rules.checking import OF_SQUADS, OF_UNITS, Fault, fits_nobody, nodes
 from domain.rules.cues import OF_NOBODY, Cue
@@ -119,7 +119,7 @@ def _about_nobody(cue: Cue) -> Iterator[Fault]:
             if is_nobody and _asks_of_somebody(test):
                 fault = message(
                     "must name a unit or a squad: nobody sets off a %(word)s, so this test is about nobody.",
-                    word=cue.event,
+                    word=term(cue.event or ""),
                 )
                 yield f"{at}.of", fault
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, get_args
 from domain.aggregates.field import Field
 from domain.aggregates.marks import OWN_MARKS
 from domain.errors import Malformed, printable
-from domain.messages import N_, message
+from domain.messages import N_, Message, message
 from domain.referee.battle.maps import ZONES
 from domain.referee.combat.ranking import RANKINGS
 from domain.rules import effects as fx
@@ -147,7 +147,9 @@ def _given_on(field: Field) -> Iterator[tuple[str, str]]:
             yield from (("tag", tag) for tag in getattr(holder, "tags", ()))
             yield from (("pool count", pool) for pool in getattr(holder, "pools", ()))
             yield from (("skill using", skill) for skill in getattr(holder, "skills", ()))
-            yield from (("label ailment", name) for mark in holder.marks for name in (mark.key, mark.label))
+            yield from (
+                ("label ailment", name) for mark in holder.marks for name in (mark.key, str(mark.label))
+            )
 
 
 def _asked_by(node: Any) -> Iterator[tuple[str, str, str]]:
@@ -208,7 +210,7 @@ def check_words(asked: Iterable[Asked], known: Words) -> list[Asked]:
 
 
 def _lacking(asked: Asked, near: str | None, known: Words) -> Malformed:
-    what, id = CALLED[asked.kind], printable(asked.word)
+    what, id = Message(CALLED[asked.kind]), printable(asked.word)
     if asked.kind == "tag" and known.has("using", asked.word):
         fault = message(
             "'%(id)s' belongs to abilities and not to those who use them. Ask for it with `using`.", id=id

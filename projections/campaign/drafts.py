@@ -32,7 +32,9 @@ def in_full(sheet: AnySheet, rules: Ruleset, roster: RosterView) -> AnySheet:
     sheet = over(member.sheet, sheet) if member else sheet
     with suppress(Rejected):  # the draft's page says which type is unknown
         sheet = resolved(sheet, rules)
-    return replace(sheet, name=sheet.name or titled(stem_of(sheet) or "") or shipped("Without A Name"))
+    return replace(
+        sheet, name=sheet.name or titled(stem_of(sheet) or "") or shipped("unit", "Without A Name")
+    )
 
 
 def fielded(sheets: Iterable[AnySheet], rules: Ruleset, roster: RosterView) -> dict[str, AnySheet]:
@@ -58,7 +60,7 @@ def _copies(sheet: AnySheet, rules: Ruleset, present: Iterable[str]) -> Iterator
 def empty_zones(sheet: MapSheet) -> dict[str, ZoneView]:
     """The map, with nobody on it."""
     zones = maps.drawn(sheet)
-    name = Names({zone.id: zone.name for zone in zones})
+    name = Names(names := {zone.id: zone.name for zone in zones}, zones=names)
     return {
         zone.id: ZoneView(
             zone.name, zone.kind, zone.side, zone.cap, zone.links, {"ally": 0, "enemy": 0}, None, "even",
@@ -102,7 +104,7 @@ def idle_text(parts: object, rules: Ruleset, roster: RosterView) -> str:
     )
     whole = (in_full(each, rules, roster) for each in sheets)
     idle = dict.fromkeys(
-        named(each.name or "") for each in whole if each.grade != "object" and is_idle(each, rules)
+        named(each.name or "", "unit") for each in whole if each.grade != "object" and is_idle(each, rules)
     )
     return (
         _("These take no breaths, so they hold ground and never attack: %(list)s.", list=listed(idle))

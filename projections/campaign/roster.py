@@ -12,6 +12,7 @@ from domain.campaign.between import rules_of
 from domain.campaign.ledger import RosterEntry
 from domain.campaign.roster import Campaign, Character, Company, MemberSet, RosterFact, Served
 from domain.log.format.chain import receipt
+from domain.messages import N_
 from domain.referee.sheets.muster import squad_from, unit_from
 from domain.rules.resolving import resolved
 from domain.rules.ruleset import Ruleset
@@ -21,8 +22,9 @@ from projections.describe.carried import CARRIES, carried_lines
 from projections.describe.house_rules import edits_text
 from projections.describe.wording import one_line, quoted
 from projections.language.grammar import in_a_row, signed, written
-from projections.language.i18n import N_, _, named, ngettext, translated
+from projections.language.i18n import _, named, ngettext, translated
 from projections.language.names import Names
+from projections.language.old_labels import as_message
 from projections.language.vocabulary import listed, word
 from projections.sight import Sight
 from projections.view import View
@@ -109,7 +111,7 @@ class ServiceRecord(View):
 def roster_view(campaign: Campaign, sight: Sight) -> RosterView:
     rules = rules_of(campaign)
     seen = [member for id in campaign.members if (member := sight.member(campaign, id))]
-    name = Names({each.id: written(resolved(each.sheet, rules).name or each.id) for each in seen})
+    name = Names({each.id: written(resolved(each.sheet, rules).name or each.id, "unit") for each in seen})
     characters = {
         each.id: _character_view(each, rules, name(each.id)) for each in seen if isinstance(each, Character)
     }
@@ -119,7 +121,7 @@ def roster_view(campaign: Campaign, sight: Sight) -> RosterView:
     house_rules = campaign.house_rules if sight.seat.is_gm else {}  # they may hold a foe's technique
     return RosterView(
         campaign.log,
-        named(campaign.name),
+        named(campaign.name, "title"),
         campaign.seq if sight.seat.is_gm else campaign.seq - campaign.unseen,
         campaign.gold,
         campaign.season,
@@ -149,7 +151,7 @@ def _entry_view(entry: RosterEntry, edits: str) -> RosterEntryView:
     if not lines and any(isinstance(fact, roster.HouseRulesSet) for fact in body.facts):
         lines = [_("The house rules stay as they were.")]
     lines += [
-        _("Reason: %(reason)s", reason=quoted(named(reason)))
+        _("Reason: %(reason)s", reason=quoted(named(reason, "text")))
         for action in body.declaration.actions
         if (reason := getattr(action, "reason", ""))
     ]
@@ -190,7 +192,7 @@ def service_record(company: Company, campaign: Campaign, entries: Iterable[Roste
 
 
 def _common(member: Character | Company, name: str) -> tuple[str, str, str | None, int, bool, str]:
-    return named(name), member.status, member.encounter, member.battles, member.secret, member.notes
+    return named(name, "unit"), member.status, member.encounter, member.battles, member.secret, member.notes
 
 
 def _character_view(character: Character, rules: Ruleset, label: str) -> CharacterView:
@@ -220,7 +222,7 @@ def _company_view(company: Company, rules: Ruleset, label: str) -> CompanyView:
 
 
 def _name(member: Character | Company) -> str:
-    return written(member.sheet.name or member.id)
+    return written(member.sheet.name or member.id, "unit")
 
 
 def _befell(member: Character | Company, event: str) -> str:
@@ -229,7 +231,9 @@ def _befell(member: Character | Company, event: str) -> str:
 
 def _served(fact: Served, name: Names) -> str:
     rounds = ngettext("%(num)s round", "%(num)s rounds", fact.rounds)
-    fought = _(RESULTS[fact.won], squad=name(fact.squad), battle=quoted(named(fact.name)), rounds=rounds)
+    fought = _(
+        RESULTS[fact.won], squad=name(fact.squad), battle=quoted(named(fact.name, "title")), rounds=rounds
+    )
     form = N_("%(fought)s: %(before)s marched and %(after)s came home.")
     routs = ngettext("It routed %(num)s time.", "It routed %(num)s times.", fact.routs) * bool(fact.routs)
     return in_a_row((_(form, fought=fought, before=fact.members_before, after=fact.members_after), routs))
@@ -238,15 +242,15 @@ def _served(fact: Served, name: Names) -> str:
 def _line(fact: RosterFact, name: Names) -> str:
     match fact:
         case roster.Founded():
-            return _("%(name)s is founded.", name=quoted(named(fact.name)))
+            return _("%(name)s is founded.", name=quoted(named(fact.name, "title")))
         case MemberSet() if member := fact.character or fact.squad:
             return _befell(member, fact.event)
         case roster.Dismissed():
-            return _("%(name)s is dismissed.", name=written(fact.name or fact.member))
+            return _("%(name)s is dismissed.", name=written(fact.name or fact.member, "unit"))
         case Served():
             return _served(fact, name)
         case roster.TreasuryChanged():
-            cause = one_line(translated(fact.cause))
+            cause = one_line(translated(as_message(fact.cause, "title")))
             return _("Gold %(by)s, now %(now)s (%(cause)s).", by=signed(fact.by), now=fact.now, cause=cause)
         case roster.SeasonBegan():
             return _("Season %(num)s begins.", num=fact.season)

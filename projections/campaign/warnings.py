@@ -9,12 +9,13 @@ from domain.campaign.between import rules_of
 from domain.campaign.ledger import RosterEntry
 from domain.campaign.marching import is_a_roster_battle
 from domain.campaign.roster import Campaign, MemberSet
+from domain.messages import N_
 from domain.rules.resolving import over, resolved
 from domain.rules.ruleset import Ruleset
 from domain.sheets import Setup, UnitSheet
 from domain.words import MAX_NUMBER
 from projections.language.grammar import signed, written
-from projections.language.i18n import N_, _
+from projections.language.i18n import _
 from projections.language.vocabulary import listed, word
 
 USUAL = 3  # the book's range for a player's attributes, either side of 0
@@ -35,7 +36,7 @@ def setup_warnings(
     for sheet in sheets:
         if (member := members.get(sheet.roster or "")) is None:
             continue
-        who = written(sheet.name or member.sheet.name or member.id)
+        who = written(sheet.name or member.sheet.name or member.id, "unit")
         if (seat := sheet.seat or member.sheet.seat) and seat not in seats:
             warnings.append(
                 _(
@@ -46,7 +47,7 @@ def setup_warnings(
         id = None if getattr(sheet, "commander", None) else getattr(member.sheet, "commander", None)
         if id and id not in deployed and (commander := campaign.characters.get(id)):
             why = "dead" if commander.status == "dead" else "away" if commander.encounter else "home"
-            warnings.append(_(UNLED[why], who=who, commander=written(commander.sheet.name or id)))
+            warnings.append(_(UNLED[why], who=who, commander=written(commander.sheet.name or id, "unit")))
     purse = campaign.purses.get(log) or campaign.gold_at_home
     if is_a_roster_battle(setup) and "ally" not in setup.gold and purse < min(MAX_NUMBER, campaign.gold):
         warnings.append(
@@ -88,7 +89,7 @@ def attribute_warnings(sheets: Iterable[UnitSheet], rules: Ruleset) -> list[str]
             warnings.append(
                 _(
                     "%(who)s has %(scores)s. A player's character usually has %(least)s to %(most)s.",
-                    who=written(sheet.name or sheet.id) or _("A sheet"),
+                    who=written(sheet.name or sheet.id, "unit") or _("A sheet"),
                     scores=listed(odd),
                     least=signed(-USUAL),
                     most=signed(USUAL),

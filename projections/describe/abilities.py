@@ -5,6 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from domain.messages import N_
 from domain.referee.combat import maneuvers
 from domain.rules import content
 from domain.rules.content import Content, Priced, Tactic, Technique, Trait
@@ -17,7 +18,7 @@ from projections.describe.phrases import Phrases
 from projections.describe.terms import energy, ignoring, spent, times
 from projections.describe.triggers import trigger_text
 from projections.language.grammar import called, links, noted, sentences, signed, some_of
-from projections.language.i18n import N_, Language, _, language, ngettext
+from projections.language.i18n import Language, _, language, ngettext
 from projections.language.vocabulary import listed, word
 
 PLAIN = ("strike", "parry")  # everybody has these

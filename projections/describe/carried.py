@@ -1,12 +1,13 @@
 """What a roster entry carries, in words."""
 
 from domain.campaign.carrying import fresh
+from domain.messages import N_
 from domain.referee.effects import arriving
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.sheets import Carried, SquadSheet, UnitSheet
 from projections.language.grammar import called, written
-from projections.language.i18n import N_, _
+from projections.language.i18n import _
 from projections.language.vocabulary import word
 from projections.view import View
 

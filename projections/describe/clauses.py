@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from typing import Self, get_args
 
+from domain.messages import N_
+from domain.referee.battle.maps import ZONES
 from domain.rules.content import Content
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
@@ -24,7 +26,7 @@ from projections.language.grammar import (
     without_subject,
     written,
 )
-from projections.language.i18n import N_, _
+from projections.language.i18n import _, named
 from projections.language.vocabulary import either, word
 
 ROLES = {
@@ -119,7 +121,9 @@ class Clauses:
                 return _("%(who)s's leader", who=self._user)
             case "other":
                 return _("the other one")
-        return self._name(role) if self._name else called(role)
+        if self._name:
+            return self._name(role)
+        return named(ZONES[role].name, "zone") if role in ZONES else called(role)
 
     def zone(self, role: str) -> str:
         if role not in ROLES or role in ("here", "there"):

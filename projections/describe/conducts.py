@@ -2,9 +2,10 @@
 
 from domain.actions import ByConduct
 from domain.log.format.entry import Entry
+from domain.messages import N_
 from domain.words import Conduct
 from projections.describe.wording import Names, declared_text
-from projections.language.i18n import N_, _
+from projections.language.i18n import _
 
 CONDUCTS: dict[Conduct, str] = {
     "fierce": N_("Closes in and strikes, with little thought for its guard."),

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from domain import actions
 from domain.actions import RulingEffect
 from domain.aggregates.field import WHOLE_FIELD, Field
+from domain.messages import N_, Kind
 from domain.referee.cues import effects_when_found
 from domain.rules import effects as fx
 from domain.rules.checking import nodes
@@ -26,7 +27,7 @@ from projections.language.grammar import (
     sentences,
     written,
 )
-from projections.language.i18n import N_, _, named, ngettext
+from projections.language.i18n import _, named, ngettext
 from projections.language.names import Names
 from projections.language.vocabulary import listed, word
 
@@ -52,7 +53,7 @@ def _in_play(cue: Cue, field: Field, name: Names) -> "CuePhrases":
 
 def _text(cue: Cue, says: "CuePhrases") -> str:
     occasion = noted(says.occasion(), terms.times(cue.uses, "battle") * (cue.uses > 1))
-    reading = _("the table reads “%(text)s”", text=written(cue.say)) if cue.say else ""
+    reading = _("the table reads “%(text)s”", text=written(cue.say, "text")) if cue.say else ""
     text = _("%(occasion)s: %(effects)s", occasion=occasion, effects=says.doings(cue.effects) or reading)
     parts = [sentences([text]), capitalized(reading)] if cue.effects else [capitalized(text)]
     return in_a_row([*parts, sentences([says.finding(cue.found)]) if cue.found else ""])
@@ -63,15 +64,17 @@ def occasion_text(cue: Cue, field: Field, name: Names) -> str:
 
 
 class CuePhrases(Phrases):
+    texts: Kind = "cue"
+
     def __init__(self, cue: Cue, rules: Ruleset, present: Callable[[str], str | None]) -> None:
         sheets = (node for node, _ in nodes(cue, "") if isinstance(node, UnitSheet | SquadSheet))
         coming = {sheet.id: sheet.name for sheet in sheets}
 
         def name(id: str) -> str:
             """Those who have yet to arrive go by the names on their sheets."""
-            return present(id) or written(coming.get(id)) or called(id)
+            return present(id) or written(coming.get(id), "unit") or called(id)
 
-        anybody = named(WHOLE_FIELD.name) if cue.event in OF_NOBODY else _("that one")
+        anybody = named(WHOLE_FIELD.name, "zone") if cue.event in OF_NOBODY else _("that one")
         super().__init__(rules, name(cue.who) if cue.who else anybody, name)
         self._cue = cue
 
@@ -79,7 +82,9 @@ class CuePhrases(Phrases):
         return super().role({"target": "self", "there": "here"}.get(role, role))
 
     def _placed(self, group: str, each: fx.Each, centre: str) -> str:
-        if each.links[1] == 0 and self.zone(centre) == _("%(who)s's zone", who=named(WHOLE_FIELD.name)):
+        if each.links[1] == 0 and self.zone(centre) == _(
+            "%(who)s's zone", who=named(WHOLE_FIELD.name, "zone")
+        ):
             return _("%(group)s on the field", group=group)
         return super()._placed(group, each, centre)
 
@@ -146,7 +151,7 @@ class CuePhrases(Phrases):
             case actions.SetZone(zone=zone):
                 ground = listed(self.item("traits", id) for id in zone.traits or ())
                 form = N_("%(zone)s becomes %(ground)s") if ground else N_("%(zone)s changes")
-                return _(form, zone=written(zone.name) or self.role(zone.id), ground=ground)
+                return _(form, zone=written(zone.name, "zone") or self.role(zone.id), ground=ground)
             case actions.SetLink(between=(one, other)):
                 opens = N_("the way between %(one)s and %(other)s opens")
                 form = opens if effect.open else N_("the way between %(one)s and %(other)s closes")
@@ -186,7 +191,7 @@ class CuePhrases(Phrases):
         types = "unit_types" if isinstance(sheet, UnitSheet) else "squad_types"
         id, count = sheet.id or sheet.roster, sheet.count or 1
         kind = self.item(types, sheet.type) if sheet.type else ""
-        who = written(sheet.name) or kind or (called(id) if id else _("Somebody"))
+        who = written(sheet.name, "unit") or kind or (called(id) if id else _("Somebody"))
         if count > 1:
             is_squad = isinstance(sheet, SquadSheet)
             who = _("%(num)s squads of %(who)s", num=count, who=who) if is_squad else f"{who} ×{count}"

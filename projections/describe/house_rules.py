@@ -5,11 +5,12 @@ from typing import Any
 
 from msgspec import to_builtins
 
+from domain.messages import N_
 from domain.rules.rulebook import Rulebook, name_of, standard
 from domain.rules.stock import STOCK
 from domain.words import titled
 from projections.language.grammar import in_a_row, in_turn, written
-from projections.language.i18n import N_, _, pgettext
+from projections.language.i18n import _, pgettext
 from projections.language.names import Names
 from projections.language.vocabulary import WORDS, listed, word
 

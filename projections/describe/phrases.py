@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from domain.messages import N_, Kind
 from domain.rules import effects as fx
 from domain.rules.effects import Effect
 from domain.rules.when import Each
@@ -19,7 +20,7 @@ from projections.language.grammar import (
     some_of,
     written,
 )
-from projections.language.i18n import N_, _, ngettext
+from projections.language.i18n import _, ngettext
 from projections.language.vocabulary import listed, word
 
 OUTCOMES = {
@@ -38,6 +39,8 @@ def _changed(who: str, what: str, by: int) -> str:
 
 
 class Phrases(Clauses):
+    texts: Kind = "content"  # what the labels and texts in the effects belong to
+
     def effects(self, effects: Iterable[Effect], always: bool = False) -> str:
         text, joint = "", ""
         for effect in effects:
@@ -96,7 +99,7 @@ class Phrases(Clauses):
             text = _("%(effect)s, as an aura", effect=text)
         if effect.while_:
             text = _("%(effect)s, when %(test)s", effect=text, test=self.test(effect.while_, _("it")))
-        return noted(text, written(effect.label))
+        return noted(text, written(effect.label, self.texts))
 
     def _plus(self, text: str, attribute: str | None) -> str:
         return noted(
@@ -131,7 +134,9 @@ class Phrases(Clauses):
             case fx.Place():
                 return _("%(who)s is put in %(zone)s", who=who, zone=self.role(effect.zone))
             case fx.Refer():
-                return _("the GM is told “%(text)s” of %(who)s", text=written(effect.text), who=who)
+                return _(
+                    "the GM is told “%(text)s” of %(who)s", text=written(effect.text, self.texts), who=who
+                )
             case fx.Tally(to=int() as to):
                 return _("%(who)s is left with %(some)s", who=who, some=some_of(to, effect.tally))
             case fx.Tally():
@@ -196,7 +201,7 @@ class Phrases(Clauses):
                 )  # fmt: skip
                 text = noted(
                     _(form, who=self._user, group=self.group(each, effect.target, "one")),
-                    written(effect.text),
+                    written(effect.text, self.texts),
                 )
                 return _("%(choice)s: %(effects)s", choice=text, effects=self._branch(effect.effects))
         text = self._branching(effect)
@@ -275,12 +280,14 @@ class Phrases(Clauses):
         match effect:
             case fx.Die():
                 firsts = (1, *(row.up_to + 1 for row in effect.rows))
-                text = noted(_("a d%(sides)s is rolled", sides=effect.sides), written(effect.label))
+                text = noted(
+                    _("a d%(sides)s is rolled", sides=effect.sides), written(effect.label, self.texts)
+                )
                 return _with_cases(text, in_turn(map(self._row, firsts, effect.rows)))
             case fx.Choice():
-                text = noted(_("%(who)s chooses", who=self.role(effect.by)), written(effect.text))
+                text = noted(_("%(who)s chooses", who=self.role(effect.by)), written(effect.text, self.texts))
             case fx.Ask():
-                text = _("play waits for the GM: “%(text)s”", text=written(effect.text))
+                text = _("play waits for the GM: “%(text)s”", text=written(effect.text, self.texts))
             case _:
                 return self._branch(getattr(effect, "effects", ()))
         return _with_cases(text, joined(N_("%(option)s; or %(another)s"), map(self._option, effect.options)))
@@ -288,12 +295,12 @@ class Phrases(Clauses):
     def _row(self, first: int, row: fx.Face) -> str:
         faces = f"{first}–{row.up_to}" if first < row.up_to else first
         form = N_("on %(faces)s, %(name)s: %(effects)s") if row.name else N_("on %(faces)s, %(effects)s")
-        return _(form, faces=faces, name=written(row.name), effects=self._branch(row.effects))
+        return _(form, faces=faces, name=written(row.name, self.texts), effects=self._branch(row.effects))
 
     def _option(self, option: fx.Option) -> str:
         form = N_("“%(name)s” (if %(test)s): %(effects)s") if option.when else N_("“%(name)s”: %(effects)s")
         test = option.when and self.test(option.when)
-        return _(form, name=written(option.name), test=test, effects=self._branch(option.effects))
+        return _(form, name=written(option.name, self.texts), test=test, effects=self._branch(option.effects))
 
     def dice(
         self, attribute: str | None, skill: str | None, proficiency: str | None = None, bonus: int = 0
@@ -304,7 +311,8 @@ class Phrases(Clauses):
 
     def _dice(self, effect: fx.Branching) -> str:
         return noted(
-            self.dice(effect.attribute, effect.skill, effect.proficiency, effect.bonus), written(effect.label)
+            self.dice(effect.attribute, effect.skill, effect.proficiency, effect.bonus),
+            written(effect.label, self.texts),
         )
 
     def _with_outcomes(self, text: str, effect: fx.Branching) -> str:

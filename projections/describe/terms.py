@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
+from domain.messages import N_
 from domain.words import MAX_NUMBER
 from projections.describe.clauses import stat_name, wounds
 from projections.language.grammar import signed, some_of
-from projections.language.i18n import N_, _
+from projections.language.i18n import _
 
 UNTIL = {
     "lull": N_("until the lull"), "end": N_("to the end"), "move": N_("until it moves"),

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from domain.messages import N_
 from domain.rules.effects import Trigger
 from domain.rules.when import Each
 from projections.describe import terms
 from projections.describe.phrases import Phrases
 from projections.language.grammar import joined, noted, with_article
-from projections.language.i18n import N_, _
+from projections.language.i18n import _
 from projections.language.vocabulary import either, listed
 
 

@@ -9,6 +9,8 @@ from domain.aggregates.marks import CONDITIONS, Mark
 from domain.aggregates.prompts import Prompt
 from domain.aggregates.rolls import Check, Modifier, Outcome, Roll
 from domain.aggregates.table import Span
+from domain.messages import N_, Kind, Message, Words
+from domain.referee.battle.movement import CORE_ENTRY
 from domain.referee.effects.choosing import NOBODY
 from domain.referee.engine import fate
 from domain.referee.squad.orders import DROP_STANCE
@@ -17,9 +19,10 @@ from projections.describe.clauses import STATS as STATS
 from projections.describe.clauses import stat_name as stat_name
 from projections.describe.phrases import UNTIL as UNTIL
 from projections.describe.phrases import Phrases
-from projections.language.i18n import N_, Language, _, language, pgettext, translated
+from projections.language.i18n import Language, _, language, pgettext, translated
 from projections.language.names import Names as Names
 from projections.language.names import one_line as one_line
+from projections.language.old_labels import as_message
 from projections.language.vocabulary import WORDS, listed, word
 
 OUTCOMES: dict[Outcome, str] = {
@@ -64,12 +67,11 @@ AIMED_AT = {
     "men": N_("the face (men)"), "do": N_("the torso (do)"), "kote": N_("the wrist (kote)"),
     "ashi": N_("the leg (ashi)"),
 }  # fmt: skip
-ORDERS = {"Advance order": N_("Advance"), "Attack order": N_("Attack"), "Hold order": N_("Hold")}
-PLAIN_ORDERS = {
-    "advance": "Advance order",
-    "attack": "Attack order",
-    "hold": "Hold order",
-    DROP_STANCE: "Drop the Stance",
+ORDERS = {
+    "advance": N_("Advance"),
+    "attack": N_("Attack"),
+    "hold": N_("Hold"),
+    DROP_STANCE: N_("Drop the Stance"),
 }
 PLAIN_DEEDS = {
     "move": N_("Move"), "forced_charge": N_("Forced Charge"), "feint": N_("Feint"), "threaten": N_("Threaten"),
@@ -83,9 +85,15 @@ def quoted(text: str) -> str:
     return _("“%(text)s”", text=one_line(text))
 
 
-def label(text: str) -> str:
-    """The referee's word for something, or a piece of content's name, as a log has stored it."""
-    return one_line(translated(text))
+def label(words: Words, otherwise: Kind = "content") -> str:
+    """As a log has stored it."""
+    return one_line(translated(as_message(words, otherwise)))
+
+
+def label_of(part: Mark | Modifier) -> str:
+    """What has no rule is the referee's own, or a ruling's."""
+    words = (part.words if isinstance(part, Modifier) else None) or part.label
+    return label(words, "content" if part.rule else "own")
 
 
 def lower(value: object) -> str:
@@ -95,7 +103,7 @@ def lower(value: object) -> str:
 
 def verdict_text(verdict: str) -> str:
     """A house rule may give the lord other words than the usual ones."""
-    return lower(verdict) if ("word", verdict) in WORDS else label(verdict)
+    return lower(verdict) if ("word", verdict) in WORDS else one_line(verdict)
 
 
 def sentences(*parts: str | None) -> str:
@@ -107,7 +115,7 @@ def part_label(part: Modifier) -> str:
     section, _dot, rest = (part.rule or "").partition(".")
     if section == "aims" and rest.endswith(".to_hit"):
         return _("Aimed at %(aim)s", aim=_(AIMED_AT[rest.partition(".")[0]]))
-    return label(part.label)
+    return label_of(part)
 
 
 def signed(number: int | Fraction) -> str:
@@ -129,7 +137,7 @@ def mark_text(mark: Mark) -> str:
 
 @lru_cache(maxsize=4096)
 def _mark_text(mark: Mark, _language: Language) -> str:
-    title = label(mark.label)
+    title = label_of(mark)
     if mark.stat == "preparing":
         return _("Preparing %(title)s, %(paid)s paid", title=title, paid=mark.by)
     what = _("%(by)s %(stat)s", by=signed(mark.by), stat=stat_name(mark.stat))
@@ -153,10 +161,10 @@ def _mark_text(mark: Mark, _language: Language) -> str:
     return listed([what, lasts])
 
 
-def deed_text(action: AnyAction, title: str, name: Names) -> str:
-    """As an order to oneself: "Strike at Oni". `title` is what the rules call it, in English."""
+def deed_text(action: AnyAction, title: Words, name: Names) -> str:
+    """As an order to oneself: "Strike at Oni". `title` is what the rules call it."""
     match action:
-        case actions.Move() if title == "Core entry":
+        case actions.Move() if title == CORE_ENTRY:
             return _("Enter %(zone)s", zone=name(action.to))
         case actions.Move() | actions.ForcedCharge():
             return _to(label(title), name(action.to) if action.to else _("the enemy Rear"))
@@ -176,7 +184,7 @@ def deed_text(action: AnyAction, title: str, name: Names) -> str:
         case actions.OverallCommand():
             return _("Overall Command: all squads hold")
         case actions.Reserve():
-            return reserve_text(name.piece(action.technique, "techniques"))
+            return reserve_text(name.title(action.technique, "techniques"))
         case actions.HalfStep():
             return _("Half-step in") if action.direction == "in" else _("Half-step out")
         case actions.TakeCommand():
@@ -196,14 +204,14 @@ def deed_text(action: AnyAction, title: str, name: Names) -> str:
     return label(title)
 
 
-def order_text(order: actions.Order, title: str, name: Names) -> str:
+def order_text(order: actions.Order, title: Words, name: Names) -> str:
     """Without its squad."""
-    what = _(ORDERS[title]) if title in ORDERS else label(title)
+    what = _(ORDERS[order.order]) if order.order in ORDERS else label(title)
     what = _to(what, name(order.to)) if order.to else _at(what, name(order.target)) if order.target else what
     return _("%(blow)s, against its Cohesion", blow=what) if order.inflict == "cohesion" else what
 
 
-def reserve_text(title: str) -> str:
+def reserve_text(title: Words) -> str:
     return _("Reserve %(title)s", title=label(title))
 
 
@@ -227,22 +235,22 @@ def terms(challenge: actions.Challenge) -> str:
 
 def declared_text(action: AnyAction, name: Names) -> str:
     """For an action that has not been played, and so has no title from the rules."""
-    title = _(PLAIN_DEEDS.get(action.type, titled(action.type)))
+    title = Message(PLAIN_DEEDS.get(action.type, titled(action.type)))
     match action:
         case actions.Attack():
-            title = name.piece(action.technique, "techniques")
+            title = name.title(action.technique, "techniques")
         case actions.Use() | actions.Stance() if action.maneuver:
-            title = name.piece(action.maneuver, "maneuvers")
+            title = name.title(action.maneuver, "maneuvers")
         case actions.Order():
-            title = PLAIN_ORDERS.get(action.order) or name.piece(action.order, "tactics", "techniques")
+            title = name.title(action.order, "tactics", "techniques")
     return deed_text(action, title, name)
 
 
 def check_text(check: Check, name: Names) -> str:
-    what, title = _(PURPOSES[check.purpose]), label(check.label)
-    if check.purpose == "check":
+    if check.purpose == "check":  # its label is its player's
         what = _("%(attribute)s check", attribute=word(check.about))
-        return sentences(what, check.label and quoted(check.label))
+        return sentences(what, quoted(str(check.label)) if check.label else None)
+    what, title = _(PURPOSES[check.purpose]), label(check.label)
     if check.purpose == "save":
         return _("save against %(title)s", title=title)
     if check.purpose in ("ability", "opposed", "die", "attack", "feint", "defence", "half_step"):

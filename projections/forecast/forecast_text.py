@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from domain.forecast.forecast import Result
 from domain.forecast.simulation import LAST_ROUND
+from domain.messages import N_
 from projections.describe.wording import percent
 from projections.forecast.forecast import Chance, CueChance, Figures, Risk, chance
-from projections.language.i18n import N_, _, named, ngettext
+from projections.language.i18n import _, named, ngettext
 from projections.state.cues import with_subject
 
 CAVEAT = N_("The heroes are played by conducts, not by people, who may do much better or much worse.")
@@ -85,7 +86,11 @@ def _within(share: Chance, side: str = "") -> Cell:
 def _results(figures: Figures, shown: set[str]) -> Cells:
     for result, share in figures.results.items():
         duelist = next((name for side, name in figures.sides.items() if side == result), None)
-        label = _("%(name)s wins", name=named(duelist)) if duelist else _(RESULTS[result], rounds=LAST_ROUND)
+        label = (
+            _("%(name)s wins", name=named(duelist, "unit"))
+            if duelist
+            else _(RESULTS[result], rounds=LAST_ROUND)
+        )
         if result in shown:
             yield label, label, _within(share, result)
 
@@ -101,7 +106,7 @@ def _rounds(figures: Figures, lengths: Iterable[int]) -> Cells:
 def _risks(risks: list[Risk], words: str) -> Cells:
     for each in risks:
         text = _(words, falls=percent(each.falls.share), dies=percent(each.dies.share))
-        yield each.id, named(each.name), Cell(text, each.falls, each.dies, each.side)
+        yield each.id, named(each.name, "unit"), Cell(text, each.falls, each.dies, each.side)
 
 
 def _squads(figures: Figures) -> Cells:
@@ -118,6 +123,6 @@ def _squads(figures: Figures) -> Cells:
 
 def _cues(cues: list[CueChance], never: str) -> Cells:
     for each in cues:
-        name = with_subject(named(each.name), named(each.about or ""))
+        name = with_subject(named(each.name, "cue"), named(each.about or "", "unit"))
         cell = _within(each.fires) if each.fires.count else Cell(_(never), each.fires)
         yield each.id, _("%(name)s (secret)", name=name) if each.secret else name, cell

@@ -6,6 +6,7 @@ from domain import actions
 from domain.aggregates import battle, duel, fight, squad, table
 from domain.aggregates.fact import Fact
 from domain.aggregates.rolls import CONTESTS, Roll
+from domain.referee.battle.movement import PLAIN_MOVE, SAFE_EXIT
 from projections.describe import wording
 from projections.describe.wording import AIMED_AT, OUTCOMES, Names, against, label, lower, signed
 from projections.history.story import Line
@@ -121,7 +122,7 @@ def _done(acted: fight.Acted, name: Names) -> str:
                 if action.aim
                 else blow
             )
-        case actions.Move(exit="safe") if acted.name in ("Move", "Safe Core exit"):
+        case actions.Move(exit="safe") if acted.name in (PLAIN_MOVE, SAFE_EXIT):
             return _("%(unit)s moves to %(zone)s", **said)
         case actions.Move():
             return _("%(unit)s makes for %(zone)s", **said)
@@ -215,7 +216,7 @@ def _result(fact: Fact | None, deed: Deed, name: Names) -> str | None:
             return "" if deed.is_a_move and who == deed.actor else None
         case fight.Marked(new=mark) | squad.SquadMarked(new=mark) if mark:
             who = fact.unit if isinstance(fact, fight.Marked) else fact.id
-            return _("%(title)s on %(target)s", title=label(mark.label), target=name(who)) * (
+            return _("%(title)s on %(target)s", title=wording.label_of(mark), target=name(who)) * (
                 mark.stat in ("defenseless", "rooted", "stunned", "disarmed") or who != deed.actor
             )
         case fight.Answered(kind="defend" | "resist") | duel.ContestDecided():

@@ -13,10 +13,10 @@ from domain.log.format.entry import Aside, Entry, Kind, can_be_voided, facts_in
 from domain.log.state.past import Past, first_played
 from domain.words import Conduct, Seat
 from projections.describe.conducts import why_in
-from projections.describe.wording import Names, part_label, quoted, roll_text
+from projections.describe.wording import Names, label, part_label, quoted, roll_text
 from projections.history import story
 from projections.history.beats import Beat, beats_of
-from projections.language.i18n import _, named, translated
+from projections.language.i18n import _, named
 from projections.language.vocabulary import listed
 from projections.sight import Sight
 from projections.view import View
@@ -88,8 +88,9 @@ class EntryView(View):
 
 def roll_view(roll: Roll) -> RollView:
     parts = [Part(part_label(modifier), modifier.value) for modifier in roll.modifiers]
+    title = str(roll.label) if roll.purpose == "check" else label(roll.label)
     return RollView(
-        roll.id, roll.purpose, roll.unit, roll.about, roll.label, roll.dice, roll.final_dice, roll.source,
+        roll.id, roll.purpose, roll.unit, roll.about, title, roll.dice, roll.final_dice, roll.source,
         roll.kept_from, parts, roll.target, roll.total, roll.outcome,
     )  # fmt: skip
 
@@ -125,7 +126,7 @@ def entry_view(
         entry.seq in sight.hidden,
         body.declaration.nonce,
         [roll_view(roll) for roll in story.rolls_in(entry)],
-        [LapseView(fact.action, translated(fact.reason)) for fact in facts_in(entry, Lapsed)],
+        [LapseView(fact.action, label(fact.reason)) for fact in facts_in(entry, Lapsed)],
         [text for _fact, text in lines],
         voided_by if voided_by and can_be_voided(entry) else None,
         name.seat(body.seat) if body.seat else None,
@@ -145,7 +146,8 @@ def _lines_aside(entry: Entry, aside: Aside | None, name: Names) -> Iterator[str
         return
     yield from (_in_secret(roll, name) for roll in aside.rolls)
     yield from (
-        _("In secret, the GM prepares %(title)s.", title=quoted(named(cue.title))) for cue in aside.cues
+        _("In secret, the GM prepares %(title)s.", title=quoted(named(cue.title, "cue")))
+        for cue in aside.cues
     )
     if aside.to is not None and entry.body.seat:
         who, whom = name.seat(entry.body.seat), listed(map(name.player, aside.to)) or name(None)
@@ -184,7 +186,7 @@ def told(entry: Entry, view: EntryView, name: Names) -> Told:
         can_be_voided(entry),
         {_in_secret(roll, name): roll_view(roll) for roll in secret},
         {
-            line(each): (story.cue_heading(each, name), named(each.say))
+            line(each): (story.cue_heading(each, name), named(each.say, "text"))
             for each in facts_in(entry, CueFired)
             if each.say
         },

@@ -14,18 +14,19 @@ from domain.aggregates.rolls import Roll
 from domain.aggregates.squad import SquadFact
 from domain.aggregates.table import TableFact
 from domain.log.format.entry import Entry
+from domain.messages import N_, Words
 from domain.rules.rulebook import Rulebook
 from domain.words import SIDES
 from domain.work import spend
 from projections.describe import wording
 from projections.describe.house_rules import changes_text
-from projections.describe.wording import Names, label, lower, quoted, sentences, signed, stat_name
+from projections.describe.wording import Names, label, label_of, lower, quoted, sentences, signed, stat_name
 from projections.history.table_story import ALARMS as ALARMS
 from projections.history.table_story import duration as duration
 from projections.history.table_story import of_the_table, plan_text
 from projections.history.table_story import rollback_text as rollback_text
-from projections.language.grammar import called
-from projections.language.i18n import N_, _, named, ngettext
+from projections.language.grammar import called, written
+from projections.language.i18n import _, named, ngettext
 from projections.language.vocabulary import listed, word
 
 Line = tuple[Fact | None, str]
@@ -113,7 +114,7 @@ def line_for(fact: Fact, name: Names, who: str) -> str | None:
     return _of_a_duel(fact, name) if isinstance(fact, DuelFact) else _of_the_fight(fact, name)
 
 
-def _change(who: str, stat: str, by: int, now: int, cause: str) -> str:
+def _change(who: str, stat: str, by: int, now: int, cause: Words) -> str:
     values = {"who": who, "stat": stat, "by": signed(by), "now": now, "cause": label(cause)}
     return _("%(who)s: %(stat)s %(by)s, now %(now)s (%(cause)s).", **values)
 
@@ -123,7 +124,7 @@ def _marked(who: str, old: Mark | None, new: Mark | None) -> str | None:
         return None
     if new and (old is None or old.dormant):
         return _("%(who)s: %(what)s.", who=who, what=wording.mark_text(new))
-    return _("%(who)s: %(title)s ends.", who=who, title=label(old.label)) if old and not new else None
+    return _("%(who)s: %(title)s ends.", who=who, title=label_of(old)) if old and not new else None
 
 
 def _of_a_unit(fact: UnitFact, unit: str, name: Names) -> str | None:
@@ -212,11 +213,13 @@ def _of_the_fight(fact: Fact, name: Names) -> str | None:
         case fight.Befell() if fact.name:
             return _(BEFALLS[fact.what], title=label(fact.name), unit=name(fact.unit))
         case fight.CueFired():
-            return sentences(cue_heading(fact, name), fact.say and quoted(named(fact.say)))
+            return sentences(cue_heading(fact, name), fact.say and quoted(named(fact.say, "text")))
         case fight.CueMet():
-            return _("%(title)s: %(now)s of %(of)s.", title=label(fact.name), now=fact.now, of=fact.of)
+            return _(
+                "%(title)s: %(now)s of %(of)s.", title=written(fact.name, "cue"), now=fact.now, of=fact.of
+            )
         case fight.Ruled():
-            return _("The GM rules: %(reason)s", reason=quoted(named(fact.reason)))
+            return _("The GM rules: %(reason)s", reason=quoted(named(fact.reason, "text")))
         case fight.RulesSet():
             return changes_text(None, fact.rules)
         case fight.Ended():
@@ -225,7 +228,7 @@ def _of_the_fight(fact: Fact, name: Names) -> str | None:
 
 
 def cue_heading(fact: fight.CueFired, name: Names) -> str:
-    values = {"title": label(fact.name), "unit": name(fact.by)}
+    values = {"title": written(fact.name, "cue"), "unit": name(fact.by)}
     if not fact.by:
         return _("%(title)s.", **values)
     if fact.found:

@@ -3,8 +3,9 @@
 from domain.actions import Plan
 from domain.aggregates import table
 from domain.aggregates.table import TableFact
+from domain.messages import N_
 from projections.describe.wording import RESOLUTIONS, Names, label, lower, quoted, sentences, spans
-from projections.language.i18n import N_, _, named, ngettext
+from projections.language.i18n import _, named, ngettext
 
 ALARMS = {
     "wounded": N_("it was wounded"), "squad-routed": N_("a squad of its own broke"),
@@ -19,9 +20,9 @@ ENDINGS = {
 def of_the_table(fact: TableFact, name: Names, who: str) -> str | None:
     match fact:
         case table.Opened(manual_dice=True):
-            return _("%(title)s opens, with manual dice allowed.", title=quoted(named(fact.name)))
+            return _("%(title)s opens, with manual dice allowed.", title=quoted(named(fact.name, "title")))
         case table.Opened():
-            return _("%(title)s opens.", title=quoted(named(fact.name)))
+            return _("%(title)s opens.", title=quoted(named(fact.name, "title")))
         case table.Assigned():
             return _("%(unit)s is played by %(player)s.", unit=name(fact.unit), player=name.player(fact.seat))
         case table.PolicySet():
@@ -59,23 +60,23 @@ def of_the_table(fact: TableFact, name: Names, who: str) -> str | None:
                 roll=fact.dispute.roll,
             )
         case table.Disputed(dispute=dispute):
-            values = {"who": who, "roll": dispute.roll, "reason": quoted(named(dispute.reason))}
+            values = {"who": who, "roll": dispute.roll, "reason": quoted(named(dispute.reason, "text"))}
             return _("%(who)s disputes roll %(roll)s: %(reason)s", **values)
         case table.DisputeClosed():
             values = {
                 "roll": fact.roll,
                 "how": _(RESOLUTIONS[fact.resolution]),
-                "reason": quoted(named(fact.reason)),
+                "reason": quoted(named(fact.reason, "text")),
             }
             return _("The dispute of roll %(roll)s is closed. %(how)s: %(reason)s", **values)
         case table.Hidden():
             return _("The GM hides the post of entry %(entry)s.", entry=fact.entry)
         case table.CueWritten(prepared=prepared) if prepared.first:
-            return _("The GM changes %(title)s.", title=quoted(named(prepared.cue.title)))
+            return _("The GM changes %(title)s.", title=quoted(named(prepared.cue.title, "cue")))
         case table.CueWritten(prepared=prepared):
-            return _("The GM prepares %(title)s.", title=quoted(named(prepared.cue.title)))
+            return _("The GM prepares %(title)s.", title=quoted(named(prepared.cue.title, "cue")))
         case table.CueDropped():
-            return _("The GM drops %(title)s.", title=quoted(named(fact.name)))
+            return _("The GM drops %(title)s.", title=quoted(named(fact.name, "cue")))
         case table.Sprung():
             seq, at = fact.secret.prepared.seq, fact.secret.prepared.at
             values = {"entry": str(seq), "day": at[:10], "time": at[11:16]}
@@ -145,7 +146,7 @@ def rollback_text(to: int, voids: tuple[table.Span, ...], dice: str, reason: str
     else:
         what = _("a rollback to entry %(to)s, with %(dice)s", to=to, dice=how)
     return (
-        _("%(who)s: %(what)s", who=what, what=quoted(named(reason)))
+        _("%(who)s: %(what)s", who=what, what=quoted(named(reason, "text")))
         if reason
         else _("%(title)s.", title=what)
     )

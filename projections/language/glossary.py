@@ -1,6 +1,7 @@
 """The game's terms in our own words, for somebody who has not read the book. The numbers are on the rules page."""
 
-from projections.language.i18n import N_, _
+from domain.messages import N_
+from projections.language.i18n import _
 
 TERMS: dict[str, tuple[str, str]] = {
     "breath": (

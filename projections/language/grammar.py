@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import reduce
 
+from domain.messages import N_, Kind
 from domain.words import titled
-from projections.language.i18n import N_, _, named, ngettext, pgettext
+from projections.language.i18n import _, named, ngettext, pgettext
 from projections.language.names import one_line
 
 AND, OR = N_("%(one_test)s and %(another)s"), N_("%(one_test)s or %(another)s")
@@ -71,9 +72,9 @@ def some_of(number: int, tally: str) -> str:
 
 def called(slug: str) -> str:
     """A tag, a tally, or anything else that has no name but its id."""
-    return own if (own := named(slug)) != slug else named(titled(slug))
+    return own if (own := named(slug, "content")) != slug else named(titled(slug), "content")
 
 
-def written(text: str | None) -> str:
-    """A label or a text within a piece of content."""
-    return one_line(named(text or ""))
+def written(text: str | None, kind: Kind = "content") -> str:
+    """A name or a text, on one line."""
+    return one_line(named(text or "", kind))

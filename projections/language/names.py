@@ -7,12 +7,13 @@ from unicodedata import category, normalize
 
 from domain.aggregates.field import WHOLE_FIELD
 from domain.log.state.encounter import Encounter
+from domain.messages import N_, Message, name_of_a
 from domain.referee.battle.maps import ZONES
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.spelling import spelled_out
 from domain.words import Seat, titled
-from projections.language.i18n import N_, _, named
+from projections.language.i18n import _, named, translated
 from projections.language.own_names import use_names_of
 
 THE_GM = ("gm", "the gm")
@@ -37,7 +38,7 @@ class Names:
         revoked: Collection[str] = (),
     ) -> None:
         self._names, self._zones, self._rules, self.revoked = names, zones, rules, revoked
-        self._seats = _told_apart({seat.id: _with_role(seat) for seat in seats})
+        self._seats = told_apart({seat.id: _with_role(seat) for seat in seats})
 
     def __call__(self, id: str | None) -> str:
         return (
@@ -47,11 +48,14 @@ class Names:
         )
 
     def piece(self, id: str, *shelves: str) -> str:
+        return one_line(translated(self.title(id, *shelves)))
+
+    def title(self, id: str, *shelves: str) -> Message:
         """Of a technique, a weapon or any other content. One that a rollback has taken away goes by its id."""
         found = (
             name_of(pieces, id) for shelf in shelves if id in (pieces := getattr(self._rules, shelf, {}))
         )
-        return one_line(named(next(found, titled(id))))
+        return name_of_a("content", next(found, titled(id)))
 
     def seat(self, seat: Seat) -> str:
         return self._seats.get(seat.id) or _with_role(seat)
@@ -63,17 +67,17 @@ class Names:
 
     @cached_property
     def _labels(self) -> dict[str, str]:
-        zones = {id: named(name) for id, name in self._names.items() if id in self._zones}
-        others = {id: named(name) for id, name in self._names.items() if id not in zones}
+        zones = {id: named(name, "zone") for id, name in self._names.items() if id in self._zones}
+        others = {id: named(name, "unit") for id, name in self._names.items() if id not in zones}
         ours = {id: _(words) for id, words in NOT_IDS.items()}
         ours |= {
-            id: named(zone.name) for id, zone in ZONES.items()
+            id: named(zone.name, "zone") for id, zone in ZONES.items()
         }  # a lapsed move may name one that this map lacks
-        return ours | _told_apart(zones) | _told_apart(others, taken=["the gm", _as_read(_("the GM"))])
+        return ours | told_apart(zones) | told_apart(others, taken=["the gm", _as_read(_("the GM"))])
 
 
 def names_in(state: Encounter, seats: Iterable[Seat] = (), revoked: Collection[str] = ()) -> Names:
-    use_names_of(state.field)
+    use_names_of(state)
     return Names(state.names, seats, state.field.zones, state.field.rules, revoked)
 
 
@@ -82,7 +86,7 @@ def one_line(text: str) -> str:
 
 
 def _with_role(seat: Seat) -> str:
-    name = named(one_line(seat.name))
+    name = named(one_line(seat.name), "title")
     if seat.is_gm or _as_read(name) not in THE_GM:
         return name
     return (
@@ -90,7 +94,7 @@ def _with_role(seat: Seat) -> str:
     )
 
 
-def _told_apart(names: Mapping[str, str], taken: Iterable[str] = ()) -> dict[str, str]:
+def told_apart(names: Mapping[str, str], taken: Iterable[str] = ()) -> dict[str, str]:
     return _labelled(tuple(names.items()), tuple(taken))
 
 

@@ -1,37 +1,127 @@
-"""The names that a table has given its own things in each language."""
+"""Which names are a table's own, so that none is taken for one of the product's and translated."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 
-from domain.aggregates.field import Field
+from msgspec import to_builtins
+
+from domain.aggregates.field import Combatant, Field
+from domain.aggregates.squad import Squad
 from domain.campaign.roster import Campaign
-from domain.rules.rulebook import name_of
+from domain.log.state.encounter import Encounter
+from domain.messages import Kind
+from domain.referee.battle.maps import ZONES
+from domain.rules.rulebook import Rulebook, name_of
+from domain.rules.ruleset import Ruleset
 from domain.rules.stock import STOCK
+from domain.sheets import Setup
 from domain.words import Translations, titled
-from projections.language.i18n import use_names
+from projections.language.i18n import CONTEXT, SAMPLE, Name, apart, language, named, use_names
+
+Pieces = Mapping[str, Mapping[str, Any]]  # by section and id, as house rules have them
+MOST_RULEBOOKS = 32
+_of_rulebooks: dict[
+    int, tuple[Rulebook, tuple[Name, ...]]
+] = {}  # by identity, so each is kept with its names
 
 
-def use_names_of(field: Field) -> None:
-    """For the rest of the request, `named` and `translated` know them."""
-    shelves = (getattr(field.rules, section) for section in STOCK)
-    given = [
-        (name_of(shelf, id), item.names) for shelf in shelves for id, item in shelf.items() if item.names
-    ]
-    if field.battle or field.duel:
-        given += [(each.name, each.names) for each in field.zones.values() if each.names]
-        given += [(each.name, each.names) for each in field.units.values() if each.names]
-        given += [(each.name, each.names) for each in field.squads.values() if each.names]
-    use_names(tuple(given))
+def use_names_of(state: Encounter) -> None:
+    """For the rest of the request."""
+
+    def names(all_of_them: bool) -> Iterator[Name]:
+        yield Name("title", state.table.name, is_own=False)
+        yield from _on(state.field, all_of_them)
+        yield from _in_play(state.field.rulebook)
+
+    use_names(state, names)
 
 
-def use_names_at(campaign: Campaign) -> None:
-    use_names(tuple(_given_at(campaign)))
+def may_be_a_sample(title: str) -> bool:
+    """Only its cast tells a sample from a table's own of that name, so in a list no other need be loaded."""
+    return f"{SAMPLE}title{CONTEXT}{title}" in language().phrases
 
 
-def _given_at(campaign: Campaign) -> Iterable[tuple[str, Translations]]:
+def title_in_a_list(title: str, load: Callable[[], Encounter | Campaign]) -> str:
+    with apart():
+        if may_be_a_sample(title):
+            use_names_of(table) if isinstance(table := load(), Encounter) else use_names_at(table)
+        return named(title, "title")
+
+
+def use_names_at(campaign: Campaign, setup: Setup | None = None) -> None:
+    """With those of a draft."""
+
+    def names(_all_of_them: bool) -> Iterator[Name]:
+        yield from _content(campaign.house_rules)
+        sheets = [member.sheet for member in campaign.members.values()]
+        if setup:
+            yield Name("title", setup.name or "", is_own=False)
+            yield from (Name("cue", cue.title, is_own=False) for cue in setup.cues)
+            yield from _zones(
+                (zone.id, zone.name, zone.names) for zone in (setup.map and setup.map.zones) or ()
+            )
+            yield from _content(setup.house_rules)
+            sheets += [*setup.units, *setup.squads]
+        for sheet in sheets:
+            name = sheet.name or titled(sheet.id or sheet.type or "")
+            yield Name(
+                "unit", name, sheet.names, is_own=not (sheet.type and name.startswith(titled(sheet.type)))
+            )
+
+    use_names(setup or campaign, names)
+
+
+def _on(field: Field, all_of_them: bool) -> Iterator[Name]:
+    if not (field.battle or field.duel):
+        return
+    yield from _zones(
+        (zone.id, zone.name, zone.names) for zone in field.zones.values() if all_of_them or zone.names
+    )
+    everybody: list[Combatant] = [*field.units.values(), *field.squads.values()]
+    for who in everybody:
+        if all_of_them or who.names:
+            yield Name("unit", who.name, who.names, is_own=not _bears_a_types_name(who, field.rules))
+
+
+def _bears_a_types_name(who: Combatant, rules: Ruleset) -> bool:
+    """A squad does not know its type."""
+    if isinstance(who, Squad):
+        return any(who.name.startswith(name_of(rules.squad_types, id)) for id in rules.squad_types)
+    return who.type in rules.unit_types and who.name.startswith(name_of(rules.unit_types, who.type))
+
+
+def _zones(zones: Iterable[tuple[str, str | None, Translations | None]]) -> Iterator[Name]:
+    for id, name, names in zones:
+        name = name or titled(id)
+        yield Name("zone", name, names, is_own=id not in ZONES or ZONES[id].name != name)
+
+
+def _in_play(rulebook: Rulebook) -> tuple[Name, ...]:
+    if (known := _of_rulebooks.get(id(rulebook))) is None:
+        pieces: dict[str, dict[str, Any]] = {section: {} for section in STOCK}
+        for path, source in rulebook.sources.items():
+            section, key, *_ = f"{path}.".split(".")
+            if source == "override" and (piece := rulebook.item(path)) and key not in pieces[section]:
+                pieces[section][key] = to_builtins(piece)
+        if len(_of_rulebooks) >= MOST_RULEBOOKS:
+            _of_rulebooks.clear()
+        known = _of_rulebooks[id(rulebook)] = rulebook, tuple(_content(pieces))
+    return known[1]
+
+
+def _content(pieces: Pieces) -> Iterator[Name]:
+    """A published piece names its page."""
     for section in STOCK:
-        for id, item in campaign.house_rules.get(section, {}).items():
-            if item.get("names"):
-                yield item.get("name") or titled(id), Translations(**item["names"])
-    for id, member in campaign.members.items():
-        if member.sheet.names:
-            yield member.sheet.name or id, member.sheet.names
+        for id, piece in pieces.get(section, {}).items():
+            is_own = not piece.get("page") and id not in STOCK[section]
+            names = Translations(**piece["names"]) if piece.get("names") else None
+            kinds: tuple[Kind, ...] = ("content", "unit") if section.endswith("_types") else ("content",)
+            yield from (Name(kind, piece.get("name") or titled(id), names, is_own) for kind in kinds)
+            yield from (Name("content", text) for text in _texts(piece) if is_own)
+
+
+def _texts(data: object) -> Iterator[str]:
+    for key, part in (
+        data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list | tuple) else ()
+    ):
+        yield from [part] if key in ("name", "label", "text") and isinstance(part, str) else _texts(part)

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from domain import actions
 from domain.actions import Action, BreathAction, FreeCheck, Plan
 from domain.log.state.encounter import Encounter
+from domain.messages import N_
 from domain.rules.rulebook import name_of
 from domain.rules.when import When
 from domain.words import titled
 from projections.describe.phrases import Phrases
 from projections.describe.wording import Names, declared_text, deed_text, sentences, signed
-from projections.language.i18n import N_, _, named
+from projections.language.i18n import _, named
 from projections.language.names import one_line
 from projections.language.vocabulary import listed, word
 from projections.view import View
@@ -117,12 +118,13 @@ class Explainer:
         details = {
             N_("It is for “%(value)s”."): check.label and one_line(check.label),
             N_("The number to reach is %(value)s."): check.target_number,
-            N_("It uses %(value)s."): check.skill and named(titled(check.skill)),
+            N_("It uses %(value)s."): check.skill and named(titled(check.skill), "content"),
             N_("The proficiency is %(value)s."): check.proficiency and word(check.proficiency).lower(),
             N_("The modifier is %(value)s."): signed(check.modifier) if check.modifier else None,
             N_("It is opposed by %(value)s."): check.opposed_by and self._name(check.opposed_by),
             N_("The opponent checks %(value)s."): check.their_attribute and word(check.their_attribute),
-            N_("The opponent uses %(value)s."): check.their_skill and named(titled(check.their_skill)),
+            N_("The opponent uses %(value)s."): check.their_skill
+            and named(titled(check.their_skill), "content"),
             N_("It is secret."): check.secret or None,
         }
         yield from (_(text, value=value) for text, value in details.items() if value is not None)

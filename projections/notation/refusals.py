@@ -1,8 +1,8 @@
 """Why a line cannot be read, in whole sentences. Each is translated where it is used."""
 
 from domain.errors import Malformed
+from domain.messages import N_
 from projections.describe.wording import sentences
-from projections.language.i18n import N_
 
 
 def refusal(*parts: str, code: str = "malformed") -> Malformed:

@@ -100,7 +100,7 @@ class Scope:
     @cached_property
     def skills(self) -> Index:
         ids = [id for unit in self.field.units.values() for id in unit.skills]
-        return Index(refusals.NO_SKILL, {id: [named(titled(id)), titled(id)] for id in ids})
+        return Index(refusals.NO_SKILL, {id: [named(titled(id), "content"), titled(id)] for id in ids})
 
     def shelf(self, *shelves: str) -> Index:
         if shelves not in self._shelves:
@@ -110,7 +110,7 @@ class Scope:
                 for id in items:
                     name = name_of(items, id)
                     others = (*_translations(items[id]), *also(vocabulary.ABILITY_NAMES, id))
-                    names.setdefault(id, []).extend([named(name), name, *others])
+                    names.setdefault(id, []).extend([named(name, "content"), name, *others])
             self._shelves[shelves] = Index(refusals.NO_ABILITY, names)
         return self._shelves[shelves]
 

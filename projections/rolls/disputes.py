@@ -8,9 +8,10 @@ from domain.aggregates.table import DisputeClosed, Disputed
 from domain.log.format.entry import Entry, can_be_voided
 from domain.log.state.past import Past, entry_at, is_played_again, roll_tag
 from domain.log.table.disputes import WHISPERED, true_outcomes
+from domain.messages import N_
 from domain.words import Seat
 from projections.describe.wording import RESOLUTIONS, Names
-from projections.language.i18n import N_, _
+from projections.language.i18n import _
 from projections.sight import Sight
 from projections.view import View
 

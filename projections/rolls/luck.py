@@ -6,9 +6,10 @@ from math import erfc, sqrt
 from typing import Literal
 
 from domain.aggregates.rolls import PAIRS, DiceSource
+from domain.messages import N_
 from projections.describe.wording import Names
 from projections.language.grammar import in_a_row
-from projections.language.i18n import N_, _, ngettext
+from projections.language.i18n import _, ngettext
 from projections.rolls.roll_list import ListedRoll
 from projections.view import View
 

@@ -18,14 +18,14 @@ from domain.log.format import chain
 from domain.log.format.entry import Entry, facts_in
 from domain.log.state.encounter import Encounter
 from domain.log.state.past import Past, entry_at, nonce_tag, roll_tag
-from domain.messages import message
+from domain.messages import N_, message
 from domain.referee.sheets.domination import contributions, fronts_before
 from domain.rules.rulebook import name_of
 from domain.words import SIDES, Attribute, Seat, Source, opposing
 from projections.affording import afforded
-from projections.describe.wording import Names
+from projections.describe.wording import Names, label_of
 from projections.history import story
-from projections.language.i18n import N_, _, named, translated
+from projections.language.i18n import _, named
 from projections.language.names import names_in
 from projections.rolls.disputes import DisputeView, disputes_of
 from projections.rolls.roll_list import ListedRoll as ListedRoll
@@ -174,12 +174,14 @@ def _field_at_the_roll(field: Field, entry: Entry, id: str) -> Field:
 
 
 def _origin(field: Field, roll: Roll, part: Modifier) -> Origin:
-    label, source = translated(part.label), field.rulebook.source_of(part.rule) if part.rule else None
+    label, source = label_of(part), field.rulebook.source_of(part.rule) if part.rule else None
     if part.rule == "defense.base" and part.value != field.rules.defense.base:
         return Origin(label, part.value, None, None, _("the sheet"))  # its Defense is below the base
     text = SOURCES[source] if source else _without_a_rule(field, roll, part)
     shelf, id = f"{part.rule}.".split(".")[:2]
-    ability = named(name_of(getattr(field.rules, shelf), id)) if field.rulebook.item(part.rule) else None
+    ability = (
+        named(name_of(getattr(field.rules, shelf), id), "content") if field.rulebook.item(part.rule) else None
+    )
     return Origin(label, part.value, part.rule, source, _(text), ability)
 
 

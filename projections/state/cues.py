@@ -5,6 +5,7 @@ from typing import NamedTuple
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.squad import Squad
 from domain.log.state.encounter import Encounter
+from domain.messages import N_
 from domain.referee.cues import counts_of
 from domain.referee.sheets.when import FAR, links_between
 from domain.rules import effects as fx
@@ -14,7 +15,7 @@ from domain.rules.when import When
 from domain.words import SIDES, Side
 from projections.describe.cue_text import cue_text, occasion_text
 from projections.language.grammar import links, noted
-from projections.language.i18n import N_, _, named, ngettext, pgettext
+from projections.language.i18n import _, named, ngettext, pgettext
 from projections.language.names import Names
 from projections.language.vocabulary import word
 from projections.sight import Sight
@@ -65,8 +66,8 @@ def cues_view(state: Encounter, sight: Sight, name: Names) -> list[CueView]:
     secret = [each.prepared for each in state.secrets.cues] if sight.sees_secrets else []
     return [
         CueView(
-            each.cue.id, named(each.cue.title), cue_text(each.cue, state.field, name), is_secret, each.seq, each.at,
-            counts_of(state.field, each)[0], each.cue.uses, each.cue,
+            each.cue.id, named(each.cue.title, "cue"), cue_text(each.cue, state.field, name), is_secret,
+            each.seq, each.at, counts_of(state.field, each)[0], each.cue.uses, each.cue,
         )
         for is_secret, some in ((False, state.table.cues), (True, secret))
         for each in some
@@ -102,7 +103,7 @@ def _objective(field: Field, prepared: Prepared, win: fx.Win, name: Names) -> Ob
     # Its `win` may hang on a roll or a question, so that it can fire without ending anything.
     if is_met := field.is_over and counts_of(field, prepared)[0] > 0:
         progress = Progress(pgettext("objective", "Met"), progress.needed, progress.needed)
-    title, subject = named(cue.title), subject_of(cue)
+    title, subject = named(cue.title, "cue"), subject_of(cue)
     label = with_subject(title, name(subject) if subject and field.holder(subject) else "")
     return ObjectiveView(cue.id, title, side, occasion_text(cue, field, name), *progress, is_met, label)
 

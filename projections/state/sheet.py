@@ -116,7 +116,11 @@ def _listed(rules: Ruleset, shelf: str, id: str) -> Listed:
     triggers = [(each, f"{rule}.triggers.{n}") for n, each in enumerate(getattr(item, "triggers", ()))]
     return Listed(
         AbilityView(
-            id, named(name_of(items, id)), getattr(item, "kind", "trait"), brief(rules, shelf, id), []
+            id,
+            named(name_of(items, id), "content"),
+            getattr(item, "kind", "trait"),
+            brief(rules, shelf, id),
+            [],
         ),
         [(each, name) for each, name in ((item, rule), *triggers) if getattr(each, "uses", None)],
     )
@@ -137,7 +141,11 @@ def abilities_at_home(who: Combatant, rules: Ruleset) -> list[AbilityView]:
     }
     return [
         AbilityView(
-            id, named(name_of(items, id)), getattr(items[id], "kind", "trait"), sentence(rules, shelf, id), []
+            id,
+            named(name_of(items, id), "content"),
+            getattr(items[id], "kind", "trait"),
+            sentence(rules, shelf, id),
+            [],
         )
         for shelf, ids in (held | {"traits": traits}).items()
         for items in [getattr(rules, shelf)]

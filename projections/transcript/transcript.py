@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from domain.log.format.chain import receipt
 from domain.log.state.encounter import Encounter
+from domain.messages import N_
 from projections.history.history import EntryView
-from projections.language.i18n import N_, _, named
+from projections.language.i18n import _, named
 from projections.transcript.escaping import Format
 from projections.transcript.layout import Block, messages
 from projections.transcript.summary import field_lines, next_line
@@ -39,7 +40,7 @@ def transcript(
 
 
 def title(head: Encounter) -> Block:
-    return Block("title", "heading", [named(head.table.name)])
+    return Block("title", "heading", [named(head.table.name, "title")])
 
 
 def receipt_block(last: Encounter | EntryView) -> Block:
@@ -62,7 +63,7 @@ def entry_blocks(entry: EntryView, full: bool = False) -> list[Block]:
         heading = _("Entry %(entry)s · %(who)s", **values)
     return [
         Block(f"entry {entry.seq}", "heading", [heading]),
-        Block(f"post {entry.seq}", "post", _post_lines(named(entry.say or ""))),
+        Block(f"post {entry.seq}", "post", _post_lines(named(entry.say or "", "text"))),
         Block(f"hidden {entry.seq}", "story", [_("The GM has hidden this post.")] * entry.hidden),
         Block(
             f"story {entry.seq}",

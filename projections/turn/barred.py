@@ -37,7 +37,11 @@ def barred_for(field: Field, legal: list[Legal], name: Names) -> list[Barred]:
                 work.spend(50)
                 offered.add(_kind_of(action))
                 found.append(
-                    Barred(about, named(title) or declared_text(action, name), translated(refusal.detail))
+                    Barred(
+                        about,
+                        named(title, "content") or declared_text(action, name),
+                        translated(refusal.message),
+                    )
                 )
     return found
 

@@ -18,7 +18,7 @@ from projections.describe.abilities import PLAIN, brief
 from projections.describe.wording import Names
 from projections.notation import write
 from projections.turn.chances import ROLLING, rolls_ahead
-from projections.turn.offer_words import Words
+from projections.turn.offer_words import OfferWords
 from projections.turn.offers import some_of
 from projections.view import View
 from projections.waits.prompts import PromptView
@@ -96,7 +96,7 @@ def legal_for(
     units = [field.unit(id) for id in ids if table.lets(seat, id)]
     if not units:
         return Listing(answers, False)
-    words, rolling = Words(state, seat, name), list[Legal]()
+    words, rolling = OfferWords(state, seat, name), list[Legal]()
 
     def listed(candidate: BreathAction) -> Legal | None:
         if not (found := priced(field, candidate)):
@@ -118,7 +118,7 @@ def legal_for(
     return Listing(answers + legal, is_partial)
 
 
-def _described(field: Field, action: BreathAction, quote: Quote, words: Words) -> Legal:
+def _described(field: Field, action: BreathAction, quote: Quote, words: OfferWords) -> Legal:
     work.spend(30)
     checks = [Ahead(each.purpose, each.target, each.bonus, _hits(each.odds()) / 100) for each in quote.checks]
     label, text = words.of(action, quote.name)

@@ -16,13 +16,14 @@ from domain.log.state.past import Past
 from domain.log.table.dice import KeptDice
 from domain.log.write.decide import Said, decide
 from domain.log.write.scribe import vetted, within_budget
+from domain.messages import N_
 from domain.referee.engine.referee import Roster, Throw
 from domain.sheets import Policy
 from domain.words import Seat
 from projections.describe import wording
-from projections.describe.wording import Names
+from projections.describe.wording import Names, label
 from projections.history.history import Part
-from projections.language.i18n import N_, _, translated
+from projections.language.i18n import _
 from projections.language.names import names_in
 from projections.turn.barred import Barred, barred_for
 from projections.turn.chances import Chance, as_drawn, chances_of, rolls_ahead
@@ -152,7 +153,7 @@ def _supposed(
                     True, *past.timeline().between(state.seq, fact.request.rollback.to)
                 )
             case ReplayBegan():
-                replay = ReplayPreview(fact.plays, fact.stops_at, translated(fact.why))
+                replay = ReplayPreview(fact.plays, fact.stops_at, label(fact.why))
             case Lapsed() if all(fact.action is not action for action, _ in starts):
                 played.append(
                     ActionPreview(
@@ -160,7 +161,7 @@ def _supposed(
                         wording.declared_text(fact.action, name),
                         0,
                         [],
-                        translated(fact.reason),
+                        label(fact.reason),
                         None,
                     )
                 )
@@ -218,7 +219,7 @@ def _action(action: AnyAction, facts: list[Fact], name: Names, field: Field) -> 
             if (roll.purpose != "half_step" or roll is _first_step(rolls)) and roll not in opposed[1::2]
         ],
         next(
-            (translated(fact.reason) for fact in facts if isinstance(fact, Lapsed) and fact.action is action),
+            (label(fact.reason) for fact in facts if isinstance(fact, Lapsed) and fact.action is action),
             None,
         ),
         next((wording.question(fact.prompt, name) for fact in facts if isinstance(fact, Asked)), None),

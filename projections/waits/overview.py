@@ -38,4 +38,6 @@ class Heading(View):
 
 def heading_of(state: Encounter, sight: Sight) -> Heading:
     round, acted = state.field.host.fight.round, state.acted.get(sight.seat.id, 0)
-    return Heading(named(state.table.name), state.kind, state.status, round, state.seq, state.changed, acted)
+    return Heading(
+        named(state.table.name, "title"), state.kind, state.status, round, state.seq, state.changed, acted
+    )

@@ -10,10 +10,11 @@ from domain.log.format.entry import stamp
 from domain.log.state.encounter import Encounter
 from domain.log.table.waits import holding_up, on_the_clock
 from domain.log.write.scribe import is_playing_on
+from domain.messages import N_
 from domain.words import Seat
 from projections.describe import wording
 from projections.describe.wording import Names
-from projections.language.i18n import N_, _
+from projections.language.i18n import _
 from projections.language.names import names_in
 from projections.view import View
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from domain.errors import Forbidden, NotFound
-from domain.messages import message
+from domain.messages import Message, message
 from domain.words import Seat
 
 
@@ -14,8 +14,9 @@ class Caller(NamedTuple):
     token_hash: str = ""  # what it sets up, such as a webhook, ends with that token
 
     def must_be_gm(self, doing: str) -> None:
+        """`doing` is a key, which the catalogues take from each call."""
         if not self.seat.is_gm:
-            raise Forbidden(message("Only the GM may %(what)s.", what=doing))
+            raise Forbidden(message("Only the GM may %(what)s.", what=Message(doing)))
 
     def at(self, campaign: str) -> "Caller":
         if campaign != self.campaign:

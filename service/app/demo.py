@@ -28,14 +28,14 @@ AT_THE_FORD = ("hana", "goro")
 MOST_STEPS = 60
 POSTS = {
     "hana": [
-        shipped("Hana wades in to the knee. *“Spears, with me!”*"),
-        shipped("She shakes the river from her sleeve."),
+        shipped("sample text", "Hana wades in to the knee. *“Spears, with me!”*"),
+        shipped("sample text", "She shakes the river from her sleeve."),
     ],
     "goro": [
-        shipped("Goro watches the reeds, then lifts his fan."),
-        shipped("Goro lowers the fan, and holds his ground."),
+        shipped("sample text", "Goro watches the reeds, then lifts his fan."),
+        shipped("sample text", "Goro lowers the fan, and holds his ground."),
     ],
-    "oni": [shipped("The water heaps up before the oni as it comes, dragging its iron club.")],
+    "oni": [shipped("sample text", "The water heaps up before the oni as it comes, dragging its iron club.")],
 }
 
 
@@ -123,13 +123,15 @@ def _breath(state: StateView) -> list[dict[str, Any]]:
 
 def _make_campaign(app: UseCases) -> list[str]:
     """Answers with its id, then those of its seats."""
-    gm = app.seats.holder(app.campaigns.found(NewCampaign(shipped("Sample campaign"), sample=True)).token)
+    gm = app.seats.holder(
+        app.campaigns.found(NewCampaign(shipped("sample title", "Sample campaign"), sample=True)).token
+    )
     first, second = (
         app.seats.holder(app.seats.add(gm, NewSeat(name)).token)
-        for name in (shipped("Sayo's player"), shipped("Hana's player"))
+        for name in (shipped("sample title", "Sayo's player"), shipped("sample title", "Hana's player"))
     )
     party, players = list(app.roster.view(gm).characters), dict.fromkeys(AT_THE_FORD, second)
-    spectator = app.seats.add(gm, NewSeat(shipped("Spectator"), "spectator"))
+    spectator = app.seats.add(gm, NewSeat(shipped("sample title", "Spectator"), "spectator"))
     ford, match = sample("ford"), sample("sparring")
     match["bouts"] = 1
     for unit in (*ford["units"], *match["units"]):
@@ -143,7 +145,12 @@ def _make_campaign(app: UseCases) -> list[str]:
 def _set_out(app: UseCases, gm: Caller, party: list[str], player: Caller) -> None:
     """One seat has the whole party and the foes play themselves, so the arc's first battle waits on nobody else."""
     actions = [
-        {"type": "edit", "id": id, "unit": {"seat": player.seat.id}, "reason": shipped("A player joins.")}
+        {
+            "type": "edit",
+            "id": id,
+            "unit": {"seat": player.seat.id},
+            "reason": shipped("sample text", "A player joins."),
+        }
         for id in party
     ]
     app.roster.declare(gm, read({"actions": actions}, RosterDeclaration))
@@ -152,7 +159,9 @@ def _set_out(app: UseCases, gm: Caller, party: list[str], player: Caller) -> Non
 
 def _through_the_roster(app: UseCases, gm: Caller, setup: dict[str, Any]) -> dict[str, Any]:
     """Enrols the allies, and has the setup name them."""
-    actions: list[Any] = [{"type": "gold", "by": 12, "reason": shipped("The lord's war chest")}]
+    actions: list[Any] = [
+        {"type": "gold", "by": 12, "reason": shipped("sample text", "The lord's war chest")}
+    ]
     for kind in ("unit", "squad"):
         for n, sheet in enumerate(setup[f"{kind}s"]):
             if sheet["side"] == "ally":
@@ -160,13 +169,17 @@ def _through_the_roster(app: UseCases, gm: Caller, setup: dict[str, Any]) -> dic
                 setup[f"{kind}s"][n] = {"roster": sheet["id"], "zone": sheet["zone"]}
     lurker = {
         "id": "deep-kappa",
-        "name": shipped("Kappa of the deep pool"),
+        "name": shipped("sample unit", "Kappa of the deep pool"),
         "side": "enemy",
         "grade": "elite",
         "yoma": True,
     }
     actions.append(
-        {"type": "enrol", "unit": lurker, "notes": shipped("Comes up in the Flank if the oni falls.")}
+        {
+            "type": "enrol",
+            "unit": lurker,
+            "notes": shipped("sample text", "Comes up in the Flank if the oni falls."),
+        }
     )
     app.roster.declare(gm, read({"actions": actions}, RosterDeclaration))
     return setup | {"gold": None}
@@ -174,36 +187,47 @@ def _through_the_roster(app: UseCases, gm: Caller, setup: dict[str, Any]) -> dic
 
 def _spar(table: Table) -> None:
     bow = {"type": "adjust", "target": "hana", "stat": "regard", "by": 2}
-    table.rule(shipped("Hana bows to her old teacher before she bows to the lord."), bow)
+    table.rule(shipped("sample text", "Hana bows to her old teacher before she bows to the lord."), bow)
     state = table.play_until(lambda state: False)
     if state.status == "active" and state.duel:
         winner = max(state.duel.score, key=state.duel.score.__getitem__)
-        table.declare(None, {"type": "end", "winner": winner}, say=shipped("The lord has seen enough."))
+        table.declare(
+            None, {"type": "end", "winner": winner}, say=shipped("sample text", "The lord has seen enough.")
+        )
     table.declare(None, {"type": "seal"})
 
 
 def _fight(table: Table) -> None:
-    table.declare(None, say=shipped("Mist lies on the ford. Something very large is standing in it."))
+    table.declare(
+        None, say=shipped("sample text", "Mist lies on the ford. Something very large is standing in it.")
+    )
     table.play_until(lambda state: state.seq >= 4 and any(table.reader.rolls))
     roll = table.reader.rolls[0]
     table.declare(
-        "goro", {"type": "dispute", "roll": roll.id, "reason": shipped("Should the mist not count here?")}
+        "goro",
+        {
+            "type": "dispute",
+            "roll": roll.id,
+            "reason": shipped("sample text", "Should the mist not count here?"),
+        },
     )
-    table.declare(None, {"type": "rollback", "to": roll.seq - 1, "reason": shipped("I forgot the mist.")})
+    table.declare(
+        None, {"type": "rollback", "to": roll.seq - 1, "reason": shipped("sample text", "I forgot the mist.")}
+    )
     mist = {
         "type": "modifier",
         "target": "oni",
         "stat": "defense",
         "by": 1,
         "until": "lull",
-        "label": shipped("Mist"),
+        "label": shipped("sample own", "Mist"),
     }
-    table.rule(shipped("The mist hides the oni until the lull."), mist)
+    table.rule(shipped("sample text", "The mist hides the oni until the lull."), mist)
     table.declare(None, {"type": "replay"})
     closing = {
         "roll": roll.id,
         "resolution": "rolled-back",
-        "reason": shipped("It should. Played again with the same dice."),
+        "reason": shipped("sample text", "It should. Played again with the same dice."),
     }
     table.declare(None, {"type": "close_dispute", **closing})
     since = table.reader.head.seq
@@ -213,7 +237,7 @@ def _fight(table: Table) -> None:
         raised = ({"type": "status", "target": id, "status": "active"} for id in fallen)
         wind = {"type": "adjust", "target": "hana", "stat": "energy", "by": 5}
         table.rule(
-            shipped("A second wind, for the sample's sake."),
+            shipped("sample text", "A second wind, for the sample's sake."),
             *raised,
             wind,
             {"type": "breath", "target": "hana"},

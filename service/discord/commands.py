@@ -181,7 +181,7 @@ def _send_again(call: Call) -> Reply:
 def _why(error: Rejected) -> str:
     """A field is named as its option is, and not by its path in a declaration."""
     if not (isinstance(error, Malformed) and error.field):
-        return translated(error.detail)
+        return translated(error.message)
     field = error.field.rpartition(".")[2]
     fault = translated(error.fault)
     return fault if error.field == "text" else f"{words.option_name(OPTION_OF.get(field, field))}: {fault}"

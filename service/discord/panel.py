@@ -20,8 +20,9 @@ from domain.actions import (
     Threaten,
     Yield,
 )
-from projections.describe.wording import Names, percent, signed
-from projections.language.i18n import _, named, translated
+from domain.messages import from_text
+from projections.describe.wording import Names, label, percent, signed
+from projections.language.i18n import _, named
 from projections.state.state import StateView
 from projections.transcript.layout import Row
 from projections.turn.legal import Ahead, Legal
@@ -77,7 +78,7 @@ def panel(
     prompts = [each for each in state.prompts if each.id in answerable and not draft.steps]
     prompts = prompts[: MOST_ROWS - len(controls)]
     rows = [
-        *heading(_(words.HEADING, name=named(state.name), seq=state.seq)),
+        *heading(_(words.HEADING, name=named(state.name, "title"), seq=state.seq)),
         *lines(*(each.text for each in prompts)),
         *(lines(_breath_line(breath)) if breath else [] if prompts else lines(reader.next_line())),
         *lines(*_notes(reader, state)),
@@ -112,14 +113,14 @@ def _so_far(draft: Draft) -> list[Row]:
 def _step(number: int, step: ActionPreview) -> str:
     odds = " · ".join(f"{check.text} {percent(check.odds.success)}" for check in step.checks)
     sentence = words.STEP_LAPSES if step.lapses else words.STEP_WITH_ODDS if odds else words.STEP
-    return _(sentence, number=number, text=step.text, odds=odds, reason=translated(step.lapses or ""))
+    return _(sentence, number=number, text=step.text, odds=odds, reason=step.lapses or "")
 
 
 def _news(call: Call, reader: Reader, state: StateView) -> Iterator[Row]:
     """What is for this seat, and so is not in the thread."""
     if call.caller.seat.is_gm:
         if call.thread.failure:
-            yield from lines(_(words.NOT_DELIVERED, reason=translated(call.thread.failure)))
+            yield from lines(_(words.NOT_DELIVERED, reason=label(from_text(call.thread.failure), "own")))
         for each in state.disputes:
             seat = reader.name.seat(each.seat)
             yield from lines(_(words.OPEN_DISPUTE, seat=seat, roll=each.roll, reason=each.reason))

@@ -8,10 +8,9 @@ from msgspec import to_builtins
 
 from domain.actions import Declaration
 from domain.errors import NotFound
-from domain.messages import message
 from domain.spelling import folded
 from projections.describe.wording import RESOLUTIONS, percent, signed
-from projections.language.i18n import _, named, translated
+from projections.language.i18n import _, named
 from projections.rolls.rolls import Origin, RollRecord
 from projections.transcript.layout import Row
 from service.discord import words
@@ -25,7 +24,7 @@ ROLLS_AMONG = 100  # the latest rolls
 
 def field(call: Call) -> Reply:
     reader = call.reader
-    title = _(words.HEADING, name=named(reader.heading.name), seq=reader.heading.seq)
+    title = _(words.HEADING, name=named(reader.heading.name, "title"), seq=reader.heading.seq)
     rows = [*heading(title), *lines(reader.next_line(), *reader.field_lines())]
     return paged(rows, call.new_control("field"), call.page)
 
@@ -53,7 +52,7 @@ def dispute(call: Call) -> Reply:
 
 
 def settle(call: Call) -> Reply:
-    call.caller.must_be_gm(message("settle a dispute"))
+    call.caller.must_be_gm("settle a dispute")
     action = {"type": "close_dispute", **call.typed, "roll": _roll_id(call)}
     for value, label in RESOLUTIONS.items():  # a suggestion that was edited arrives as its label
         if folded(call.typed.get("resolution", "")) == folded(_(label)):
@@ -124,4 +123,4 @@ def _record(roll: RollRecord) -> Iterator[Row]:
 
 
 def _part(part: Origin) -> str:
-    return _(words.PART, value=signed(part.value), label=translated(part.label), origin=part.text)
+    return _(words.PART, value=signed(part.value), label=part.label, origin=part.text)

@@ -22,7 +22,7 @@ class Bindable(NamedTuple):
 def link(call: Call) -> Reply:
     seat = call.app.discord.link(call.interaction.account, call.typed.get("code", ""), call.key)
     call.speak_as(call.app.discord.callers(call.interaction.account))
-    return said(_(words.LINKED, seat=named(seat)))
+    return said(_(words.LINKED, seat=named(seat, "title")))
 
 
 def unlink(call: Call) -> Reply:
@@ -31,23 +31,19 @@ def unlink(call: Call) -> Reply:
         raise NotFound(_(words.NO_SEAT))
     for caller in callers:
         call.app.discord.unlink(caller, call.key)
-    return said(*(_(words.UNLINKED, seat=named(caller.seat.name)) for caller in callers))
+    return said(*(_(words.UNLINKED, seat=named(caller.seat.name, "title")) for caller in callers))
 
 
 def bind(call: Call) -> Reply:
     """It takes a suggestion, an id, a name, or a part that only one suggestion has."""
     wanted, known = folded(call.typed.get("encounter", "")), _bindable(call)
-    found = [
-        each
-        for each in known
-        if wanted in (each.card.id, folded(each.card.name), folded(named(each.card.name)))
-    ]
+    found = [each for each in known if wanted in (each.card.id, folded(each.card.name))]
     found = found or [each for each in known if wanted and wanted in folded(each.choice.label)]
     if len(found) != 1:
         raise NotFound(_(words.SEVERAL_ENCOUNTERS) if found else _(words.NO_SUCH_ENCOUNTER))
     gm, card = found[0].gm, found[0].card
     call.app.discord.bind(gm, card.id, call.interaction.place, call.key)
-    return said(_(words.BOUND, name=named(card.name)))
+    return said(_(words.BOUND, name=card.name))
 
 
 def unbind(call: Call) -> Reply:
@@ -67,5 +63,12 @@ def _bindable(call: Call) -> list[Bindable]:
         for gm in gms
         for campaign in [call.app.roster.name(gm)]
         for card in call.app.overview.cards(gm.campaign)
-        for label in [_(words.ENCOUNTER, name=named(card.name), campaign=named(campaign), date=card.at[:10])]
+        for label in [
+            _(
+                words.ENCOUNTER,
+                name=card.name,
+                campaign=named(campaign, "title"),
+                date=card.at[:10],
+            )
+        ]
     ]

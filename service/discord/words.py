@@ -1,6 +1,7 @@
 """All that the commands and their replies say in words of their own. Each is translated where it is used."""
 
-from projections.language.i18n import N_, pgettext
+from domain.messages import N_
+from projections.language.i18n import pgettext
 
 # The commands and their options, in at most 100 characters each
 LINK = N_("Play as your battlelog seat from this Discord account")

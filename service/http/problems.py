@@ -9,15 +9,15 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from domain.errors import Forbidden, Malformed, NotFound, Refused, Rejected, TooLarge
-from domain.messages import message
+from domain.messages import N_, Words, message
 from domain.words import Value
 from projections.language.i18n import translated
 from service.errors import StoreAway, TooFast, Unauthorized, Unreadable
 
 
 class TooSlow(Rejected):
-    def __init__(self, detail: str) -> None:
-        super().__init__("too-slow", detail)
+    def __init__(self, why: Words) -> None:
+        super().__init__("too-slow", why)
 
 
 class HeadTooLarge(TooLarge):
@@ -30,17 +30,16 @@ STATUS: dict[type[Rejected], int] = {
     Unauthorized: 401, Forbidden: 403, NotFound: 404, Refused: 409, TooLarge: 413, Malformed: 422, TooFast: 429,
     StoreAway: 503, Unreadable: 503,
 }  # fmt: skip
-# What FastAPI says of an address, listed here so that it is translated.
-THEIRS = (
-    message("Not Found"),
-    message("Method Not Allowed"),
-    message("Field required."),
-    message("Input should be a valid integer, unable to parse string as an integer."),
-    message("Input should be a valid boolean, unable to interpret input."),
-    message("Input should be greater than or equal to %(least)s.", least=0),
-    message("Input should be less than or equal to %(most)s.", most=0),
-    message("Input should be %(ids)s or %(id)s.", ids="", id=""),
-)
+# By the type of fault that FastAPI finds in an address.
+FAULTS = {
+    "missing": N_("Field required."),
+    "int_parsing": N_("Input should be a valid integer, unable to parse string as an integer."),
+    "bool_parsing": N_("Input should be a valid boolean, unable to interpret input."),
+    "greater_than_equal": N_("Input should be greater than or equal to %(ge)s."),
+    "less_than_equal": N_("Input should be less than or equal to %(le)s."),
+    "literal_error": N_("Input should be one of %(expected)s."),
+}
+NO_ROUTE = {404: message("Not Found"), 405: message("Method Not Allowed")}
 
 
 class Problem(Value):
@@ -69,7 +68,7 @@ def problem_for(error: Rejected) -> Response:
     detail = (
         f"{field}: {translated(error.fault)}"
         if isinstance(error, Malformed) and field
-        else translated(error.detail)
+        else translated(error.message)
     )
     return _problem(status_of(error), error.code, detail, headers_for(error), field or None)
 
@@ -77,13 +76,18 @@ def problem_for(error: Rejected) -> Response:
 def as_problem(error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]  # without the input, which may not even be text
-        error = Malformed(str(first["loc"][-1]), f"{first['msg']}.")
+        values = {name: str(each).replace("' or '", "', '") for name, each in first.get("ctx", {}).items()}
+        why = message(FAULTS[first["type"]], **values) if first["type"] in FAULTS else f"{first['msg']}."
+        error = Malformed(str(first["loc"][-1]), why)
     if isinstance(error, Rejected):
         return problem_for(error)
     if not isinstance(error, HTTPException):
         return _unexpected()
     code = HTTPStatus(error.status_code).name.lower().replace("_", "-")
-    detail = message("%(what)s. The routes are listed in /openapi.json.", what=error.detail)
+    detail = message(
+        "%(what)s. The routes are listed in /openapi.json.",
+        what=NO_ROUTE.get(error.status_code, error.detail),
+    )
     return _problem(error.status_code, code, translated(detail), error.headers)
 
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from domain.aggregates.fight import Lapsed
 from domain.aggregates.table import GM, PlanPaused, TimedOut
 from domain.log.format.entry import Entry
+from domain.messages import N_
 from domain.words import Seat
-from projections.describe.wording import declared_text, one_line
+from projections.describe.wording import declared_text, label
 from projections.history.story import ALARMS
-from projections.language.i18n import N_, _, ngettext, translated
+from projections.language.i18n import _, ngettext
 from service.app.queries.queries import Reader
 
 MOST_ENTRIES = 2000  # more than plans and defaults can add to one declaration
@@ -46,7 +47,7 @@ def _alerts_in(entry: Entry, seat: Seat, reader: Reader) -> Iterator[tuple[int, 
             case Lapsed() if (unit := getattr(fact.action, "unit", None)) and table.seat_of(unit) in own:
                 # Outside a plan's own entry, it is a step that waited behind somebody's prompt.
                 lapsed = PLAN_LAPSED if entry.body.kind == "plan-step" else BREATH_LAPSED
-                step, reason = declared_text(fact.action, name), one_line(translated(fact.reason))
+                step, reason = declared_text(fact.action, name), label(fact.reason)
                 yield n, _(lapsed, unit=name(unit), step=step, reason=reason)
             case PlanPaused() if table.seat_of(fact.unit) in own:
                 if any(plan.seq == fact.plan and plan.paused for plan in table.plans):

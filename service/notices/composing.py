@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from domain.log.format.chain import receipt
 from domain.log.format.entry import stamp
+from domain.messages import N_
 from domain.words import Seat
 from projections.history.history import EntryView
-from projections.language.i18n import N_, _, named, ngettext
+from projections.language.i18n import _, named, ngettext
 from projections.sight import ONLOOKER
 from projections.transcript.layout import Block
 from projections.transcript.transcript import entry_blocks, receipt_block, title
@@ -147,7 +148,7 @@ class Composer:
             self._campaign, self._seat.id if self._seat else None, self._url, head.log, receipt(last.seq, last.hash),
             left_out, entries, [*alerts.values()], shown,
         )  # fmt: skip
-        headline = _(REMINDER if reminds else HEADLINE, encounter=named(head.table.name), gist=gist)
+        headline = _(REMINDER if reminds else HEADLINE, encounter=named(head.table.name, "title"), gist=gist)
         return Notice(
             "encounter.reminder" if reminds else "encounter.notice", last.at, headline, blocks, subject
         )
@@ -219,7 +220,7 @@ def _latest(entries: list[EntryView]) -> list[EntryView]:
 def _test(sources: Sources, campaign: str, seat: Seat | None) -> Notice:
     url = sources.site(campaign, seat.id if seat else campaign)
     if seat:
-        text = _("This is a test notice from battlelog, for %(seat)s.", seat=named(seat.name))
+        text = _("This is a test notice from battlelog, for %(seat)s.", seat=named(seat.name, "title"))
     else:
         text = _("This is a test notice from battlelog, for the table.")
     ping = sources.store.channels.discord_users(campaign).get(seat.id) if seat else None

@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 import msgspec
 
-from domain.messages import message
+from domain.messages import Message, Words, message
 from projections.transcript.layout import Row, content
 from service.errors import Dropped, Undelivered
 from service.notices.webhooks import Answer, Webhooks, seconds
@@ -90,7 +90,7 @@ def _endpoint(address: str) -> httpx.URL:
 def _refusal(answer: Answer, rest: float) -> Undelivered:
     status, code = answer.status, code_of(answer)
 
-    def because(why: str) -> str:
+    def because(why: Words) -> Message:
         return message("Discord answered %(what)s: %(why)s.", what=_said(answer), why=why)
 
     if status in (401, 404, 410) or (status == 400 and code in GONE):
@@ -102,7 +102,7 @@ def _refusal(answer: Answer, rest: float) -> Undelivered:
     return answer.failure(rest)
 
 
-def left_out(answer: Answer, rest: float, why: str | None = None) -> Dropped:
+def left_out(answer: Answer, rest: float, why: Words | None = None) -> Dropped:
     said = _said(answer)
     if why:
         return Dropped(
@@ -112,6 +112,6 @@ def left_out(answer: Answer, rest: float, why: str | None = None) -> Dropped:
     return Dropped(message("Discord refused a message (%(what)s). It is left out.", what=said), rest)
 
 
-def _said(answer: Answer) -> str:
+def _said(answer: Answer) -> Words:
     status, code = answer.status, code_of(answer)
     return message("%(status)s, code %(code)s", status=status, code=code) if 0 < code < 10**7 else str(status)

@@ -57,9 +57,15 @@ def key_of(wait: Waiting) -> str:
 
 def wait_text(wait: Waiting, awaited: list[str], is_own: bool, revoked: str | None, reminds: bool) -> str:
     """`awaited` are the seats' names, and `revoked` that of the seat whose wait they have taken over."""
-    who = _("you") if is_own else either(map(named, awaited)) if awaited else _("a revoked seat")
+    who = (
+        _("you")
+        if is_own
+        else either(named(each, "title") for each in awaited)
+        if awaited
+        else _("a revoked seat")
+    )
     if revoked and awaited:
-        who = _("%(who)s, since %(seat)s's seat is revoked", who=who, seat=named(revoked))
+        who = _("%(who)s, since %(seat)s's seat is revoked", who=who, seat=named(revoked, "title"))
     if reminds:
         text = _("Reminder: still waiting on %(who)s. %(wait)s", who=who, wait=wait.text)
     else:

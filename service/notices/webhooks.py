@@ -96,7 +96,7 @@ class Webhooks:
                     await response.aclose()
         except TimeoutError:
             raise Undelivered(
-                message("The webhook did not answer within %(seconds)s seconds.", seconds=TIMEOUT)
+                message("The webhook did not answer within %(seconds)s seconds.", seconds=str(TIMEOUT))
             ) from None
         except httpx.ConnectError:
             raise Undelivered(

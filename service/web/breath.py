@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from domain.actions import Answer, Challenge, Declaration, Deed, EndBreath, HalfStep, Move, Order, Yield
 from domain.errors import Rejected
+from domain.messages import N_
 from domain.reading import read
 from projections.describe.wording import Names, deed_text
-from projections.language.i18n import N_, _
+from projections.language.i18n import _
 from projections.state.state import StateView
 from projections.turn.barred import Barred
 from projections.turn.legal import Legal

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import get_args
 
+from domain.messages import N_
 from domain.rules.resolving import resolved
 from domain.sheets import SquadSheet, UnitSheet
 from domain.words import Distance, Proficiency, Seat
 from projections.campaign.roster import CharacterView, CompanyView, RosterView
 from projections.describe.conducts import PREFERENCES
-from projections.language.i18n import N_, _, named
+from projections.language.i18n import _, named
 from projections.language.names import Names
 from projections.state.state import StateView
 from service.app.content.catalogue import Catalogue
@@ -70,7 +71,7 @@ def officers(roster: RosterView, side: str) -> Menu:
 
 def on_the_roster(roster: RosterView) -> dict[str, str]:
     members: dict[str, CharacterView | CompanyView] = {**roster.characters, **roster.squads}
-    return {id: named(each.label) for id, each in members.items()}
+    return {id: named(each.label, "unit") for id, each in members.items()}
 
 
 def on_the_field(reader: Reader, state: StateView) -> dict[str, Options]:

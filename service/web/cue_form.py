@@ -63,7 +63,7 @@ class CueForm:
         give_ids(self.form, self.scene.taken, sheets)
         id = self.old.id if self.old else f"{slug_of(cue.get('name') or '') or 'cue'}-{mark}"
         return read(
-            cue | {"id": id, "name": cue.get("name") or (None if self.old else shipped("A cue"))},
+            cue | {"id": id, "name": cue.get("name") or (None if self.old else shipped("cue", "A cue"))},
             Cue,
             AT,
             False,
@@ -95,7 +95,9 @@ class CueForm:
                 "without": (),
             }
             return shared | drawn | {"title": _(self.start.title)}
-        return shared | self.whole.context() | {"title": named(self.old.title if self.old else "A cue")}
+        return (
+            shared | self.whole.context() | {"title": named(self.old.title if self.old else "A cue", "cue")}
+        )
 
 
 def _newcomers(node: Any) -> Iterator[Data]:

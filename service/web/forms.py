@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from domain.errors import ON_LINE, Malformed, Rejected
 from domain.messages import message
+from projections.language.i18n import _
 from service.app.documents import documents
 from service.web import refusals
 from service.web.refusals import Control, Fault
@@ -129,7 +130,7 @@ class Form:
         try:
             return documents.parse(text.encode(), "yaml")
         except Malformed as error:
-            raise Malformed(path, error.detail) from None
+            raise Malformed(path, error.message) from None
 
     def document(self, path: str) -> Data:
         if not isinstance(found := self.written(path), dict | None):
@@ -208,11 +209,7 @@ class Form:
             now = self.outdated[control]
             values: list[str] = now if isinstance(now, list) else [now]
             words = ", ".join(dict(options).get(each, each) for each in values)
-            return (
-                message("Changed elsewhere, to “%(words)s”.", words=words)
-                if words
-                else message("Emptied elsewhere.")
-            )
+            return _("Changed elsewhere, to “%(words)s”.", words=words) if words else _("Emptied elsewhere.")
         if not self.fault or self.fault.control != control:
             return ""
         text = refusals.text_of(self.fault, self.controls)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
+from domain.messages import N_
 from domain.sheets import Sheet
-from projections.describe.wording import RESOLUTIONS, UNTIL, Names
-from projections.language import vocabulary
+from projections.describe.wording import RESOLUTIONS, UNTIL
+from projections.language import names, vocabulary
 from projections.language.grammar import called
-from projections.language.i18n import N_, _
+from projections.language.i18n import _
 from service.web.forms import Options as Options
 
 WORDS = {
@@ -123,9 +124,7 @@ def yes_or_no() -> Options:
 
 def told_apart(options: Iterable[tuple[str, str]]) -> Options:
     """As the story tells namesakes apart."""
-    given = dict(options)
-    name = Names(given)
-    return [(id, name(id)) for id in given]
+    return list(names.told_apart(dict(options)).items())
 
 
 def listed(words: Iterable[str]) -> Options:

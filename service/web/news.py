@@ -44,7 +44,7 @@ def stretches(recent: list[Told]) -> list[tuple[bool, list[Told]]]:
 
 def _lines(entry: EntryView) -> list[str]:
     told = [beat.text for beat in entry.story]
-    if not (say := one_line(named(entry.say or ""))):
+    if not (say := one_line(named(entry.say or "", "text"))):
         return told
     excerpt = say if len(say) <= EXCERPT else f"{say[: EXCERPT - 1]}…"
     return [_("%(who)s: %(what)s", who=author_of(entry), what=quoted(excerpt)), *told]

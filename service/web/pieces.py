@@ -4,11 +4,12 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple, get_args
 
+from domain.messages import N_
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.words import ZoneKind
 from projections.describe.abilities import sentence
-from projections.language.i18n import N_, _, named
+from projections.language.i18n import _, named
 from projections.language.vocabulary import word
 from service.app.content.catalogue import SECTIONS, Catalogue
 from service.web.inputs import Menu
@@ -66,14 +67,17 @@ class Sentences(Mapping[str, str]):
 def listed(rules: Ruleset, section: str, id: str, source: str = "") -> Listed:
     pieces = getattr(rules, section)
     text = sentence(rules, section, id)
-    return Listed(section, id, named(name_of(pieces, id)), text, pieces[id].page, pieces[id].house, source)
+    return Listed(
+        section, id, named(name_of(pieces, id), "content"), text, pieces[id].page, pieces[id].house, source
+    )
 
 
 def in_order(rules: Ruleset, section: str) -> list[str]:
     """By name, but the rows of a table by their faces."""
     pieces = getattr(rules, section)
     return sorted(
-        pieces, key=lambda id: (getattr(pieces[id], "up_to", 0), named(name_of(pieces, id)).casefold())
+        pieces,
+        key=lambda id: (getattr(pieces[id], "up_to", 0), named(name_of(pieces, id), "content").casefold()),
     )
 
 
@@ -128,7 +132,7 @@ def _menu(catalogue: Catalogue, section: str, ids: list[str]) -> Menu:
         for id, source in sources.items()
     }
     ids = sorted(ids, key=lambda id: ([*SOURCES].index(sources[id]), headings[id]))
-    options = [(id, named(name_of(catalogue.pieces(section), id))) for id in ids]
+    options = [(id, named(name_of(catalogue.pieces(section), id), "content")) for id in ids]
     return Menu(options, Sentences(catalogue.rules, section), headings)
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from domain.actions import Alarm, BreathAction, Breaths, Plan, Reserve
 from domain.errors import Malformed
-from domain.messages import message
+from domain.messages import N_, message
 from domain.reading import read
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
@@ -17,7 +17,7 @@ from domain.sheets import Policy
 from projections.describe.abilities import PLAIN, brief
 from projections.describe.conducts import CONDUCTS, PREFERENCES
 from projections.describe.wording import Names, declared_text, deed_text, reserve_text
-from projections.language.i18n import N_, _
+from projections.language.i18n import _
 from projections.language.vocabulary import word
 from projections.state.state import PlanView
 from service.web import tree

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from domain.errors import Malformed, Rejected
-from domain.messages import message
+from domain.messages import Message, Words, message
 from projections.language.i18n import _, language, translated
 from projections.language.vocabulary import listed, word
 
@@ -34,7 +34,6 @@ ABOUT = {
     "not-for-a-zone": "target", "nothing-to-clear": "label",
     "unauthorized": "admin_token link", "forbidden": "admin_token",
 }  # fmt: skip
-STEP = re.compile(r"Breath (\d+), step (\d+):? ")
 BOX = "more"  # the box of YAML, which takes whatever has no control
 DOCUMENTS = ("code", "file")  # in these, people type the paths and ids themselves
 
@@ -48,7 +47,7 @@ class Control(NamedTuple):
 class Fault(NamedTuple):
     control: str
     inner: str  # where in the control's document, if it holds one
-    text: str  # in English, which is what is searched here. `text_of` has it for the reader
+    text: Words
 
 
 def locate(error: Rejected, controls: Mapping[str, Control], origins: Mapping[str, str]) -> Fault | None:
@@ -56,13 +55,17 @@ def locate(error: Rejected, controls: Mapping[str, Control], origins: Mapping[st
     if error.code == "key-reused":
         return None
     if not isinstance(error, Malformed):
-        if step := STEP.match(error.detail):
-            name = f"breaths.{int(step[1]) - 1}.steps.{int(step[2]) - 1}.do"
-            text = error.detail[step.end() :] if ":" in step[0] else error.detail
-            return Fault(name, "", text) if name in controls else None
+        if isinstance(why := error.message, Message) and why.values.keys() >= {"breath", "step"}:  # of a plan
+            breath, step = (int(str(why.values[each])) - 1 for each in ("breath", "step"))
+            name, inner_why = f"breaths.{breath}.steps.{step}.do", why.values.get("why")
+            return (
+                Fault(name, "", inner_why if isinstance(inner_why, Message) else why)
+                if name in controls
+                else None
+            )
         for field in ABOUT.get(error.code, "").split():
             if len(found := [name for name in controls if f".{name}".endswith(f".{field}")]) == 1:
-                return Fault(found[0], "", REWORDED.get(error.code, error.detail))
+                return Fault(found[0], "", REWORDED.get(error.code, error.message))
         return None
     path = re.sub(r"\[(\d+)\]", r".\1", error.field)
     if origin := max((each for each in origins if _within(path, each)), key=len, default=None):
@@ -100,9 +103,7 @@ def text_of(fault: Fault, controls: Mapping[str, Control]) -> str:
 
     if controls[fault.control].kind in DOCUMENTS:
         return translated(fault.text)
-    text = STEP.sub(
-        "", translated(fault.text), 1
-    )  # a translation keeps the step, since its sentence needs it
+    text = translated(fault.text)
     # A translation puts every field's name in backquotes.
     return re.sub(r"(?<=with )(\w+)|`(\w+)`", labelled, text).replace(_(", in quotes"), "")
 
@@ -111,7 +112,7 @@ def unplaced(error: Rejected) -> str:
     if error.code in REWORDED:
         return translated(REWORDED[error.code])
     if not isinstance(error, Malformed):
-        return translated(error.detail)
+        return translated(error.message)
     path = re.sub(r"\[(\d+)\]", r".\1", re.sub(r"^actions(\[\d+\])?\.?|^text$", "", error.field))
     return f"{_place(path)}: {translated(error.fault)}" if path else translated(error.fault)
 

@@ -13,11 +13,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.filters import FILTERS
 from markupsafe import Markup, escape
 
+from domain.messages import N_
 from domain.words import LADDER, titled
 from projections.describe import wording
 from projections.describe.house_rules import rule_name
 from projections.language import glossary, i18n, vocabulary
-from projections.language.i18n import N_
 from projections.transcript.transcript import author_of
 from service.web import pieces
 from service.web.crowds import spelled_out
@@ -85,7 +85,7 @@ templates.filters.update(
     worded=worded,
     listed=_listed,
     word=vocabulary.word,
-    named=lambda name: name and i18n.named(name),
+    named=lambda name, kind: name and i18n.named(name, kind),
     dated=dated,
     quoted=wording.quoted,
     rule_name=rule_name,

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from domain.errors import Malformed
-from domain.messages import message
+from domain.messages import N_, message
 from domain.rules.effects import Effect
-from projections.language.i18n import N_, _
+from projections.language.i18n import _
 from projections.zones import ZoneView
 from service.store.records.seats import hashed
 from service.web import tree

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from domain.errors import Malformed
-from domain.messages import message
+from domain.messages import N_, message
 from domain.rules.checking import nodes
 from domain.rules.cues import Cue
 from domain.sheets import SquadSheet, UnitSheet
 from projections.campaign.drafts import AnySheet, fielded
 from projections.campaign.roster import RosterView
-from projections.language.i18n import N_, _, named
+from projections.language.i18n import _, named
 from service.app.content.catalogue import Catalogue
 from service.store.records.seats import SeatView
 from service.web import choices
@@ -35,7 +35,7 @@ class Scene:
         cues: Iterable[Cue],
     ) -> None:
         self.catalogue, self.rules, self.roster, self.seats = catalogue, catalogue.rules, roster, seats
-        self.zones = {id: named(name) for id, name in zones.items()}
+        self.zones = {id: named(name, "zone") for id, name in zones.items()}
         self.present, self.cues = present, tuple(cues)
         self.taken = {*zones, *present}
 
@@ -48,9 +48,9 @@ class Scene:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return dict(told_apart((id, each.name or id) for id, each in self.fighters.items())) | dict(
-            self.zones
-        )
+        return dict(
+            told_apart((id, named(each.name or id, "unit")) for id, each in self.fighters.items())
+        ) | dict(self.zones)
 
     @cached_property
     def menus(self) -> dict[str, Menu]:
@@ -66,7 +66,7 @@ class Scene:
             "present": self._menu(self.present),
             "leader": self._menu(id for id, grade in units.items() if grade != "object"),
             "object": self._menu(id for id, grade in units.items() if grade == "object"),
-            "cue": Menu((cue.id, named(cue.title)) for cue in self.cues),
+            "cue": Menu((cue.id, named(cue.title, "cue")) for cue in self.cues),
             "officer": self._menu(id for id, each in self.fighters.items() if each.grade in choices.OFFICERS),
             "prefer": Menu([*menus["prefer"], *self._menu(self.fighters)]),
             "guard": Menu(self.names.items()),

@@ -5,13 +5,12 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta, to_builtins
 
 from domain.errors import Malformed
-from domain.messages import message, shipped
+from domain.messages import N_, message, shipped
 from domain.reading import read
 from domain.rules.cast import Copies, SquadSheet, UnitSheet
 from domain.rules.effects import Face
 from domain.words import MAX_LIST, Attribute, Conduct, Count, Name, Positive, Side, Slug, Slugs, Text, Value
 from projections.campaign.drafts import in_full, is_idle
-from projections.language.i18n import N_
 from service.web.forms import Data
 from service.web.part_form import AT
 from service.web.scene import Scene, sheet_from
@@ -83,7 +82,7 @@ class Ambush(Start):
 
     def cue(self, scene: Scene) -> Data:
         effects = [_deploy(self.newcomers, "enemy", self.zone, scene) | {"surprise": True}]
-        cue = {"name": shipped("An ambush"), "secret": True, "say": self.say, "effects": effects}
+        cue = {"name": shipped("cue", "An ambush"), "secret": True, "say": self.say, "effects": effects}
         return cue | _entered(self.zone) | _found(self.found_at)
 
 
@@ -105,7 +104,7 @@ class Reinforcements(Start):
 
     def cue(self, scene: Scene) -> Data:
         return {
-            "name": shipped("Reinforcements"), "secret": self.secret, "event": "round",
+            "name": shipped("cue", "Reinforcements"), "secret": self.secret, "event": "round",
             "when": {"round": self.round},
             "say": self.say, "effects": [_deploy(self.newcomers, self.side, self.zone, scene)],
         }  # fmt: skip
@@ -130,7 +129,7 @@ class Trap(Start):
         if self.save_at is not None:
             save = {"type": "save", "target": "target", "attribute": self.attribute, "against": self.save_at}
             effect = save | {"failure": [effect]}
-        cue = {"name": shipped("A trap"), "secret": True, "say": self.say, "effects": [effect]}
+        cue = {"name": shipped("cue", "A trap"), "secret": True, "say": self.say, "effects": [effect]}
         return cue | _entered(self.zone) | _found(self.found_at)
 
 
@@ -157,8 +156,8 @@ class Phase(Start):
         if self.heals:
             effects.append({"type": "adjust", "stat": "wounds", "by": self.heals})
         return {
-            "name": shipped("The next phase"), "secret": True, "event": "wounded", "who": self.who, "say": self.say,
-            "when": {"wounds_at_most": self.wounds, "wounds_at_least": 1},
+            "name": shipped("cue", "The next phase"), "secret": True, "event": "wounded", "who": self.who,
+            "say": self.say, "when": {"wounds_at_most": self.wounds, "wounds_at_least": 1},
             "effects": [each | {"target": self.who} for each in effects],
         }  # fmt: skip
 
@@ -178,7 +177,7 @@ class PreparedText(Start):
         if self.round and self.zone:
             raise Malformed(f"{AT}.zone", message("cannot go with a round. Give one of the two."))
         at = {"event": "round", "when": {"round": self.round}} if self.round else {}
-        return {"name": shipped("The GM's words"), "secret": True, "say": self.say} | (
+        return {"name": shipped("cue", "The GM's words"), "secret": True, "say": self.say} | (
             _entered(self.zone) if self.zone else at
         )
 
@@ -193,7 +192,7 @@ class Table(Start):
     def cue(self, scene: Scene) -> Data:
         sides = self.sides or max([2, *(row.up_to for row in self.rows)])
         die = {"type": "die", "sides": sides, "rows": to_builtins(self.rows)}
-        return {"name": shipped("Fortunes of war"), "event": "lull", "uses": 999, "effects": [die]}
+        return {"name": shipped("cue", "Fortunes of war"), "event": "lull", "uses": 999, "effects": [die]}
 
 
 class Hold(Start):
@@ -204,7 +203,7 @@ class Hold(Start):
 
     def cue(self, scene: Scene) -> Data:
         return {
-            "name": shipped("Hold the zone"), "event": "lull", "effects": WIN,
+            "name": shipped("cue", "Hold the zone"), "event": "lull", "effects": WIN,
             "when": {"zone": self.zone, "control": "ours"}, "times": self.rounds, "in_a_row": self.rounds > 1,
         }  # fmt: skip
 
@@ -215,7 +214,7 @@ class Last(Start):
 
     def cue(self, scene: Scene) -> Data:
         return {
-            "name": shipped("Hold out"),
+            "name": shipped("cue", "Hold out"),
             "event": "round",
             "when": {"round": self.rounds + 1},
             "effects": WIN,
@@ -226,7 +225,7 @@ class Fell(Start):
     title = N_("Fell a leader")
     labels = {"who": N_("The leader")}
     menus = {"who": "leader"}
-    called: ClassVar[str] = shipped("Fell the leader")
+    called: ClassVar[str] = shipped("cue", "Fell the leader")
     who: Slug
 
     def cue(self, scene: Scene) -> Data:
@@ -237,7 +236,7 @@ class Destroy(Fell):
     title = N_("Destroy an object")
     labels = {"who": N_("The object: put it on the field first, as a sheet of the grade Object")}
     menus = {"who": "object"}
-    called = shipped("Destroy the object")
+    called = shipped("cue", "Destroy the object")
 
 
 class BringOut(Start):
@@ -248,7 +247,7 @@ class BringOut(Start):
     zone: Slug
 
     def cue(self, scene: Scene) -> Data:
-        name = shipped("Bring them out")
+        name = shipped("cue", "Bring them out")
         return {"name": name, "event": "enters", "who": self.who, "when": {"zone": self.zone}, "effects": WIN}
 
 

@@ -11,7 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from domain.errors import Rejected
-from domain.messages import message
+from domain.messages import Words, message
 from service.errors import AWAY
 from service.http.bodies import body_of
 from service.http.problems import headers_for, status_of
@@ -46,10 +46,10 @@ async def trouble(request: Request, error: Exception) -> Response:
     return response
 
 
-def _told(error: Exception) -> tuple[int, str]:
+def _told(error: Exception) -> tuple[int, Words]:
     if isinstance(error, Rejected):
         away = message("The server cannot reach its store. Try again shortly.")
-        return status_of(error), away if error.detail == AWAY else error.detail
+        return status_of(error), away if error.message is AWAY else error.message
     if isinstance(error, HTTPException):
         return error.status_code, message("There is no page at this address.")
     return 500, message("The server failed. Try again, and if it fails again, tell whoever runs it.")

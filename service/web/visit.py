@@ -14,10 +14,10 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from domain import work
 from domain.errors import Forbidden, NotFound, TooLarge
-from domain.messages import message
+from domain.messages import Words, message
 from domain.words import Value
 from projections.campaign.roster import RosterView
-from projections.language.i18n import _, translated
+from projections.language.i18n import _
 from service.app.caller import Caller
 from service.app.idempotency import Key
 from service.app.queries.queries import Reader
@@ -75,9 +75,9 @@ class Page(NamedTuple):
         """What was typed, if this is the form that was sent."""
         return self.posted if self.posted.id == id else Form(id, defaults or {})
 
-    def lacks_a_seat(self, status: int, detail: str) -> bool:
+    def lacks_a_seat(self, status: int, detail: Words) -> bool:
         """Another campaign's encounter is not found, so that its existence stays unknown."""
-        return status == 401 or detail in (NO_SEAT, translated(NO_SEAT))
+        return status == 401 or detail == NO_SEAT
 
     def apart(self, options: Options) -> Options:
         """Every control asks, so this is where drawing a form is counted."""

@@ -1,7 +1,8 @@
 import pytest
 
+from domain.messages import message
+from projections.describe.wording import label
 from projections.language.i18n import Language, _, ngettext, reading_in, translated
-from projections.language.templates import Templates
 from service.web.rendering import templates
 
 PHRASES = {
@@ -10,7 +11,7 @@ PHRASES = {
     "Core": "심부",
     "%(num)s Wound": "부상 %(num)s",
 }
-KOREAN = Language("ko", PHRASES, Templates(PHRASES))
+KOREAN = Language("ko", PHRASES, stored=PHRASES)
 
 
 @pytest.mark.parametrize(
@@ -25,15 +26,24 @@ def test_a_korean_particle_follows_the_name(name, particle):
 
 
 @pytest.mark.parametrize(("zone", "said"), [("마을", "마을로"), ("숲", "숲으로"), ("Core", "심부로")])
-def test_a_stored_sentence_is_translated_with_the_referees_words_in_it(zone, said):
+def test_an_old_logs_sentence_is_translated_with_the_referees_words_in_it(zone, said):
     with reading_in(KOREAN):
-        assert translated(f"To {zone}") == said
+        assert label(f"To {zone}") == said
 
 
 def test_names_and_other_text_stay_as_they_are():
     with reading_in(KOREAN):
-        assert translated("Core falls.") == "Core가 쓰러진다."
-        assert translated("100% mine") == "100% mine"
+        assert translated(message("%(name)s falls.", name="Core")) == "Core가 쓰러진다."
+        assert translated("Core") == "Core"
+        assert label("Core falls.") == "Core가 쓰러진다."
+        assert label("100% mine") == "100% mine"
+
+
+def test_a_key_from_an_imported_log_cannot_grow_without_end():
+    bomb = "x" * 100
+    for _level in range(30):
+        bomb = message("%(a)s" * 1000 + "%(b)999999999s", a=bomb)
+    assert len(str(bomb)) == len(translated(bomb)) == 50_000
 
 
 def test_only_english_has_plurals():

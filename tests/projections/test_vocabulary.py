@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import fields
 
 import domain
+from domain.messages import Message
 from domain.rules.rulebook import standard
 from domain.rules.stock import STOCK
 from projections.language.i18n import reading_in
@@ -26,7 +27,7 @@ def test_every_value_of_the_domain_has_a_word():
         each
         for module in modules
         for each in vars(module).values()
-        if isinstance(each, type) and issubclass(each, Struct)
+        if isinstance(each, type) and issubclass(each, Struct) and each is not Message
     }
     values = {value for struct in structs for field in fields(struct) for value in values_in(field.type)}
     assert len(values) > 200

@@ -107,7 +107,7 @@ def test_a_label_that_rules_read_is_not_wording():
     table = battle(lord("hana"), elite("oni"))
     table.declare(attack("hana", "oni"), dice=[1, 1, 65])
     rows = [
-        json.loads(line.replace(b'"label":"Armor torn"', b'"label":"Off balance"') if n else line)
+        json.loads(line.replace(b'"key":"Armor torn"', b'"key":"Off balance"') if n else line)
         for n, line in enumerate(table.lines)
     ]
     assert audit(resigned(rows)).verdict == "unsound"

@@ -7,7 +7,8 @@ import pytest
 
 from domain.rules.stock import STOCK
 from domain.words import titled
-from projections.language.i18n import reading_in, translated
+from projections.describe.wording import label
+from projections.language.i18n import named, reading_in
 from projections.language.vocabulary import WORDS
 from service.languages import spoken
 from tests.recorded.editions import EDITIONS
@@ -57,7 +58,9 @@ def test_no_stored_label_is_left_in_english(code):
             typed = re.compile("|".join(map(re.escape, filter(None, typed_in(bodies)))))
             for text in {text for body in bodies for text in texts(body["facts"], WORDED)} - CODES:
                 seen.add(text)
-                if re.search("[A-Za-z]{2}", typed.sub("", NOT_ENGLISH.sub("", said := translated(text)))):
+                if re.search(
+                    "[A-Za-z]{2}", typed.sub("", NOT_ENGLISH.sub("", said := label(named(text, "zone"))))
+                ):
                     left[text] = said
     assert len(seen) > 200
     assert not left

@@ -98,7 +98,9 @@ def aimed_effect(table, rng):
     )
     stat = rng.choice(OF_A_ZONE[:4] if target in zones else get_args(Stat))
     condition = rng.choice(OF_A_ZONE[4:] if target in zones else get_args(Condition))
-    label = rng.choice([*(name for mark in marks for name in (mark.label.lower(), mark.stat))] or OWN_LABELS)
+    label = rng.choice(
+        [*(name for mark in marks for name in (str(mark.label).lower(), mark.stat))] or OWN_LABELS
+    )
     effect = rng.choice(
         [
             *[adjust(target, rng.choice(get_args(Resource)), rng.choice([-9, -2, -1, 1, 3]))] * 3,

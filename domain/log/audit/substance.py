@@ -7,12 +7,15 @@ from msgspec import Struct, structs
 
 from domain.aggregates.marks import Mark
 from domain.aggregates.rolls import Check
+from domain.messages import Message
 from domain.words import WORDING
 
 
 def substance(value: Any) -> Any:
     if isinstance(value, Mark):
         return value.unworded
+    if isinstance(value, Message):
+        return str(value)
     if isinstance(value, tuple):
         return tuple(map(substance, value))
     if not isinstance(value, Struct):

@@ -117,7 +117,7 @@ def chained_after(
         read_back(line)  # a line that cannot be read back would end the log for good
     except ValidationError as error:
         raise Refused(
-            "over-limit", message("That would take a value past its limits: %(typed)s.", typed=error)
+            "over-limit", message("That would take a value past its limits: %(typed)s.", typed=str(error))
         ) from None
     return entry, line
 

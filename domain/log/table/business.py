@@ -42,7 +42,7 @@ def seal(ref: Referee) -> None:
         raise Refused("not-ended", message("An encounter is sealed once, after it has ended. End it first."))
     for prompt in ref.field.prompts:
         if prompt.kind == "fate":
-            who = ref.field.combatant(prompt.unit or "").name
+            who = ref.field.combatant(prompt.unit or "").called
             raise Refused(
                 "prompt-open",
                 message("%(name)s has yet to say whether to call on Fate. Seal after that answer.", name=who),

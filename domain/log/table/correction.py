@@ -18,7 +18,7 @@ from domain.log.state.encounter import Encounter
 from domain.log.state.past import Past, entry_at
 from domain.log.table.dice import KeptDice
 from domain.log.table.rollback import BY_A_ROLLBACK, voidable
-from domain.messages import message
+from domain.messages import Words, message
 from domain.referee.engine.referee import AT_ONCE, Dice, Referee, Roster, Throw
 
 MAX_REPLAYED = 500
@@ -56,6 +56,7 @@ def begin(ref: Referee, state: Encounter, past: Past, replay: Replay, rehearse: 
         )
     dice, trial = OnlyKeptDice(KeptDice(state, past)), replace(state, seq=ref.seq, table=ref.table)
     load = 0
+    why: Words
     for n, entry in enumerate(entries):
         load += len(entry.body.facts)
         if n and load > MAX_LOAD and state.field.edition.replays_go_in_parts:
@@ -72,7 +73,7 @@ def begin(ref: Referee, state: Encounter, past: Past, replay: Replay, rehearse: 
         except NeedsNewDie:
             why = message("It would need a roll that was not made the first time.")
         except Rejected as rejection:
-            why = message("It is no longer legal. %(why)s", why=rejection.detail)
+            why = message("It is no longer legal. %(why)s", why=rejection.message)
         if why or n == MAX_REPLAYED:
             why = why or message(
                 "One replay plays at most %(most)s entries; declare another to go on.", most=MAX_REPLAYED

@@ -16,7 +16,7 @@ from domain.aggregates.table import CueDropped, CueWritten
 from domain.errors import Malformed, Refused, Rejected, look_up, unknown
 from domain.log.state.encounter import Encounter
 from domain.log.table.dice import NO_DICE
-from domain.messages import message
+from domain.messages import message, name_of_a, term
 from domain.referee import rulings
 from domain.referee.cues import as_cast, has_a_use
 from domain.referee.engine.referee import Referee, Roster
@@ -55,7 +55,10 @@ def check_calls(state: Encounter, declared: Sequence[actions.Ruling]) -> None:
             prepared = look_up(cues, node.cue, f"{where}.cue", message("cue"))
             if not has_a_use(state.field, prepared):
                 raise Refused(
-                    "no-uses-left", message("%(name)s has fired as often as it may.", name=prepared.cue.title)
+                    "no-uses-left",
+                    message(
+                        "%(name)s has fired as often as it may.", name=name_of_a("cue", prepared.cue.title)
+                    ),
                 )
 
 
@@ -107,7 +110,7 @@ def _check_terms(cue: Cue) -> None:
         )
     if cue.who and cue.event in OF_NOBODY:
         raise Malformed(
-            "who", message("nobody sets off a %(word)s; test for them with `when.of`.", word=cue.event)
+            "who", message("nobody sets off a %(word)s; test for them with `when.of`.", word=term(cue.event))
         )
     if cue.secret and cue.times > 1:
         raise Malformed("times", message("needs an open cue, since everybody sees the count."))
@@ -163,7 +166,8 @@ def _check_names(trial: Referee, cue: Cue, cues: Sequence[str]) -> None:
             raise Malformed(
                 "when.of",
                 message(
-                    "is required: nobody sets off a %(word)s, so say who is to be there.", word=cue.event
+                    "is required: nobody sets off a %(word)s, so say who is to be there.",
+                    word=term(cue.event),
                 ),
             )
         _check_somebody_is_meant(cue.effects, "effects", cue.event)
@@ -176,7 +180,9 @@ def _check_somebody_is_meant(effects: Iterable[RulingEffect], where: str, event:
         if not isinstance(effect, FOR_NOBODY):
             raise Malformed(
                 f"{where}[{n}].target",
-                message("nobody sets off a %(word)s. Name a unit or a zone, or add `each`.", word=event),
+                message(
+                    "nobody sets off a %(word)s. Name a unit or a zone, or add `each`.", word=term(event)
+                ),
             )
         for branch, at in _branches(effect, f"{where}[{n}]"):
             _check_somebody_is_meant(branch, at, event)
@@ -202,7 +208,7 @@ def _try_out(trial: Referee, effect: RulingEffect, where: str, cue: Cue) -> None
             rulings.carry_out(trial, as_cast(trial.field, effect, Cause("", "cues", subject, subject)))
     except Refused as refusal:
         if refusal.code != "already-deployed":  # two cues may each be the one that brings it on
-            raise Malformed(where, refusal.detail, refusal.code) from None
+            raise Malformed(where, refusal.message, refusal.code) from None
 
 
 def _stand_in(field: Field, effect: RulingEffect) -> str:

@@ -35,7 +35,9 @@ def vet(field: Field, plan: Plan) -> None:
     if unit.controller:
         raise NeverLegal(
             "controlled",
-            message("%(name)s acts in its controller's breaths; put its steps in that plan.", name=unit.name),
+            message(
+                "%(name)s acts in its controller's breaths; put its steps in that plan.", name=unit.called
+            ),
         )
     if plan.breaths is None and not plan.then:
         raise Malformed("actions[0].breaths", message("is required; an empty list withdraws the plan."))
@@ -59,7 +61,7 @@ def vet(field: Field, plan: Plan) -> None:
                     message(
                         "Breath %(breath)s, step %(step)s is for '%(id)s', but this is %(name)s's plan.",
                         id=step.unit,
-                        name=unit.name,
+                        name=unit.called,
                         **place,
                     ),
                 )
@@ -77,7 +79,7 @@ def vet(field: Field, plan: Plan) -> None:
             except NeverLegal as never:
                 raise NeverLegal(
                     never.code,
-                    message("Breath %(breath)s, step %(step)s: %(why)s", why=never.detail, **place),
+                    message("Breath %(breath)s, step %(step)s: %(why)s", why=never.message, **place),
                 ) from None
             cost = breath.least_cost(field, field.unit(step.unit), step)
             if spent + cost > (unit.max_energy if step.overload else most):
@@ -87,7 +89,7 @@ def vet(field: Field, plan: Plan) -> None:
                         "Breath %(breath)s, step %(step)s brings the breath to %(cost)s Energy or more;"
                         " %(name)s has %(energy)s Energy and a Breath Limit of %(most)s.",
                         cost=spent + cost,
-                        name=unit.name,
+                        name=unit.called,
                         energy=unit.max_energy,
                         most=most,
                         **place,
@@ -99,7 +101,7 @@ def vet(field: Field, plan: Plan) -> None:
 def write(ref: Referee, id: str) -> None:
     unit = breath.breather(ref.field, id)
     if ref.field.is_over or not unit.is_active:
-        raise Refused("unit-out", message("%(name)s has no coming breaths to plan.", name=unit.name))
+        raise Refused("unit-out", message("%(name)s has no coming breaths to plan.", name=unit.called))
     plan = WrittenPlan(ref.seq, id, ref.field.arena_of(id).id, watch_over(ref.field, unit))
     ref.record(PlanWritten(ref.table.seat_of(id), plan))
 
@@ -108,7 +110,7 @@ def resume(ref: Referee, id: str) -> None:
     unit = breath.breather(ref.field, id)
     plan = ref.table.plan_of(id, ref.field.arena_of(id).id)
     if plan is None or plan.paused is None:
-        raise Refused("no-paused-plan", message("%(name)s has no paused plan.", name=unit.name))
+        raise Refused("no-paused-plan", message("%(name)s has no paused plan.", name=unit.called))
     ref.record(PlanResumed(id, plan.seq, watch_over(ref.field, unit)))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from domain.actions import AnyAction, Costly, Order, When
 from domain.aggregates.field import Field
 from domain.errors import Malformed, unknown
-from domain.messages import message
+from domain.messages import Words, message
 from domain.referee.squad.orders import PLAIN_ORDERS, drops_stance, own_technique
 from domain.rules.checking import fault_in_test, nodes
 
@@ -54,6 +54,6 @@ def check_condition(field: Field, when: When, where: str) -> None:
             raise Malformed(f"{at}.{fault[0]}", fault[1])
 
 
-def _check(known: Collection[str], id: str | None, where: str, what: str) -> None:
+def _check(known: Collection[str], id: str | None, where: str, what: Words) -> None:
     if id is not None and id not in known:
         raise unknown(where, what, id, known)

@@ -85,5 +85,5 @@ def _check_player(state: Encounter, seat: Seat, action: AnyAction) -> None:
     squad = state.field.squads.get(unit)
     if not (state.table.lets(seat, unit) or (squad and state.table.lets(seat, squad.commander))):
         raise Forbidden(
-            message("%(name)s is not played by your seat.", name=state.field.combatant(unit).name)
+            message("%(name)s is not played by your seat.", name=state.field.combatant(unit).called)
         )

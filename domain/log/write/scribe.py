@@ -27,6 +27,7 @@ from domain.conduct.playing import Breath
 from domain.errors import Malformed, Refused
 from domain.log.format import chain
 from domain.log.format.commitment import numbered
+from domain.log.format.english import in_english
 from domain.log.format.entry import (
     Aside,
     BodyOf,
@@ -211,9 +212,10 @@ class Scribe:
             aside = replace(aside, rolls=secret_checks.rolls_of(state, seat, aside, salt, link))
             drawn = Drawn(link().hex(), salt, ())
         anchor = secrets.new_anchor() if needs_anchor(state, kind, drawn is not None) else None
+        facts = tuple(ref.facts) if state.field.edition.logs_store_messages else in_english(tuple(ref.facts))
         body = BodyOf(
             chain.FORMAT, state.field.rulebook.edition, state.log, ref.seq, self.at, kind, cause, seat, key,
-            declared, tuple(ref.facts), anchor, drawn, whisper=is_marked_as_a_whisper(state, aside),
+            declared, facts, anchor, drawn, whisper=is_marked_as_a_whisper(state, aside),
         )  # fmt: skip
         entry, line = chained_after(state.hash, body, aside, decode_entry)
         work.spend(WRITING + len(line) // 8)

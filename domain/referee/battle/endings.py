@@ -136,7 +136,7 @@ def survival(ref: Referee, step: Step) -> None:
     if duel and duel.terms.skip_survival:
         ref.record(StatusChanged(unit.id, "dead"))
         return
-    target = Modifier(message("Survival"), ref.rules.checks.survival, "checks.survival")
+    target = Modifier.of(message("Survival"), ref.rules.checks.survival, "checks.survival")
     check = check_for(ref.field, unit, "survival", better_of(unit, "physique", "fate"), target)
     make_check(ref, check, Step("survived", unit.id))
 

@@ -43,7 +43,7 @@ def meeting(ref: Referee, step: Step) -> None:
 @step("fear")
 def save(ref: Referee, step: Step) -> None:
     if (unit := ref.field.unit(step.unit)).is_active:
-        target = Modifier(message("Fear value"), step.number)
+        target = Modifier.of(message("Fear value"), step.number)
         check = check_for(
             ref.field, unit, "save", "courage", target, using=USING, about=step.target, label="fear"
         )

@@ -23,6 +23,7 @@ from domain.referee.sheets.modifiers import bears, in_force, marks_for, total_of
 from domain.referee.sheets.traits import leader_of
 from domain.words import opposing
 
+PLAIN_MOVE, CORE_ENTRY, SAFE_EXIT = message("Move"), message("Core entry"), message("Safe Core exit")
 BLOCKADE = "breakthrough.blockade"
 
 
@@ -31,7 +32,7 @@ def breakthrough_target(field: Field, mover: Combatant, zone: Zone) -> Modifier 
     rules = field.rules
     slips_in = bears(field, mover, "wind-blade") and holds_enemies(field, zone, mover)
     if is_blockaded(field, zone, against=mover.side) and (field.edition.blockades_stop_all or not slips_in):
-        return Modifier(message("Blockade"), rules.breakthrough.blockade, BLOCKADE)
+        return Modifier.of(message("Blockade"), rules.breakthrough.blockade, BLOCKADE)
     if slips_in:
         return None
     theirs = pressure(field, zone, on=mover.side)
@@ -42,8 +43,8 @@ def breakthrough_target(field: Field, mover: Combatant, zone: Zone) -> Modifier 
         return None
     if theirs - ours >= rules.domination.complete_control:
         label = message("Complete Control, %(theirs)s to %(ours)s", theirs=theirs, ours=ours)
-        return Modifier(label, rules.breakthrough.complete_control, "breakthrough.complete_control")
-    return Modifier(
+        return Modifier.of(label, rules.breakthrough.complete_control, "breakthrough.complete_control")
+    return Modifier.of(
         message("Advantage, %(theirs)s to %(ours)s", theirs=theirs, ours=ours),
         rules.breakthrough.advantage,
         "breakthrough.advantage",
@@ -62,17 +63,17 @@ def next_zone(field: Field, mover: Combatant, to: str) -> Zone:
             "not-adjacent",
             message(
                 "%(name)s is in %(here)s, which touches %(list)s.",
-                name=mover.name,
-                here=here.name,
-                list=names(field.zones[id].name for id in here.links),
+                name=mover.called,
+                here=here.called,
+                list=names(field.zones[id].called for id in here.links),
             )
             if zone is here
             else message(
                 "%(name)s is in %(here)s, which touches %(list)s, but not %(zone)s.",
-                name=mover.name,
-                here=here.name,
-                list=names(field.zones[id].name for id in here.links),
-                zone=zone.name,
+                name=mover.called,
+                here=here.called,
+                list=names(field.zones[id].called for id in here.links),
+                zone=zone.called,
             ),
         )
     if any(mark.stat == "thrown-back" and mark.against == zone.id for mark in mover.marks):
@@ -80,8 +81,8 @@ def next_zone(field: Field, mover: Combatant, to: str) -> Zone:
             "thrown-back",
             message(
                 "%(name)s was thrown back from %(zone)s, and must wait a breath.",
-                name=mover.name,
-                zone=zone.name,
+                name=mover.called,
+                zone=zone.called,
             ),
         )
     return zone
@@ -97,7 +98,7 @@ def free_to_move(mover: Combatant, field: Field | None = None) -> None:
     if roots := marks_for(field, mover, "rooted") if field else counting(mover.marks, "rooted"):
         why = next((mark.label for mark in mover.marks if mark.stat == "rooted"), roots[0].label)
         raise Refused(
-            "rooted", message("%(name)s cannot move now, because of %(label)s.", name=mover.name, label=why)
+            "rooted", message("%(name)s cannot move now, because of %(label)s.", name=mover.called, label=why)
         )
 
 
@@ -107,14 +108,14 @@ def checks_to_enter(field: Field, mover: Combatant, zone: Zone, safely: bool) ->
     leaves_the_core = field.zone_of(mover).kind == "core"
     if leaves_the_core and not (safely or (isinstance(mover, Squad) and rules.squads_leave_safely)):
         attribute = better_of(mover, "finesse", "physique") if isinstance(mover, Unit) else None
-        target = Modifier(message("Leaving the Core"), rules.exit_target, "core.exit_target")
+        target = Modifier.of(message("Leaving the Core"), rules.exit_target, "core.exit_target")
         checks.append(
             check_for(field, mover, "core_exit", attribute, target, about=zone.id, stakes=("fumble",))
         )
     if zone.kind == "core":
         slips_in = rules.wind_blade_enters_freely and bears(field, mover, "wind-blade")
         if not (slips_in or bears(field, mover, "free-core-entry")):
-            target = Modifier(message("Entering the Core"), rules.entry_target, "core.entry_target")
+            target = Modifier.of(message("Entering the Core"), rules.entry_target, "core.entry_target")
             checks.append(_courage_check(field, mover, "core_entry", target, zone))
     elif barrier := breakthrough_target(field, mover, zone):
         if not leaves_the_core or rules.exit_may_be_a_breakthrough or barrier.rule == BLOCKADE:
@@ -127,7 +128,7 @@ def _courage_check(field: Field, mover: Combatant, purpose: Purpose, target: Mod
     if field.rules.orders.advance_adds_courage and isinstance(mover, Squad) and mover.commander:
         if (commander := leader_of(field, mover)) and commander.is_active:
             courage = commander.attributes.courage
-            urged.append(Modifier(message("Commander's Courage"), courage, "orders.advance_adds_courage"))
+            urged.append(Modifier.of(message("Commander's Courage"), courage, "orders.advance_adds_courage"))
     return check_for(field, mover, purpose, "courage", target, extra=urged, about=zone.id)
 
 
@@ -140,11 +141,11 @@ def quote_move(field: Field, unit: Unit, move: Move) -> Quote:
     if field.zone_of(unit).kind == "core":
         name, cost = message("Core exit"), rules.core.exit_cost
         if move.exit == "safe":
-            name, cost = message("Safe Core exit"), rules.core.safe_exit_cost
+            name, cost = SAFE_EXIT, rules.core.safe_exit_cost
     elif zone.kind == "core":
-        name, cost = message("Core entry"), rules.core.entry_cost if checks else rules.core.free_entry_cost
+        name, cost = CORE_ENTRY, rules.core.entry_cost if checks else rules.core.free_entry_cost
     else:
-        name, cost = message("Breakthrough") if checks else message("Move"), rules.move.cost
+        name, cost = message("Breakthrough") if checks else PLAIN_MOVE, rules.move.cost
     if last == "breakthrough":
         cost += rules.breakthrough.added_cost
     if (engaging := total_of(field, unit, "engage_cost")) and holds_enemies(field, zone, unit):
@@ -222,8 +223,8 @@ def quote_charge(field: Field, unit: Unit, charge: ForcedCharge) -> Quote:
             "not-own-front",
             message(
                 "A Forced Charge starts from one's own Front; %(name)s is in %(here)s.",
-                name=unit.name,
-                here=here.name,
+                name=unit.called,
+                here=here.called,
             ),
         )
     to = charge.to or (rears[0] if len(rears) == 1 else None)
@@ -232,17 +233,18 @@ def quote_charge(field: Field, unit: Unit, charge: ForcedCharge) -> Quote:
             "not-enemy-rear",
             message(
                 "A Forced Charge goes to the enemy Rear: %(list)s.",
-                list=names(field.zones[id].name for id in rears),
+                list=names(field.zones[id].called for id in rears),
             ),
         )
     if field.edition.blockades_stop_all and (barred := _blockade_before(field, unit, field.zones[to or ""])):
         raise Refused(
             "blockaded",
             message(
-                "%(zone)s is blockaded, and only a Blockade Breakthrough passes a blockade.", zone=barred.name
+                "%(zone)s is blockaded, and only a Blockade Breakthrough passes a blockade.",
+                zone=barred.called,
             ),
         )
-    target = Modifier(message("Forced Charge"), rules.target, "forced_charge.target")
+    target = Modifier.of(message("Forced Charge"), rules.target, "forced_charge.target")
     check = check_for(field, unit, "forced_charge", "courage", target, about=to)
     return Quote(
         message("Forced Charge"),

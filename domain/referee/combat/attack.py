@@ -32,7 +32,7 @@ from domain.referee.engine.referee import Referee, step
 from domain.referee.sheets.modifiers import bears
 from domain.referee.sheets.when import cast
 from domain.rules.effects import FreeAttack
-from domain.rules.rulebook import name_of
+from domain.rules.rulebook import title_of
 
 
 def perform(ref: Referee, unit: Combatant, attack: Attack, quote: Quote) -> None:
@@ -55,7 +55,7 @@ def free_attack(ref: Referee, step: Step) -> None:
     technique, rule, name = (
         replace(ref.rules.techniques[id], windup=1),
         f"techniques.{id}",
-        name_of(ref.rules.techniques, id),
+        title_of(ref.rules.techniques, id),
     )
     then = Step(
         "struck", unit.id, Attack(unit.id, target.id, id), target.id, 1, effects=(effect,), cause=step.cause
@@ -78,7 +78,7 @@ def _check_again(field: Field, step: Step) -> Check | None:
     if field.duelling and not {unit.id, target.id} <= field.fight.units.keys():
         raise Refused("not-in-duel", message("The battle waits."))
     bonus = [
-        Modifier(step.why.label, each.bonus, step.why.rule)
+        Modifier.of(step.why.label, each.bonus, step.why.rule)
         for each in step.effects
         if isinstance(each, FreeAttack) and each.bonus
     ]
@@ -192,7 +192,7 @@ def _hit(ref: Referee, unit: Combatant, target: Combatant, step: Step, using: tu
     apply_all(
         ref,
         shelf[id].on_hit,
-        Cause(name_of(shelf, id), f"techniques.{id}.on_hit", unit.id, target.id, using=using),
+        Cause(title_of(shelf, id), f"techniques.{id}.on_hit", unit.id, target.id, using=using),
     )
 
 
@@ -210,7 +210,7 @@ def _roll_on_the_table(ref: Referee, attack: Roll) -> None:
     rows = getattr(ref.rules, name)
     face = roll_die(ref, Check(purpose=name, unit=attack.unit, about=attack.about, sides=(100,)))
     for _, id in sorted((row.up_to, id) for id, row in rows.items() if face <= row.up_to)[:1]:
-        cause = Cause(name_of(rows, id), f"{name}.{id}.effects", attack.unit, attack.about)
+        cause = Cause(title_of(rows, id), f"{name}.{id}.effects", attack.unit, attack.about)
         apply_all(ref, rows[id].effects, cause)
 
 

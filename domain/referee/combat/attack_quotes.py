@@ -8,7 +8,7 @@ from domain.aggregates.fight import Unit
 from domain.aggregates.rolls import Check, Modifier, Outcome
 from domain.aggregates.squad import Squad
 from domain.errors import Refused
-from domain.messages import message
+from domain.messages import message, term
 from domain.referee.combat import defence, guard, reach
 from domain.referee.effects import prices
 from domain.referee.engine.checks import check_for
@@ -16,7 +16,7 @@ from domain.referee.engine.quotes import Quote, enemies_of, enemy_of, in_a_duel
 from domain.referee.sheets.memo import per_holder
 from domain.referee.sheets.modifiers import auras_on, bears, stats_on, total_of
 from domain.rules.content import Technique
-from domain.rules.rulebook import name_of
+from domain.rules.rulebook import title_of
 from domain.words import Aim, Reach
 
 AIMS: tuple[Aim | None, ...] = (None, "men", "do", "kote", "ashi")
@@ -54,7 +54,7 @@ def quote_attack(field: Field, unit: Combatant, attack: Attack) -> Quote:
     if attack.technique != "strike" and not technique.skill and bears(field, unit, "disarmed"):
         raise Refused(
             "disarmed",
-            message("%(name)s has no weapon in hand, and can only strike unarmed.", name=unit.name),
+            message("%(name)s has no weapon in hand, and can only strike unarmed.", name=unit.called),
         )
     check = attack_check(field, unit, target, attack)
     where, weapon = field.zone_of(unit).kind, guard.weapon_of(field, unit)
@@ -107,7 +107,7 @@ def attack_check(
         extra=extra,
         using=using,
         about=target.id,
-        label=name_of(rules.techniques, attack.technique),
+        label=title_of(rules.techniques, attack.technique),
         automatic=technique.automatic
         or (target.zone == unit.zone and bears(field, target, "exposed", unit.id, using)),
         window=max(0, widened + window + rules.guard.broken_window * opening),
@@ -135,9 +135,11 @@ def _on_the_map(
         and (bonus := weapon.to_hit.get(where := field.zone_of(unit).kind))
     ):
         label = message(
-            "%(name)s in the %(word)s", name=name_of(field.rules.weapons, unit.weapon), word=where.title()
+            "%(name)s in the %(word)s",
+            name=title_of(field.rules.weapons, unit.weapon),
+            word=term(where.title()),
         )
-        modifiers.append(Modifier(label, bonus, f"weapons.{unit.weapon}.to_hit.{where}"))
+        modifiers.append(Modifier.of(label, bonus, f"weapons.{unit.weapon}.to_hit.{where}"))
     return modifiers
 
 

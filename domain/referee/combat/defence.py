@@ -11,7 +11,7 @@ from domain.aggregates.prompts import Cause, Step
 from domain.aggregates.rolls import Check, Modifier, Roll
 from domain.aggregates.squad import Braced, Squad
 from domain.errors import NeverLegal, Refused, look_up
-from domain.messages import message
+from domain.messages import message, term
 from domain.referee.combat import guard
 from domain.referee.effects import adjusting, prices
 from domain.referee.effects.effects import PARRIED as PARRIED
@@ -23,7 +23,7 @@ from domain.referee.sheets.memo import per_holder
 from domain.referee.sheets.modifiers import bears, in_force, total_of
 from domain.referee.sheets.traits import leader_of, tags_of, tally_of, traits_of
 from domain.rules.content import Technique
-from domain.rules.rulebook import name_of
+from domain.rules.rulebook import title_of
 from domain.words import MAX_NUMBER, Proficiency
 
 RANKS = get_args(Proficiency)
@@ -40,37 +40,37 @@ def defense_parts(
     rules = field.rules.defense
     base = min(who.defense, rules.base)
     other = who.defense - base - who.armor
-    parts = [Modifier(message("Defense"), base, "defense.base")]
+    parts = [Modifier.of(message("Defense"), base, "defense.base")]
     if who.armor:
-        parts.append(Modifier(message("Armor"), who.armor))
+        parts.append(Modifier.of(message("Armor"), who.armor))
     armor = who.armor
     for mark in in_force(field, who, "armor", attacker, using) if armor else ():
         if by := max(mark.by, -armor):  # only what is there can be broken
-            parts.append(Modifier(mark.label, by, mark.rule))
+            parts.append(Modifier.of(mark.label, by, mark.rule))
             armor += by
     if other:
-        parts.append(Modifier(message("Other bonuses"), other))
+        parts.append(Modifier.of(message("Other bonuses"), other))
     marks = in_force(field, who, "defense", attacker, using)
     other += sum([mark.by for mark in marks if mark.by > 0])
     parts += modifiers_from(marks)
     if bears(field, who, "defenseless", attacker, using):
-        parts.append(Modifier(message("Defenseless"), rules.defenseless, "defense.defenseless"))
+        parts.append(Modifier.of(message("Defenseless"), rules.defenseless, "defense.defenseless"))
     if pierce and armor:
         parts.append(
-            Modifier(
+            Modifier.of(
                 message("Pierce all") if pierce >= MAX_NUMBER else message("Pierce %(size)d", size=pierce),
                 -min(pierce, armor),
             )
         )
     if direct:
         parts.append(
-            Modifier(
+            Modifier.of(
                 message("Direct all") if direct >= MAX_NUMBER else message("Direct %(size)d", size=direct),
                 -min(direct, max(0, other)),
             )
         )
     if (short := rules.least - sum([part.value for part in parts])) > 0:
-        parts.append(Modifier(message("Never below %(least)s", least=rules.least), short, "defense.least"))
+        parts.append(Modifier.of(message("Never below %(least)s", least=rules.least), short, "defense.least"))
     return parts
 
 
@@ -120,10 +120,10 @@ def known_technique(field: Field, unit: Combatant, id: str, kind: str) -> Techni
             "technique-unknown",
             message(
                 "%(name)s has no %(word)s technique %(label)s, only: %(list)s.",
-                name=unit.name,
-                word=kind,
-                label=name_of(field.rules.techniques, id),
-                list=names(name_of(field.rules.techniques, each) for each in known),
+                name=unit.called,
+                word=term(kind),
+                label=title_of(field.rules.techniques, id),
+                list=names(title_of(field.rules.techniques, each) for each in known),
             ),
         )
     return technique
@@ -144,7 +144,9 @@ def proficiency_in(field: Field, unit: Combatant, id: str) -> Proficiency | None
 
 def own_bonus(field: Field, id: str) -> list[Modifier]:
     bonus = field.rules.techniques[id].bonus
-    return [Modifier(name_of(field.rules.techniques, id), bonus, f"techniques.{id}.bonus")] if bonus else []
+    return (
+        [Modifier.of(title_of(field.rules.techniques, id), bonus, f"techniques.{id}.bonus")] if bonus else []
+    )
 
 
 def reserve_cost(field: Field, unit: Combatant, id: str) -> int:
@@ -179,21 +181,21 @@ def can_pay_for(field: Field, unit: Combatant, id: str, attacker: str | None = N
 def quote_reserve(field: Field, unit: Combatant, reserve: Reserve) -> Quote:
     known_technique(field, unit, reserve.technique, "defence")
     if unit.reserved:
-        held = name_of(field.rules.techniques, unit.reserved)
+        held = title_of(field.rules.techniques, unit.reserved)
         raise Refused(
             "already-reserved",
             message(
                 "%(name)s already holds %(label)s; one reservation is held at a time.",
-                name=unit.name,
+                name=unit.called,
                 label=held,
             ),
         )
     if not can_pay_for(field, unit, reserve.technique):
-        name = name_of(field.rules.techniques, reserve.technique)
+        name = title_of(field.rules.techniques, reserve.technique)
         raise Refused(
             "no-uses-left",
             message(
-                "%(name)s could not pay for %(label)s, so cannot reserve it.", name=unit.name, label=name
+                "%(name)s could not pay for %(label)s, so cannot reserve it.", name=unit.called, label=name
             ),
         )
     return Quote(message("Reservation"), reserve_cost(field, unit, reserve.technique))
@@ -212,12 +214,12 @@ def defence_check(field: Field, unit: Combatant, id: str, attack: Roll) -> Check
         unit,
         "defence",
         field.rules.techniques[id].attribute,
-        Modifier(message("The attack's total"), attack.total),
+        Modifier.of(message("The attack's total"), attack.total),
         proficiency=proficiency_in(field, unit, id),
         extra=[*own_bonus(field, id), *_behind_a_guard(field, unit)],
         using=using_of(field, unit, id),
         about=attack.unit,
-        label=name_of(field.rules.techniques, id),
+        label=title_of(field.rules.techniques, id),
         stakes=("fumble",),
     )
 
@@ -225,7 +227,7 @@ def defence_check(field: Field, unit: Combatant, id: str, attack: Roll) -> Check
 def _behind_a_guard(field: Field, unit: Combatant) -> list[Modifier]:
     bonus, duel = field.rules.guard.defence, field.duelling
     return (
-        [Modifier(message("A guard that holds"), bonus, "guard.defence")]
+        [Modifier.of(message("A guard that holds"), bonus, "guard.defence")]
         if bonus and duel and duel.guard[unit.id]
         else []
     )
@@ -308,7 +310,7 @@ def defend(ref: Referee, step: Step) -> None:
         )
     then = Step("defended")
     if field.edition.all_that_is_stated_counts:
-        name = name_of(ref.rules.techniques, id)
+        name = title_of(ref.rules.techniques, id)
         prices.pay(ref, unit, technique, rule, name)
         if technique.once_a_round:
             prices.count_use(ref, unit, f"{rule} once", "round")

@@ -8,7 +8,7 @@ from domain.aggregates.fight import Injured, Unit
 from domain.aggregates.marks import Mark, as_stated, mark_of
 from domain.aggregates.rolls import Modifier, Roll
 from domain.errors import Refused
-from domain.messages import message
+from domain.messages import Words, message, term
 from domain.referee.effects import adjusting
 from domain.referee.engine import marking
 from domain.referee.engine.checks import modifiers_from
@@ -16,7 +16,7 @@ from domain.referee.engine.referee import Referee
 from domain.referee.sheets.memo import per_holder
 from domain.referee.sheets.modifiers import bears, in_force
 from domain.rules.content import Technique, Weapon
-from domain.rules.rulebook import name_of, ratio
+from domain.rules.rulebook import ratio, title_of
 from domain.words import LADDER, Aim, Distance
 
 
@@ -57,7 +57,7 @@ def keep_at_bay(ref: Referee, unit: Unit, stance: str) -> None:
     if is_outreached(ref.field, unit, rival := duel.rival_of(unit.id)):
         ref.record(ReachCancelled(unit.id, rival.id))
         return
-    label, rule = name_of(ref.rules.maneuvers, stance), f"maneuvers.{stance}.reach_penalty"
+    label, rule = title_of(ref.rules.maneuvers, stance), f"maneuvers.{stance}.reach_penalty"
     marking.lay(ref, rival, Mark("approach", label, -penalty, "attack", rule=rule, stance_of=unit.id))
 
 
@@ -69,22 +69,24 @@ def strike_modifiers(
     if off is None:
         raise Refused(
             "out-of-reach",
-            message("%(name)s has no strike at far; take a half-step in first.", name=unit.name)
+            message("%(name)s has no strike at far; take a half-step in first.", name=unit.called)
             if duel.distance == "far"
             else message(
                 "%(name)s has no strike at %(word)s; take a half-step out first.",
-                name=unit.name,
-                word=duel.distance,
+                name=unit.called,
+                word=term(duel.distance),
             ),
         )
     modifiers = modifiers_from(in_force(field, unit, "approach", duel.rival_of(unit.id).id))
     if off:
         modifiers.append(
-            Modifier(message("Outside the ideal range"), off * rules.duel.off_range, "duel.off_range")
+            Modifier.of(message("Outside the ideal range"), off * rules.duel.off_range, "duel.off_range")
         )
     if aim and not (rules.guard.broken_aim_is_free and is_broken(duel, duel.rival_of(unit.id).id)):
         modifiers.append(
-            Modifier(message("Aimed at %(word)s", word=aim), rules.aims[aim].to_hit, f"aims.{aim}.to_hit")
+            Modifier.of(
+                message("Aimed at %(word)s", word=term(aim)), rules.aims[aim].to_hit, f"aims.{aim}.to_hit"
+            )
         )
     return modifiers
 
@@ -93,7 +95,7 @@ def is_broken(duel: Duel | None, unit: str) -> bool:
     return duel is not None and duel.guard[unit] == 0
 
 
-def erode(ref: Referee, unit: str, by: int, cause: str) -> None:
+def erode(ref: Referee, unit: str, by: int, cause: Words) -> None:
     adjusting.tally(ref, unit, "guard", -by, cause)
 
 
@@ -121,7 +123,7 @@ def take_hit(ref: Referee, duel: Duel, roll: Roll, aim: Aim | None) -> None:
             message("a hit on a broken guard") if was_broken else message("breaking the guard"),
         )
     elif aim and rules.aims[aim].scores and (roll.is_critical or rules.duel.any_aimed_hit_scores):
-        adjusting.tally(ref, roll.unit, "score", 1, message("a clean touch on %(word)s", word=aim))
+        adjusting.tally(ref, roll.unit, "score", 1, message("a clean touch on %(word)s", word=term(aim)))
 
 
 def graze(ref: Referee, technique: Technique, miss: Roll) -> None:
@@ -139,8 +141,8 @@ def injure(ref: Referee, unit: Unit, aim: Aim) -> None:
 
 
 def bear_injury(ref: Referee, unit: Unit, aim: Aim) -> None:
-    location, label = ref.rules.aims[aim], message("Injured %(name)s", name=name_of(ref.rules.aims, aim))
-    known_as = location.known_as and message("Injured %(name)s", name=location.known_as)
+    location, label = ref.rules.aims[aim], message("Injured %(name)s", name=title_of(ref.rules.aims, aim))
+    known_as = location.known_as and str(message("Injured %(name)s", name=location.known_as))
     for effect in location.injury:
         mark = mark_of(effect, label, f"aims.{aim}.injury", known_as=known_as)
         marking.lay(

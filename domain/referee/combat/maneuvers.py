@@ -10,7 +10,7 @@ from domain.aggregates.fight import StanceTaken, Unit
 from domain.aggregates.prompts import Step
 from domain.editions import LATEST, Edition
 from domain.errors import NeverLegal, Refused, look_up
-from domain.messages import message
+from domain.messages import Words, message, term
 from domain.referee.combat import guard, reach
 from domain.referee.effects import harm, prices
 from domain.referee.effects.effects import Cause, apply_all
@@ -23,7 +23,7 @@ from domain.referee.sheets.traits import tags_of, traits_of
 from domain.referee.sheets.when import links_from
 from domain.rules.content import Maneuver, Usable
 from domain.rules.effects import STEPWISE, Effect, Grant, Lasting, MakeRoll, Pick, Summon, branches_of
-from domain.rules.rulebook import name_of
+from domain.rules.rulebook import title_of
 from domain.rules.when import When
 
 OF_A_TARGET = ("target", "there")
@@ -72,7 +72,7 @@ def targets_for(field: Field, usable: Usable) -> Iterable[str | None]:
     return list(field.fight.units) if field.duelling else [who.id for who in field.standing()]
 
 
-def check_target(field: Field, user: Combatant, usable: Usable, name: str, id: str | None) -> None:
+def check_target(field: Field, user: Combatant, usable: Usable, name: Words, id: str | None) -> None:
     if not _needs_target(field, usable):
         return
     if id is None:
@@ -80,19 +80,19 @@ def check_target(field: Field, user: Combatant, usable: Usable, name: str, id: s
     check_aim(field, user, usable, name, standing(field, id))
 
 
-def check_aim(field: Field, user: Combatant, usable: Usable, name: str, target: Combatant) -> None:
+def check_aim(field: Field, user: Combatant, usable: Usable, name: Words, target: Combatant) -> None:
     if usable.target_is and not bears(field, target, usable.target_is):
         raise Refused(
             "wrong-target",
             message(
                 "%(label)s needs a target that is %(word)s, and %(target)s is not.",
                 label=name,
-                word=usable.target_is,
-                target=target.name,
+                word=term(usable.target_is),
+                target=target.called,
             ),
         )
     if target.side != user.side and bears(field, target, "untargetable", user.id, usable.tags):
-        raise Refused("untargetable", message("%(target)s cannot be aimed at now.", target=target.name))
+        raise Refused("untargetable", message("%(target)s cannot be aimed at now.", target=target.called))
     if field.battle and user.zone and usable.reach and usable.within is None:
         links = reach.range_of(field, user, usable.reach, None, usable.tags)
         reach.must_reach(field, user, target, usable.reach, links)
@@ -105,7 +105,7 @@ def check_aim(field: Field, user: Combatant, usable: Usable, name: str, target: 
                     "%(label)s reaches %(within)s link(s); %(target)s is farther.",
                     label=name,
                     within=within,
-                    target=target.name,
+                    target=target.called,
                 ),
             )
 
@@ -136,12 +136,12 @@ def maneuvers_of(field: Field, unit: Unit, kind: str) -> list[str]:
 def quote_maneuver(field: Field, unit: Unit, action: Use | Stance) -> Quote:
     if action.maneuver is None:
         if unit.stance is None:
-            raise Refused("no-stance", message("%(name)s holds no Stance to drop.", name=unit.name))
+            raise Refused("no-stance", message("%(name)s holds no Stance to drop.", name=unit.called))
         return Quote(message("Dropping the Stance"), 0)
     maneuver: Maneuver = look_up(field.rules.maneuvers, action.maneuver, "maneuver", message("maneuver"))
     kind, name = (
         "kata" if isinstance(action, Use) else "stance",
-        name_of(field.rules.maneuvers, action.maneuver),
+        title_of(field.rules.maneuvers, action.maneuver),
     )
     if action.maneuver not in (known := maneuvers_of(field, unit, kind)):
         refusal = Refused if maneuver.remedies else NeverLegal
@@ -149,14 +149,16 @@ def quote_maneuver(field: Field, unit: Unit, action: Use | Stance) -> Quote:
             "maneuver-unknown",
             message(
                 "%(name)s has no %(word)s %(label)s. Open now: %(list)s.",
-                name=unit.name,
-                word=kind.title(),
+                name=unit.called,
+                word=term(kind.title()),
                 label=name,
-                list=names(name_of(field.rules.maneuvers, id) for id in known),
+                list=names(title_of(field.rules.maneuvers, id) for id in known),
             ),
         )
     if action.maneuver == unit.stance:
-        raise Refused("stance-held", message("%(name)s already holds %(label)s.", name=unit.name, label=name))
+        raise Refused(
+            "stance-held", message("%(name)s already holds %(label)s.", name=unit.called, label=name)
+        )
     check_target(field, unit, maneuver, name, action.target)
     change = total_of(field, unit, "maneuver_cost", action.target, tags_of(action.maneuver, maneuver))
     quote = Quote(

@@ -42,9 +42,10 @@ def must_reach(
         elif reach == "ranged":
             links = field.rules.attack.ranged_links
             rule = N_("A shot carries %(links)s links; %(name)s is in %(here)s and %(target)s in %(there)s.")
-        zones = {"here": field.zone_of(attacker).name, "there": field.zone_of(target).name}
+        zones = {"here": field.zone_of(attacker).called, "there": field.zone_of(target).called}
         raise Refused(
-            "out-of-reach", message(rule, links=links, name=attacker.name, target=target.name, **zones)
+            "out-of-reach",
+            message(rule, links=links or 0, name=attacker.called, target=target.called, **zones),
         )
 
 
@@ -78,7 +79,7 @@ def risk_friendly_fire(ref: Referee, shooter: Combatant, target: Combatant, woun
         return
     there = (who for who in field.standing() if who.zone == target.zone)
     allies = [who for who in there if who.side == shooter.side and who.id != shooter.id]
-    basis = (Modifier(message("Clear of allies"), chance + 1, "attack.friendly_fire"),)
+    basis = (Modifier.of(message("Clear of allies"), chance + 1, "attack.friendly_fire"),)
     check = Check(
         purpose="friendly_fire",
         unit=shooter.id,

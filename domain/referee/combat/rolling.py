@@ -9,9 +9,9 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Befell
 from domain.aggregates.prompts import Cause, Step
 from domain.aggregates.rolls import Check, Modifier, Outcome, Purpose, Roll
-from domain.messages import message
+from domain.messages import message, term
 from domain.referee.combat import defence
-from domain.referee.effects.effects import apply_all
+from domain.referee.effects.effects import apply_all, label_in
 from domain.referee.engine.checks import check_for, make_check, oppose, roll_die, skill_of
 from domain.referee.engine.referee import Referee, step
 from domain.referee.sheets.modifiers import total_of
@@ -21,7 +21,7 @@ from domain.rules.effects import Die, Effect, MakeRoll, Save
 
 
 def save_check(field: Field, who: Combatant, effect: Save, cause: Cause) -> Check:
-    bar = Modifier(effect.label or cause.label, effect.against, cause.rule)
+    bar = Modifier.of(label_in(effect.label, cause), effect.against, cause.rule)
     return _check(field, who, "save", effect, cause, cause.user if cause.user != who.id else "", bar)
 
 
@@ -32,7 +32,7 @@ def roll_check(
     if is_against_a_number(effect):
         assert isinstance(effect.against, int)
         about = targets[0].id if len(targets) == 1 and targets[0].id != who.id else ""
-        bar = Modifier(effect.label or cause.label, effect.against, cause.rule)
+        bar = Modifier.of(label_in(effect.label, cause), effect.against, cause.rule)
         return _check(field, who, "ability", effect, cause, about, bar)
     if not targets:
         return None
@@ -125,7 +125,7 @@ def die(ref: Referee, step: Step) -> None:
     assert isinstance(effect, Die)
     cause = step.why
     if ref.may_work():
-        label = effect.label or cause.label
+        label = label_in(effect.label, cause)
         check = Check(
             purpose="die",
             unit=cause.user,
@@ -137,8 +137,8 @@ def die(ref: Referee, step: Step) -> None:
         face = roll_die(ref, check)
         if row := next((row for row in effect.rows if face <= row.up_to), None):
             if row.name:
-                ref.record(Befell("row", row.name, step.target))
-            apply_all(ref, row.effects, replace(cause, label=row.name or cause.label))
+                ref.record(Befell("row", label_in(row.name, cause), step.target))
+            apply_all(ref, row.effects, replace(cause, label=label_in(row.name, cause)))
 
 
 def _standing(field: Field, id: str, or_down: bool = False) -> Combatant | None:
@@ -151,10 +151,10 @@ def _bar_of(
 ) -> list[Modifier]:
     if isinstance(effect.against, int):
         attribute = effect.plus or ""
-        theirs = Modifier(
-            message("Their %(word)s", word=attribute.title()), getattr(target.attributes, attribute, 0)
+        theirs = Modifier.of(
+            message("Their %(word)s", word=term(attribute.title())), getattr(target.attributes, attribute, 0)
         )
-        return [Modifier(effect.label or cause.label, effect.against, cause.rule), theirs]
+        return [Modifier.of(label_in(effect.label, cause), effect.against, cause.rule), theirs]
     pierce, direct = (
         getattr(effect, stat) + total_of(field, who, stat, target.id, cause.using)
         for stat in ("pierce", "direct")
@@ -171,7 +171,7 @@ def _check(
     about: str,
     *basis: Modifier,
 ) -> Check:
-    label, strikes = effect.label or cause.label, effect.against == "defense"
+    label, strikes = label_in(effect.label, cause), effect.against == "defense"
     stakes: tuple[Outcome, ...] = ("critical",) if effect.critical else ()
     return check_for(
         field,
@@ -180,7 +180,7 @@ def _check(
         effect.attribute,
         *basis,
         proficiency=skill_of(field, who, effect.skill, effect.proficiency),
-        extra=[Modifier(label, effect.bonus, cause.rule)] if effect.bonus else [],
+        extra=[Modifier.of(label, effect.bonus, cause.rule)] if effect.bonus else [],
         using=(*cause.using, *filter(None, [effect.skill])),
         also=("attack",) * strikes,
         about=about,

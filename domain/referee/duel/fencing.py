@@ -10,7 +10,7 @@ from domain.aggregates.marks import counting
 from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Check, Modifier
 from domain.errors import Refused
-from domain.messages import message
+from domain.messages import message, term
 from domain.referee.combat import defence, guard
 from domain.referee.engine import count, fate, marking
 from domain.referee.engine.checks import check_for, draw, make_check, modifiers_from, offer_fate
@@ -31,9 +31,11 @@ def quote_half_step(field: Field, unit: Unit, half_step: HalfStep) -> Quote:
     if rung_after(duel, half_step) is None:
         raise Refused(
             "off-the-ladder",
-            message("The ladder ends at %(word)s; a half-step can only go out.", word=duel.distance)
+            message("The ladder ends at %(word)s; a half-step can only go out.", word=term(duel.distance))
             if half_step.direction == "in"
-            else message("The ladder ends at %(word)s; a half-step can only go in.", word=duel.distance),
+            else message(
+                "The ladder ends at %(word)s; a half-step can only go in.", word=term(duel.distance)
+            ),
         )
     return Quote(message("Half-step"), 0 if duel.standoff else field.rules.duel.half_step_cost)
 
@@ -132,7 +134,7 @@ def _step_through(ref: Referee, step: Step, moves: bool = True) -> None:
 
 def quote_feint(field: Field, unit: Unit, feint: Feint) -> Quote:
     rival, rules = in_a_duel(field, message("A feint")).rival_of(unit.id), field.rules.duel
-    target = Modifier(message("Feint"), rules.feint_target, "duel.feint_target")
+    target = Modifier.of(message("Feint"), rules.feint_target, "duel.feint_target")
     check = check_for(field, unit, "feint", "finesse", target, about=rival.id, stakes=("fumble",))
     return Quote(message("Feint"), rules.feint_cost, (check,))
 
@@ -148,7 +150,7 @@ def quote_threat(field: Field, unit: Unit, threat: Threaten) -> Quote:
     if duel.distance != "issoku-itto":
         raise Refused(
             "wrong-distance",
-            message("A hit-location threat works at issoku-itto, not at %(word)s.", word=duel.distance),
+            message("A hit-location threat works at issoku-itto, not at %(word)s.", word=term(duel.distance)),
         )
     rules = field.rules.duel
     return Quote(message("Threat"), rules.threat_cost, once="threat" if rules.threat_once_a_round else None)

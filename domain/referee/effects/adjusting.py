@@ -8,7 +8,7 @@ from domain.aggregates.field import Combatant
 from domain.aggregates.fight import Adjusted, StatusChanged, Unit, UnitStat
 from domain.aggregates.squad import Rallied, Squad, StrengthChanged, Withdrew
 from domain.errors import Refused
-from domain.messages import message
+from domain.messages import Words, message, term
 from domain.referee.effects import harm
 from domain.referee.engine.quotes import on_the_map
 from domain.referee.engine.referee import Referee
@@ -16,7 +16,7 @@ from domain.rules.effects import Resource
 from domain.words import MAX_NUMBER, Side
 
 
-def adjust(ref: Referee, who: Combatant, stat: Resource, by: int, cause: str) -> None:
+def adjust(ref: Referee, who: Combatant, stat: Resource, by: int, cause: Words) -> None:
     if stat == "gold":
         change_gold(ref, who.side, by, cause)
     elif stat in ("guard", "regard", "score"):
@@ -38,19 +38,19 @@ def adjust(ref: Referee, who: Combatant, stat: Resource, by: int, cause: str) ->
         raise _has_none(who, stat)
 
 
-def change(ref: Referee, unit: str, stat: UnitStat, by: int, cause: str) -> None:
+def change(ref: Referee, unit: str, stat: UnitStat, by: int, cause: Words) -> None:
     before = getattr(ref.field.unit(unit), stat)
     if (now := max(0, min(MAX_NUMBER, before + by))) != before:
         ref.record(Adjusted(unit, stat, now - before, now, cause))
 
 
-def change_gold(ref: Referee, side: Side, by: int, cause: str) -> None:
+def change_gold(ref: Referee, side: Side, by: int, cause: Words) -> None:
     before = (ref.field.battle or on_the_map(ref.field, message("gold"))).gold.get(side, 0)
     if (now := max(0, before + by)) != before:
         ref.record(GoldChanged(side, now - before, now, cause))
 
 
-def tally(ref: Referee, unit: str, stat: DuelStat, by: int, cause: str) -> None:
+def tally(ref: Referee, unit: str, stat: DuelStat, by: int, cause: Words) -> None:
     duel = ref.field.duelling
     if stat == "regard" and not (duel and duel.terms.matrix):
         raise Refused(
@@ -61,7 +61,9 @@ def tally(ref: Referee, unit: str, stat: DuelStat, by: int, cause: str) -> None:
         raise Refused(
             "only-in-duel",
             message(
-                "%(name)s is in no duel, so has no %(word)s.", name=ref.field.combatant(unit).name, word=stat
+                "%(name)s is in no duel, so has no %(word)s.",
+                name=ref.field.combatant(unit).called,
+                word=term(stat),
             ),
         )
     bounds = {"guard": (0, duel.max_guard[unit]), "regard": (-ref.rules.regard.most, ref.rules.regard.most)}
@@ -79,7 +81,7 @@ def pronounce(ref: Referee, unit: str) -> None:
         ref.record(Pronounced(unit, verdict))
 
 
-def set_status(ref: Referee, who: Combatant, status: str, cause: str) -> None:
+def set_status(ref: Referee, who: Combatant, status: str, cause: Words) -> None:
     if status == who.status:
         return
     if isinstance(who, Unit) and status == "active":
@@ -106,21 +108,23 @@ def set_status(ref: Referee, who: Combatant, status: str, cause: str) -> None:
             "wrong-status",
             message(
                 "%(name)s is %(word)s and cannot become %(word_after)s.",
-                name=who.name,
-                word=who.status,
-                word_after=status,
+                name=who.called,
+                word=term(who.status),
+                word_after=term(status),
             ),
         )
 
 
-def _adjust_squad(ref: Referee, squad: Squad, stat: Resource, by: int, cause: str) -> None:
+def _adjust_squad(ref: Referee, squad: Squad, stat: Resource, by: int, cause: Words) -> None:
     if stat not in ("cohesion", "wounds", "members"):
         raise _has_none(squad, stat)
     if not squad.is_active:
         raise Refused(
             "squad-out",
             message(
-                "%(squad)s is %(word)s; set its status to active first.", squad=squad.name, word=squad.status
+                "%(squad)s is %(word)s; set its status to active first.",
+                squad=squad.called,
+                word=term(squad.status),
             ),
         )
     if stat == "cohesion":
@@ -128,7 +132,7 @@ def _adjust_squad(ref: Referee, squad: Squad, stat: Resource, by: int, cause: st
     elif stat == "members" and squad.grade == "veteran":
         raise Refused(
             "no-such-stat",
-            message("%(squad)s are Veterans, whose members follow their Wounds.", squad=squad.name),
+            message("%(squad)s are Veterans, whose members follow their Wounds.", squad=squad.called),
         )
     else:
         harm.change_strength(ref, squad, by, cause)
@@ -137,5 +141,5 @@ def _adjust_squad(ref: Referee, squad: Squad, stat: Resource, by: int, cause: st
 def _has_none(who: Combatant, stat: Resource) -> Refused:
     return Refused(
         "no-such-stat",
-        message("%(name)s has no %(word)s to adjust.", name=who.name, word=stat.replace("_", " ")),
+        message("%(name)s has no %(word)s to adjust.", name=who.called, word=term(stat.replace("_", " "))),
     )

@@ -71,7 +71,8 @@ def check(field: Field, who: Combatant, carried: Carried, where: str) -> None:
     for name, amount, limit in amounts:
         if amount > limit:
             raise Malformed(
-                f"{where}.{name}", message("may be at most %(most)s for %(name)s.", most=limit, name=who.name)
+                f"{where}.{name}",
+                message("may be at most %(most)s for %(name)s.", most=limit, name=who.called),
             )
 
 

@@ -7,7 +7,7 @@ from domain.aggregates.field import Field
 from domain.aggregates.fight import Befell
 from domain.aggregates.prompts import Step
 from domain.messages import message
-from domain.referee.effects.effects import apply_all
+from domain.referee.effects.effects import about, apply_all, label_in
 from domain.referee.engine.referee import Referee, step
 from domain.referee.sheets.traits import Holder, leader_of
 from domain.referee.sheets.when import cast, holds
@@ -35,13 +35,13 @@ def choose(ref: Referee, step: Step) -> None:
     open = {str(n): each for n, each in enumerate(effect.options, 1) if holds(field, each.when, cause)}
     if step.option or (isinstance(effect, Choice) and len(open) < 2):
         if chosen := open.get(step.option) if step.option else next(iter(open.values()), None):
-            ref.record(Befell("chosen", chosen.name))
+            ref.record(Befell("chosen", label_in(chosen.name, cause)))
             apply_all(ref, chosen.effects, cause)
         return
     ref.then(step)
-    labels, text = tuple(each.name for each in open.values()), effect.text or cause.label
-    if effect.is_aimed and (about := field.holder(step.target)):
-        text = f"{text} ({about.name})"
+    labels, text = tuple(label_in(each.name, cause) for each in open.values()), label_in(effect.text, cause)
+    if effect.is_aimed and (target := field.holder(step.target)):
+        text = about(text, target)
     if isinstance(effect, Ask):
         ref.ask(
             "question",
@@ -63,7 +63,7 @@ def pick(ref: Referee, step: Step) -> None:
     if len(options) > 1 and not step.option:
         ref.then(step)
         ref.ask(
-            "choice", answerer(field, field.holder(cause.user)), *options, text=effect.text or cause.label
+            "choice", answerer(field, field.holder(cause.user)), *options, text=label_in(effect.text, cause)
         )
     elif picked := field.holder(step.option or next(iter(options), "")):
         apply_all(ref, effect.effects, replace(cause, other=picked.id))

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import WHOLE_FIELD, Field
 from domain.aggregates.fight import Asked, Befell
+from domain.aggregates.marks import label_of
 from domain.aggregates.prompts import Cause as Cause
 from domain.aggregates.prompts import Prompt, Step
 from domain.errors import Refused, Rejected, look_up
-from domain.messages import message
+from domain.messages import Message, Words, message
 from domain.referee.effects import adjusting, harm, lasting, prices, shifting
 from domain.referee.effects.shifting import place as place
 from domain.referee.engine.referee import Referee, step
@@ -164,7 +165,7 @@ def _apply_to(ref: Referee, effect: Effect, holder: Holder, side: Side | None, c
         case fx.Clear():
             lasting.clear(ref, effect, holder, cause)
         case fx.Refer():
-            _refer(ref, message("%(text)s (%(name)s)", text=effect.text, name=holder.name))
+            refer(ref, about(label_in(effect.text, cause), holder))
         case fx.Tally():
             prices.change_tally(ref, holder, effect.tally, effect.by, effect.to)
         case fx.Deflect():
@@ -172,7 +173,7 @@ def _apply_to(ref: Referee, effect: Effect, holder: Holder, side: Side | None, c
         case _ if isinstance(holder, Zone):
             raise Refused(
                 "not-for-a-zone",
-                message("%(name)s is a zone; add `each` to reach those who stand in it.", name=holder.name),
+                message("%(name)s is a zone; add `each` to reach those who stand in it.", name=holder.called),
             )
         case fx.Adjust():
             by, user = lasting.amount(field, effect, cause), field.holder(cause.user)
@@ -188,7 +189,7 @@ def _apply_to(ref: Referee, effect: Effect, holder: Holder, side: Side | None, c
             if not holder.zone:
                 raise Refused(
                     "no-zones-in-duel",
-                    message("%(name)s is in a duel, which has no zones.", name=holder.name),
+                    message("%(name)s is in a duel, which has no zones.", name=holder.called),
                 )
             zone = zone_named(field, effect.zone, cause) if field.edition.all_that_is_stated_counts else None
             place(
@@ -205,7 +206,16 @@ def _apply_to(ref: Referee, effect: Effect, holder: Holder, side: Side | None, c
             shifting.swap(ref, holder, cast(field, effect.with_, cause), cause)
 
 
-def _refer(ref: Referee, text: str) -> None:
+def label_in(text: str | None, cause: Cause) -> Words:
+    """What an effect states, or else its cause's."""
+    return label_of(text, cause.rule) or cause.label
+
+
+def about(text: Words, holder: Holder) -> Message:
+    return message("%(text)s (%(name)s)", text=text, name=holder.called)
+
+
+def refer(ref: Referee, text: Words) -> None:
     if len(ref.field.prompts) >= MAX_REFERRED and ref.field.edition.effects_have_a_budget:
         raise Refused(
             "over-limit",

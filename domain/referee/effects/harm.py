@@ -14,7 +14,7 @@ from domain.aggregates.squad import (
     Strained,
     StrengthChanged,
 )
-from domain.messages import message
+from domain.messages import Words, message
 from domain.referee.engine.marking import Holder, break_off, exchange, lift
 from domain.referee.engine.referee import Referee
 from domain.referee.sheets.modifiers import bears, marks_for, total_of
@@ -35,7 +35,7 @@ def harm(
     ref: Referee,
     id: str,
     amount: int,
-    cause: str,
+    cause: Words,
     by: Combatant | None = None,
     using: tuple[str, ...] = (),
     reduced: int = 0,
@@ -54,7 +54,7 @@ def harm(
     change_wounds(ref, who, -amount, cause, blow)
 
 
-def _as_felt(ref: Referee, who: Combatant, amount: int, cause: str, blow: Blow, reduced: int) -> int:
+def _as_felt(ref: Referee, who: Combatant, amount: int, cause: Words, blow: Blow, reduced: int) -> int:
     field, (by, using) = ref.field, blow
     if amount <= 0:
         return amount
@@ -70,7 +70,7 @@ def _as_felt(ref: Referee, who: Combatant, amount: int, cause: str, blow: Blow, 
     return amount
 
 
-def change_wounds(ref: Referee, unit: Unit, by: int, cause: str, blow: Blow = UNSEEN) -> None:
+def change_wounds(ref: Referee, unit: Unit, by: int, cause: Words, blow: Blow = UNSEEN) -> None:
     now = max(0, min(unit.max_wounds, unit.wounds + by))
     if now != unit.wounds:
         ref.record(Adjusted(unit.id, "wounds", now - unit.wounds, now, cause))
@@ -128,7 +128,7 @@ def mourn(ref: Referee, unit: Unit) -> None:
 
 
 def change_strength(
-    ref: Referee, squad: Squad, by: int, cause: str, attacker: Combatant | None = None, blow: Blow = UNSEEN
+    ref: Referee, squad: Squad, by: int, cause: Words, attacker: Combatant | None = None, blow: Blow = UNSEEN
 ) -> None:
     now = max(0, min(MAX_NUMBER, squad.strength + by))
     if now == squad.strength:
@@ -155,7 +155,7 @@ def strike_the_area(ref: Referee, target: Combatant) -> None:
             strain(ref, squad.id, "area_strike")
 
 
-def change_cohesion(ref: Referee, id: str, by: int, cause: str, up_to: int | None = None) -> None:
+def change_cohesion(ref: Referee, id: str, by: int, cause: Words, up_to: int | None = None) -> None:
     squad = ref.field.squads[id]
     most = ref.rules.cohesion.most if up_to is None else min(up_to, ref.rules.cohesion.most)
     now = max(0, min(squad.cohesion + by, max(most, squad.cohesion)))

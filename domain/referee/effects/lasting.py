@@ -9,7 +9,7 @@ from domain.aggregates.marks import Mark, as_stated, mark_of, timed
 from domain.aggregates.prompts import Cause
 from domain.aggregates.squad import Squad
 from domain.errors import Malformed, Refused
-from domain.messages import message
+from domain.messages import message, term
 from domain.referee.engine import marking
 from domain.referee.engine.quotes import names
 from domain.referee.engine.referee import Referee
@@ -17,7 +17,7 @@ from domain.referee.sheets.load import check_load
 from domain.referee.sheets.muster import always_on
 from domain.referee.sheets.traits import Holder, marks_of_trait, marks_of_weapon, side_meant
 from domain.rules.effects import Adjust, Clear, Grant, Impose, Modify
-from domain.rules.rulebook import name_of
+from domain.rules.rulebook import title_of
 from domain.rules.ruleset import Ruleset
 from domain.rules.terms import OF_A_ZONE
 from domain.words import MAX_MARKS, Side
@@ -44,8 +44,8 @@ def lay(
             "not-for-a-zone",
             message(
                 "%(name)s is a zone, which bears only %(list)s; add `each` to reach those who stand in it.",
-                name=holder.name,
-                list=names(OF_A_ZONE),
+                name=holder.called,
+                list=names(map(term, OF_A_ZONE)),
             ),
         )
     known_as = ref.field.rulebook.known_as(cause.rule)
@@ -72,7 +72,7 @@ def grant(ref: Referee, effect: Grant, holder: Holder, side: Side | None, cause:
     _must_have_room(holder)
     id, on_a_zone = effect.trait, isinstance(holder, Zone)
     itself = Mark(
-        "trait", name_of(ref.rules.traits, id), rule=f"traits.{id}", known_as=ref.rules.traits[id].known_as
+        "trait", title_of(ref.rules.traits, id), rule=f"traits.{id}", known_as=ref.rules.traits[id].known_as
     )
     always = marks_of_trait(ref.rules, id, side if on_a_zone else holder.side, on_a_zone)
     given = (
@@ -129,7 +129,8 @@ def clear(ref: Referee, effect: Clear, holder: Holder, cause: Cause) -> None:
     found = [
         mark
         for mark in marks
-        if word in (mark.key.casefold(), mark.stat) or (by_the_gm and word == mark.unworded.label.casefold())
+        if word in (mark.key.casefold(), mark.stat)
+        or (by_the_gm and word == str(mark.unworded.label).casefold())
     ]
     given = {mark.trait for mark in found if mark.stat == "trait"}
     given |= {
@@ -139,10 +140,12 @@ def clear(ref: Referee, effect: Clear, holder: Holder, cause: Cause) -> None:
     }
     found = [mark for mark in marks if mark in found or mark.trait in given]
     if not found:
-        labels = names(dict.fromkeys(mark.unworded.label for mark in marks))
+        labels = names(dict.fromkeys(mark.label for mark in marks))
         raise Refused(
             "nothing-to-clear",
-            message("%(name)s bears nothing by that label. It has: %(list)s.", name=holder.name, list=labels),
+            message(
+                "%(name)s bears nothing by that label. It has: %(list)s.", name=holder.called, list=labels
+            ),
         )
     for mark in found:
         marking.exchange(ref, holder, mark, replace(mark, until="lull", lulls=1) if effect.at_lull else None)
@@ -169,7 +172,7 @@ def _must_have_room(holder: Holder) -> None:
             "over-limit",
             message(
                 "%(name)s already bears %(most)s modifiers; clear some first.",
-                name=holder.name,
+                name=holder.called,
                 most=MAX_MARKS,
             ),
         )

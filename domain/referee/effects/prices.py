@@ -9,7 +9,7 @@ from domain.aggregates.fight import Counted
 from domain.aggregates.marks import Mark
 from domain.aggregates.prompts import Cause
 from domain.errors import Refused
-from domain.messages import message
+from domain.messages import Words, message, name_of_a, term
 from domain.referee.effects import adjusting, harm
 from domain.referee.engine import marking
 from domain.referee.engine.quotes import Quote
@@ -42,7 +42,7 @@ def priced(field: Field, who: Combatant, item: Priced, rule: str, target: str | 
             "not-now",
             message(
                 "%(name)s cannot use %(label)s as things stand: see what it asks for.",
-                name=who.name,
+                name=who.called,
                 label=quote.name,
             ),
         )
@@ -65,9 +65,9 @@ def priced(field: Field, who: Combatant, item: Priced, rule: str, target: str | 
             "winding-up",
             message(
                 "%(name)s must go on with %(label)s in another %(word)s.",
-                name=who.name,
+                name=who.called,
                 label=quote.name,
-                word=_spacing(item),
+                word=term(_spacing(item)),
             ),
         )
     paid = wound_up(who, rule) + 1
@@ -93,7 +93,7 @@ def pay_for(ref: Referee, quote: Quote) -> bool:
     return pay(ref, ref.field.combatant(quote.user), item, quote.rule, name)
 
 
-def pay(ref: Referee, who: Combatant, item: Priced, rule: str, name: str) -> bool:
+def pay(ref: Referee, who: Combatant, item: Priced, rule: str, name: Words) -> bool:
     """Whether it takes effect now. Uses, pools and gold are spent only with the last breath of a wind-up."""
     if item.windup > 1:
         paid = wound_up(who, rule) + 1
@@ -111,23 +111,23 @@ def pay(ref: Referee, who: Combatant, item: Priced, rule: str, name: str) -> boo
     return True
 
 
-def short_of(field: Field, holder: Holder, item: Priced | Trigger, rule: str, name: str) -> Refused | None:
+def short_of(field: Field, holder: Holder, item: Priced | Trigger, rule: str, name: Words) -> Refused | None:
     if item.uses and uses_left(field, holder, item, rule) <= 0:
         return Refused(
             "no-uses-left",
             message(
                 "%(name)s has no use of %(label)s left; it is allowed once in a %(word)s.",
-                name=holder.name,
+                name=holder.called,
                 label=name,
-                word=item.per,
+                word=term(item.per),
             )
             if item.uses == 1
             else message(
                 "%(name)s has no use of %(label)s left; it is allowed %(uses)s times in a %(word)s.",
-                name=holder.name,
+                name=holder.called,
                 label=name,
                 uses=item.uses,
-                word=item.per,
+                word=term(item.per),
             ),
         )
     for pool, needed in item.spends.items():
@@ -138,8 +138,8 @@ def short_of(field: Field, holder: Holder, item: Priced | Trigger, rule: str, na
                     "%(label)s spends %(needed)s of %(pool)s, and %(name)s has %(left)s.",
                     label=name,
                     needed=needed,
-                    pool=titled(pool),
-                    name=holder.name,
+                    pool=name_of_a("content", titled(pool)),
+                    name=holder.called,
                     left=left,
                 ),
             )
@@ -183,7 +183,7 @@ def count_use(ref: Referee, holder: Holder, name: str, per: Period) -> None:
     )
 
 
-def _check_own_losses(field: Field, who: Combatant, item: Usable, name: str) -> None:
+def _check_own_losses(field: Field, who: Combatant, item: Usable, name: Words) -> None:
     own = [
         each
         for each in item.effects
@@ -199,7 +199,7 @@ def _check_own_losses(field: Field, who: Combatant, item: Usable, name: str) -> 
                         "%(label)s takes %(needed)s gold, and %(name)s has %(left)s.",
                         label=name,
                         needed=needed,
-                        name=who.name,
+                        name=who.called,
                         left=left,
                     ),
                 )
@@ -209,7 +209,7 @@ def _check_own_losses(field: Field, who: Combatant, item: Usable, name: str) -> 
                     "%(label)s takes %(needed)s of Fate's uses, and %(name)s has %(left)s.",
                     label=name,
                     needed=needed,
-                    name=who.name,
+                    name=who.called,
                     left=left,
                 ),
             )

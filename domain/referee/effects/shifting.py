@@ -46,7 +46,7 @@ def push(ref: Referee, effect: Push, who: Combatant, cause: Cause) -> None:
         ]
         zone = max(onward, key=preference, default=zone)
     if zone.id == who.zone or not who.is_active:
-        raise Refused("no-way", message("%(name)s cannot be driven any further.", name=who.name))
+        raise Refused("no-way", message("%(name)s cannot be driven any further.", name=who.called))
     place(ref, who, zone.id, (*cause.using, "push"))
 
 
@@ -54,7 +54,7 @@ def turn(ref: Referee, effect: Turn, who: Combatant, side: Side | None, cause: C
     """A squad comes under whoever won it over, if they can command."""
     on_the_map(ref.field, message("change of side"))
     if (to := side_meant(effect.to, side)) is None or to == who.side:
-        raise Refused("own-side", message("%(name)s is on that side already.", name=who.name))
+        raise Refused("own-side", message("%(name)s is on that side already.", name=who.called))
     if isinstance(who, Squad):
         user = ref.field.holder(cause.user)
         commands = isinstance(user, Unit) and user.side == to and user.grade in ("lord", "elite")

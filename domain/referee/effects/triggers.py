@@ -15,7 +15,7 @@ from domain.aggregates.field import Field
 from domain.aggregates.fight import Befell, Triggered
 from domain.aggregates.prompts import Cause, Step
 from domain.aggregates.squad import Squad
-from domain.messages import message
+from domain.messages import Words, message
 from domain.referee.effects import adjusting, prices
 from domain.referee.effects.choosing import answerer
 from domain.referee.effects.effects import apply_all
@@ -25,7 +25,7 @@ from domain.referee.sheets.traits import Holder, leader_of, tags_of, traits_of
 from domain.referee.sheets.when import fits, holds, links_between
 from domain.rules.content import Trait, Usable
 from domain.rules.effects import Trigger
-from domain.rules.rulebook import name_of
+from domain.rules.rulebook import title_of
 from domain.work import spend
 
 MOST_IN_A_ROW = 10  # times that one trigger answers the same unit within one action
@@ -35,7 +35,7 @@ WHILE_OUT = ("down", "routed", "stance-dropped")  # what one who has left the fi
 class Listener(NamedTuple):
     trigger: Trigger
     rule: str
-    name: str
+    name: Words
     tags: tuple[str, ...]
 
 
@@ -57,7 +57,7 @@ def listeners(field: Field, holder: Holder, event: str, dropped: str | None = No
             if trigger.event == event:
                 spend(15)
                 yield Listener(
-                    trigger, f"{shelf}.{id}.triggers.{n}", name_of(items, id), tags_of(id, items[id])
+                    trigger, f"{shelf}.{id}.triggers.{n}", title_of(items, id), tags_of(id, items[id])
                 )
 
 

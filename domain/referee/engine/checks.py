@@ -12,7 +12,7 @@ from domain.aggregates.marks import Mark
 from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Check, Modifier, Purpose, Roll
 from domain.errors import Malformed, Refused
-from domain.messages import message
+from domain.messages import message, term
 from domain.referee.engine import fate
 from domain.referee.engine.marking import leave_defenseless, lift
 from domain.referee.engine.referee import NoDiceYet, Referee, step
@@ -34,7 +34,7 @@ STAT_OF = {
 
 
 def modifiers_from(marks: Iterable[Mark]) -> list[Modifier]:
-    return [Modifier(mark.label, mark.by, mark.rule) for mark in marks]
+    return [Modifier.of(mark.label, mark.by, mark.rule) for mark in marks]
 
 
 def check_for(
@@ -54,9 +54,9 @@ def check_for(
     spend(10)
     modifiers = []
     if attribute and who.attributes is not None:
-        modifiers.append(Modifier(attribute.title(), getattr(who.attributes, attribute)))
+        modifiers.append(Modifier.of(term(attribute.title()), getattr(who.attributes, attribute)))
     if proficiency and proficiency != "saint" and (skill := getattr(rules, proficiency)):
-        modifiers.append(Modifier(proficiency.title(), skill, f"checks.{proficiency}"))
+        modifiers.append(Modifier.of(term(proficiency.title()), skill, f"checks.{proficiency}"))
     uncapped = 0 if rules.cap_counts_everything else sum(modifier.value for modifier in modifiers)
     modifiers += extra
     against, marked = details.get("about") or None, stats_on(field, who)
@@ -65,7 +65,9 @@ def check_for(
             modifiers += modifiers_from(in_force(field, who, stat, against, using))
     if (excess := sum([modifier.value for modifier in modifiers]) - uncapped - rules.modifier_cap) > 0:
         modifiers.append(
-            Modifier(message("Capped at +%(most)s", most=rules.modifier_cap), -excess, "checks.modifier_cap")
+            Modifier.of(
+                message("Capped at +%(most)s", most=rules.modifier_cap), -excess, "checks.modifier_cap"
+            )
         )
     if proficiency == "saint" or ("unerring" in marked and bears(field, who, "unerring", against, using)):
         details["automatic"] = True
@@ -185,7 +187,7 @@ def opposed(ref: Referee, step: Step) -> None:
 def to_beat(roll: Roll, rival: Roll, must_exceed: bool) -> Roll:
     label = message("One over the rival's total") if must_exceed else message("The rival's total")
     return replace(
-        roll, target=rival.total + must_exceed, basis=(Modifier(label, rival.total + must_exceed),)
+        roll, target=rival.total + must_exceed, basis=(Modifier.of(label, rival.total + must_exceed),)
     )
 
 
@@ -194,7 +196,7 @@ def free_check(ref: Referee, action: FreeCheck) -> None:
     if any(prompt.unit == who.id and not prompt.holds for prompt in ref.field.prompts):
         raise Refused(
             "prompt-open",
-            message("%(name)s must first answer the Fate prompt of the last free check.", name=who.name),
+            message("%(name)s must first answer the Fate prompt of the last free check.", name=who.called),
         )
     cost = 0 if ref.field.is_interlude else ref.rules.checks.free_check_cost
     if cost and isinstance(who, Unit):
@@ -203,7 +205,7 @@ def free_check(ref: Referee, action: FreeCheck) -> None:
                 "not-enough-energy",
                 message(
                     "%(name)s has %(energy)s Energy; a check costs %(cost)s.",
-                    name=who.name,
+                    name=who.called,
                     energy=who.energy,
                     cost=cost,
                 ),
@@ -238,9 +240,13 @@ def roll_freely(ref: Referee, action: FreeCheck) -> None:
         who,
         "opposed" if rival else "check",
         action.attribute,
-        *([] if action.target_number is None else [Modifier(message("As declared"), action.target_number)]),
+        *(
+            []
+            if action.target_number is None
+            else [Modifier.of(message("As declared"), action.target_number)]
+        ),
         proficiency=action.proficiency or skill_of(field, who, action.skill),
-        extra=[Modifier(message("As declared"), action.modifier)] if action.modifier else [],
+        extra=[Modifier.of(message("As declared"), action.modifier)] if action.modifier else [],
         using=using,
         about=rival.id if rival else action.attribute,
         label=label,

@@ -4,7 +4,7 @@ from domain.actions import Deed, EndBreath, Pass
 from domain.aggregates.field import Field
 from domain.aggregates.fight import BreathBegan, BreathEnded, Lapsed, Reserved, RoundBegan, Unit
 from domain.aggregates.marks import Mark, total
-from domain.messages import message
+from domain.messages import Words, message
 from domain.referee.engine import marking
 from domain.referee.engine.referee import Referee
 from domain.referee.sheets.modifiers import auras_on, bears, total_of
@@ -123,7 +123,7 @@ def end_breath(ref: Referee, unit: Unit) -> None:
             marking.lift(ref, squad, "breath-end")
 
 
-def cut_breath_short(ref: Referee, why: str) -> None:
+def cut_breath_short(ref: Referee, why: Words) -> None:
     """When a breath ends by itself, its `end_breath` does nothing and its other actions lapse."""
     if (turn := ref.field.fight.turn) is None:
         return

@@ -10,14 +10,14 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Unit
 from domain.aggregates.rolls import Check
 from domain.errors import NeverLegal, Refused
-from domain.messages import message
+from domain.messages import Words, message, term
 from domain.referee.engine.referee import Referee
 from domain.referee.sheets.modifiers import bears
 from domain.words import Value
 
 
 class Quote(Value):
-    name: str
+    name: Words
     cost: int
     checks: tuple[Check, ...] = ()
     once: str | None = None  # set where it may be done only once a round
@@ -33,7 +33,7 @@ class Rule(NamedTuple):
     perform: Callable[[Referee, Unit, Any, Quote], None]
 
 
-def on_the_map(field: Field, what: str) -> Battle:
+def on_the_map(field: Field, what: Words) -> Battle:
     if field.duelling or field.battle is None:
         raise NeverLegal(
             "no-zones-in-duel",
@@ -42,7 +42,7 @@ def on_the_map(field: Field, what: str) -> Battle:
     return field.battle
 
 
-def in_a_duel(field: Field, what: str) -> Duel:
+def in_a_duel(field: Field, what: Words) -> Duel:
     if (duel := field.duelling) is None:
         raise NeverLegal(
             "only-in-duel", message("%(what)s belongs to a duel, and none is being fought.", what=what)
@@ -54,9 +54,9 @@ def standing(field: Field, id: str) -> Combatant:
     who = field.find(id, "target")
     if duel := field.duelling:
         if id not in duel.fight.units:
-            raise NeverLegal("not-in-duel", message("%(name)s is not in this duel.", name=who.name))
+            raise NeverLegal("not-in-duel", message("%(name)s is not in this duel.", name=who.called))
     if not who.is_active:
-        raise Refused("target-out", message("%(name)s is %(word)s.", name=who.name, word=who.status))
+        raise Refused("target-out", message("%(name)s is %(word)s.", name=who.called, word=term(who.status)))
     return who
 
 
@@ -64,10 +64,11 @@ def enemy_of(field: Field, who: Combatant, id: str) -> Combatant:
     target = field.find(id, "target")
     if id == who.id or (target.side == who.side and not field.duelling):
         raise NeverLegal(
-            "own-side", message("%(target)s is on %(name)s's own side.", target=target.name, name=who.name)
+            "own-side",
+            message("%(target)s is on %(name)s's own side.", target=target.called, name=who.called),
         )
     if bears(field, target, "untargetable", who.id):
-        raise Refused("untargetable", message("%(target)s cannot be aimed at now.", target=target.name))
+        raise Refused("untargetable", message("%(target)s cannot be aimed at now.", target=target.called))
     return standing(field, id)
 
 
@@ -77,7 +78,7 @@ def enemies_of(field: Field, who: Combatant) -> list[Combatant]:
     return [other for other in field.standing() if other.side != who.side]
 
 
-def must_carry(field: Field, unit: Unit, to: Combatant, links: int, what: str) -> None:
+def must_carry(field: Field, unit: Unit, to: Combatant, links: int, what: Words) -> None:
     """For a word that is called across the field."""
     if field.battle and links < len(field.zones) and to.zone not in field.battle.links_from(unit.zone, links):
         raise Refused(
@@ -86,10 +87,10 @@ def must_carry(field: Field, unit: Unit, to: Combatant, links: int, what: str) -
                 "%(what)s carries %(links)s link(s); %(target)s is farther.",
                 what=what,
                 links=links,
-                target=to.name,
+                target=to.called,
             ),
         )
 
 
-def names(things: Iterable[str]) -> str:
-    return ", ".join(things) or "none"
+def names(things: Iterable[Words]) -> tuple[Words, ...]:
+    return tuple(things) or (term("none"),)

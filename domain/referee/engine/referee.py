@@ -21,6 +21,7 @@ from domain.aggregates.rolls import Check, DiceSource
 from domain.aggregates.squad import Squad, SquadFact
 from domain.aggregates.table import Table, TableFact
 from domain.errors import Rejected
+from domain.messages import Words
 from domain.referee.sheets.load import load_of
 from domain.rules.content import Trait, Usable
 from domain.rules.cues import Secret
@@ -180,8 +181,8 @@ class Referee:
         unit: str | None,
         *options: str,
         holds: bool = True,
-        text: str = "",
-        labels: tuple[str, ...] = (),
+        text: Words = "",
+        labels: tuple[Words, ...] = (),
     ) -> None:
         """Puts all that is left to do behind a prompt. The answer goes to the first step."""
         for each in self.steps:  # the prompt stores them, and each may hold a whole ability

@@ -7,7 +7,7 @@ from domain.actions import AnyAction
 from domain.aggregates.battle import BattleOpened
 from domain.aggregates.field import OFF_THE_MAP
 from domain.errors import Malformed, NeverLegal
-from domain.messages import message
+from domain.messages import Words, message
 from domain.referee.engine.referee import Referee
 from domain.rules.checking import nodes
 from domain.rules.effects import Adjust, Win
@@ -64,5 +64,5 @@ def _check_unplaced(units: tuple[UnitSheet, ...], where: str = "") -> None:
             )
 
 
-def _refusal(why: str) -> NeverLegal:
+def _refusal(why: Words) -> NeverLegal:
     return NeverLegal("in-an-interlude", why)

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from domain.aggregates.prompts import Step
 from domain.errors import Rejected
 from domain.messages import message
-from domain.referee.effects.effects import apply_all
+from domain.referee.effects.effects import apply_all, refer
 from domain.referee.engine.referee import Referee, step
 from domain.referee.opening import deployment
 from domain.referee.sheets.traits import leader_of, side_meant
 from domain.referee.sheets.when import side_of, zone_id
 from domain.rules.effects import Refer, Summon
-from domain.rules.rulebook import name_of
+from domain.rules.rulebook import title_of
 from domain.sheets import SquadSheet, UnitSheet, overlaid
 from domain.words import MAX_NAME
 
@@ -33,12 +33,12 @@ def summon(ref: Referee, step: Step) -> None:
     if leader and not (effect.controlled and leader.takes_breaths and leader.grade != "pack"):
         leader = None
     type = effect.unit or effect.squad or ""
-    title = name_of(ref.rules.unit_types, type) if effect.unit else name_of(ref.rules.squad_types, type)
+    title = title_of(ref.rules.unit_types, type) if effect.unit else title_of(ref.rules.squad_types, type)
     for _ in range(effect.count):
         if not ref.may_work():
             return
         n = next(n for n in count(1) if not ref.field.holder(f"{type[:56]}-{n}"))
-        id, name = f"{type[:56]}-{n}", f"{title[:190]} {n}" if n > 1 or effect.count > 1 else title
+        id, name = f"{type[:56]}-{n}", f"{title.key[:190]} {n}" if n > 1 or effect.count > 1 else title.key
         unit = UnitSheet(id=id, name=name, side=side, zone=zone_id(place), seat=seat, type=type)
         commander = leader.id if leader and leader.grade in ("lord", "elite") else None
         units = [replace(unit, controller=leader.id if leader else None)] if effect.unit else []
@@ -47,17 +47,11 @@ def summon(ref: Referee, step: Step) -> None:
             with ref.all_or_nothing():
                 deployment.deploy(ref, units, squads)
         except Rejected as refusal:  # the field is full, or the type cannot stand
-            apply_all(
-                ref,
-                [
-                    Refer(
-                        message("%(label)s could not be summoned. %(why)s", label=title, why=refusal.detail)[
-                            :MAX_NAME
-                        ]
-                    )
-                ],
-                cause,
-            )
+            why = message("%(label)s could not be summoned. %(why)s", label=title, why=refusal.message)
+            if ref.field.edition.failed_summons_go_to_the_gm:
+                refer(ref, why)
+            else:
+                apply_all(ref, [Refer(str(why)[:MAX_NAME])], cause)
             return
         if effect.effects:
             ref.queue.append(Step("effects", effects=effect.effects, cause=replace(cause, target=id)))

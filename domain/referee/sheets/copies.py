@@ -58,7 +58,9 @@ def check_apart(copy: str | None, written: Collection[str | None], where: str) -
     if copy in written:
         raise Malformed(
             f"{where}.count",
-            message("gives one copy the id '%(id)s', which another sheet has. Change either id.", id=copy),
+            message(
+                "gives one copy the id '%(id)s', which another sheet has. Change either id.", id=copy or ""
+            ),
         )
 
 
@@ -74,7 +76,7 @@ def check_officers(
                 if (id := getattr(sheet, role, None)) in counted:
                     raise Malformed(
                         f"{kind}[{n}].{role}",
-                        message("names a sheet with a count. Name one copy, such as '%(id)s-1'.", id=id),
+                        message("names a sheet with a count. Name one copy, such as '%(id)s-1'.", id=str(id)),
                     )
 
 

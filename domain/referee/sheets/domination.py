@@ -7,7 +7,7 @@ from domain.aggregates.battle import Zone
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.marks import counting
 from domain.aggregates.squad import Squad
-from domain.messages import message
+from domain.messages import Words, message, term
 from domain.referee.sheets import modifiers
 from domain.referee.sheets.memo import per_field, per_holder
 from domain.rules.rulebook import ratio
@@ -22,7 +22,7 @@ SQUADS = {
 
 class Contribution(NamedTuple):
     source: str  # the unit, squad or zone
-    label: str
+    label: Words
     value: Fraction | int
     rule: str | None
 
@@ -100,7 +100,7 @@ def _contributions_of(field: Field, who: Combatant, zone: Zone) -> list[Contribu
         value = value if who.strength == who.max_strength else value * who.strength / who.max_strength
     elif who.grade == "mob":
         value *= who.wounds
-    found = [Contribution(who.id, SQUADS.get(kind) or kind.capitalize(), value, f"domination.{kind}")]
+    found = [Contribution(who.id, SQUADS.get(kind) or term(kind.capitalize()), value, f"domination.{kind}")]
     in_core = zone.kind == "core"
     if not isinstance(who, Squad) and who.grade in ("lord", "elite") and not in_core:
         if who.attributes.presence > 0:

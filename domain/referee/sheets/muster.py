@@ -11,11 +11,11 @@ from domain.aggregates.marks import Mark, Marks
 from domain.aggregates.squad import Squad
 from domain.editions import LATEST, Edition
 from domain.errors import Malformed, Refused, look_up
-from domain.messages import message
+from domain.messages import Words, message, name_of_a, term
 from domain.referee.sheets.traits import marks_from, marks_of_weapon
 from domain.rules.content import Tactic, Trait
 from domain.rules.resolving import resolved
-from domain.rules.rulebook import name_of
+from domain.rules.rulebook import title_of
 from domain.rules.ruleset import Ruleset
 from domain.sheets import Attributes, Scores, Sheet, SquadSheet, UnitSheet
 from domain.words import Proficiency, Side, SquadGrade
@@ -112,7 +112,7 @@ def grown(sheet: UnitSheet, rules: Ruleset, where: str) -> Attributes:
             message(
                 "must add +%(due)s in all at dan %(dan)s: say which attributes its even dan have raised.",
                 due=due,
-                dan=sheet.dan,
+                dan=sheet.dan or 0,
             ),
         )
     born = asdict((sheet.attributes or Scores()).whole)
@@ -219,15 +219,15 @@ def check_slots(
             message(
                 "%(name)s has no slot for all its Tactics: an elite squad has %(slots)s Tactic"
                 " slot(s), of which the first is for a Kata.",
-                name=name,
+                name=name_of_a("unit", name),
                 slots=slots,
             )
             if elite
             else message(
                 "%(name)s has no slot for all its Tactics: a %(word)s squad has %(slots)s Tactic"
                 " slot(s), of which the first is for a Kata.",
-                name=name,
-                word=grade.title(),
+                name=name_of_a("unit", name),
+                word=term(grade.title()),
                 slots=slots,
             ),
         )
@@ -243,11 +243,11 @@ def always_on(
     return tuple(
         mark
         for id in ids
-        for mark in marks_from(shelf[id], name_of(shelf, id), f"{path}.{id}.always", edition, side)
+        for mark in marks_from(shelf[id], title_of(shelf, id), f"{path}.{id}.always", edition, side)
     )
 
 
-def known(shelf: Mapping[str, object], ids: Iterable[str] | None, where: str, what: str) -> tuple[str, ...]:
+def known(shelf: Mapping[str, object], ids: Iterable[str] | None, where: str, what: Words) -> tuple[str, ...]:
     for id in (unique := tuple(dict.fromkeys(ids or ()))):
         look_up(shelf, id, where, what)
     return unique

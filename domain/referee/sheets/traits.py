@@ -7,8 +7,9 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Unit
 from domain.aggregates.marks import Mark, Marks, as_stated, has, mark_of
 from domain.editions import LATEST, Edition
+from domain.messages import Words
 from domain.rules.content import Tactic, Tagged, Trait
-from domain.rules.rulebook import name_of
+from domain.rules.rulebook import title_of
 from domain.rules.ruleset import Ruleset
 from domain.rules.terms import Period, Whose
 from domain.rules.when import When
@@ -84,7 +85,7 @@ def tally_of(field: Field, holder: Holder, name: str, per: Period = "battle") ->
 
 
 def marks_from(
-    item: Trait | Tactic, label: str, rule: str, edition: int = LATEST, side: Side | None = None
+    item: Trait | Tactic, label: Words, rule: str, edition: int = LATEST, side: Side | None = None
 ) -> Marks:
     """Those that it always lays on its bearer."""
     if not Edition(edition).all_that_is_stated_counts:
@@ -102,7 +103,7 @@ def marks_of_trait(rules: Ruleset, id: str, side: Side | None, on_a_zone: bool =
     trait = rules.traits[id]
     if on_a_zone:  # `here` is then the holder itself
         trait = replace(trait, always=tuple(replace(effect, target="self") for effect in trait.always))
-    return marks_from(trait, name_of(rules.traits, id), f"traits.{id}.always", side=side)
+    return marks_from(trait, title_of(rules.traits, id), f"traits.{id}.always", side=side)
 
 
 def marks_of_weapon(rules: Ruleset, id: str | None, side: Side) -> Marks:

@@ -10,7 +10,7 @@ from domain.aggregates.fight import Unit
 from domain.aggregates.marks import Mark
 from domain.aggregates.squad import CommandTaken, Formed, Obeyed, Squad
 from domain.errors import NeverLegal, Refused, unknown
-from domain.messages import message
+from domain.messages import message, term
 from domain.referee.battle import movement
 from domain.referee.combat import attack, attack_quotes, defence, maneuvers, reach
 from domain.referee.effects import harm, prices
@@ -23,7 +23,7 @@ from domain.referee.sheets.modifiers import bears, total_of
 from domain.referee.sheets.traits import tags_of
 from domain.referee.squad import volleys
 from domain.rules.content import Tactic, Technique
-from domain.rules.rulebook import name_of
+from domain.rules.rulebook import title_of
 
 PLAIN_ORDERS = ("advance", "attack", "hold")
 DROP_STANCE = "drop-stance"
@@ -40,12 +40,12 @@ def squad_named(field: Field, unit: Unit, id: str) -> Squad:
     if not isinstance(squad, Squad):
         raise NeverLegal(
             "not-a-squad",
-            message("%(squad)s is an individual, and individuals take no orders.", squad=squad.name),
+            message("%(squad)s is an individual, and individuals take no orders.", squad=squad.called),
         )
     if squad.side != unit.side:
         raise NeverLegal(
             "not-your-squad",
-            message("%(squad)s is of the other side, and obeys only its own commander.", squad=squad.name),
+            message("%(squad)s is of the other side, and obeys only its own commander.", squad=squad.called),
         )
     return squad
 
@@ -55,16 +55,16 @@ def must_stand(squad: Squad) -> None:
         raise Refused(
             "squad-routed",
             message(
-                "%(squad)s has routed, and takes no orders until it is rescued at a lull.", squad=squad.name
+                "%(squad)s has routed, and takes no orders until it is rescued at a lull.", squad=squad.called
             ),
         )
     if squad.status == "destroyed":
         raise Refused(
             "squad-destroyed",
-            message("%(squad)s is destroyed, and does not return in this battle.", squad=squad.name),
+            message("%(squad)s is destroyed, and does not return in this battle.", squad=squad.called),
         )
     if squad.status == "withdrawn":
-        raise Refused("squad-out", message("%(squad)s has left the field.", squad=squad.name))
+        raise Refused("squad-out", message("%(squad)s has left the field.", squad=squad.called))
 
 
 def commander_of(field: Field, squad: Squad) -> Unit | None:
@@ -78,15 +78,15 @@ def held_tactic(field: Field, squad: Squad, id: str) -> Tactic | None:
         return None
     if id not in field.rules.tactics:
         raise unknown("order", message("order or Tactic"), id, [*PLAIN_ORDERS, *field.rules.tactics])
-    tactic, name = field.rules.tactics[id], name_of(field.rules.tactics, id)
+    tactic, name = field.rules.tactics[id], title_of(field.rules.tactics, id)
     if id not in squad.tactics:
         raise NeverLegal(
             "no-tactic-slot",
             message(
                 "%(squad)s holds %(label)s in no Tactic slot. It has: %(list)s.",
-                squad=squad.name,
+                squad=squad.called,
                 label=name,
-                list=names(name_of(field.rules.tactics, each) for each in squad.tactics),
+                list=names(title_of(field.rules.tactics, each) for each in squad.tactics),
             ),
         )
     if tactic.kind == "aptitude":
@@ -112,21 +112,21 @@ def quote_order(field: Field, unit: Unit, order: Order) -> Quote:
             "not-your-squad",
             message(
                 "%(name)s does not command %(squad)s; only %(commander)s gives it orders.",
-                name=unit.name,
-                squad=squad.name,
-                commander=commander.name,
+                name=unit.called,
+                squad=squad.called,
+                commander=commander.called,
             )
             if commander
             else message(
                 "%(name)s does not command %(squad)s; someone must take command of it first.",
-                name=unit.name,
-                squad=squad.name,
+                name=unit.called,
+                squad=squad.called,
             ),
         )
     if unit.grade != "pack":
         must_carry(field, unit, squad, field.rules.orders.within, message("An order"))
     if bears(field, squad, "stunned"):
-        raise Refused("stunned", message("%(squad)s cannot act now.", squad=squad.name))
+        raise Refused("stunned", message("%(squad)s cannot act now.", squad=squad.called))
     quote = (
         _quote_technique(field, unit, squad, order)
         if technique
@@ -162,18 +162,18 @@ def _quote_technique(field: Field, unit: Unit, squad: Squad, order: Order) -> Qu
     if field.rules.techniques[order.order].kind == "defence":
         return replace(
             defence.quote_reserve(field, squad, Reserve(squad.id, order.order)),
-            name=message("Reserve %(name)s", name=name_of(field.rules.techniques, order.order)),
+            name=message("Reserve %(name)s", name=title_of(field.rules.techniques, order.order)),
         )
     if order.target is None:
         raise NeverLegal("target-needed", message("An attack order needs a target."))
     volleys.must_be_fresh(field, squad)
     if order.order in squad.used:
-        name = name_of(field.rules.techniques, order.order)
+        name = title_of(field.rules.techniques, order.order)
         raise Refused(
             "once-a-round",
             message(
                 "%(squad)s has used %(label)s already; it is allowed once a round.",
-                squad=squad.name,
+                squad=squad.called,
                 label=name,
             ),
         )
@@ -187,19 +187,19 @@ def _quote(field: Field, unit: Unit, squad: Squad, order: Order, tactic: Tactic 
     rules, cost = field.rules.orders, order_cost(field, unit)
     if drops_stance(field, order):
         if squad.stance is None:
-            raise Refused("no-stance", message("%(squad)s holds no Stance to drop.", squad=squad.name))
+            raise Refused("no-stance", message("%(squad)s holds no Stance to drop.", squad=squad.called))
         return Quote(message("Drop the Stance"), cost)
     name = (
-        name_of(field.rules.tactics, order.order)
+        title_of(field.rules.tactics, order.order)
         if tactic
-        else message("%(word)s order", word=order.order.title())
+        else message("%(word)s order", word=term(order.order.title()))
     )
     if tactic and tactic.once_a_round and order.order in squad.used:
         raise Refused(
             "once-a-round",
             message(
                 "%(squad)s has used %(label)s already; it is allowed once a round.",
-                squad=squad.name,
+                squad=squad.called,
                 label=name,
             ),
         )
@@ -233,7 +233,7 @@ def _quote_advance(field: Field, squad: Squad, order: Order, quote: Quote) -> Qu
             message(
                 "%(label)s forces a plain Breakthrough, and the way to %(zone)s is none.",
                 label=quote.name,
-                zone=zone.name,
+                zone=zone.called,
             ),
         )
     if checks[0].basis[0].rule == movement.BLOCKADE and not rules.breakthrough.squad_charge_passes_blockade:
@@ -241,7 +241,7 @@ def _quote_advance(field: Field, squad: Squad, order: Order, quote: Quote) -> Qu
             "blockaded",
             message(
                 "%(zone)s is blockaded, and %(label)s does not pass a blockade.",
-                zone=zone.name,
+                zone=zone.called,
                 label=quote.name,
             ),
         )
@@ -341,14 +341,14 @@ def quote_command(field: Field, unit: Unit, action: TakeCommand) -> Quote:
     if unit.grade not in ("lord", "elite"):
         raise NeverLegal(
             "cannot-command",
-            message("Only a Lord or an Elite commands squads, and %(name)s is neither.", name=unit.name),
+            message("Only a Lord or an Elite commands squads, and %(name)s is neither.", name=unit.called),
         )
     if squad.status in ("destroyed", "withdrawn"):
         must_stand(squad)
     if commander := commander_of(field, squad):
         raise Refused(
             "has-commander",
-            message("%(squad)s still obeys %(commander)s.", squad=squad.name, commander=commander.name),
+            message("%(squad)s still obeys %(commander)s.", squad=squad.called, commander=commander.called),
         )
     if squad.is_active:
         must_carry(field, unit, squad, field.rules.orders.within, message("An order"))

@@ -8,7 +8,7 @@ from domain.aggregates.fight import Lapsed, Unit
 from domain.aggregates.prompts import Step
 from domain.aggregates.squad import Squad
 from domain.errors import NeverLegal, Refused
-from domain.messages import message
+from domain.messages import message, term
 from domain.referee.effects import prices
 from domain.referee.engine.quotes import Quote, Rule, enemies_of, on_the_map
 from domain.referee.engine.referee import Referee, step
@@ -31,16 +31,14 @@ def _obeyed(field: Field, unit: Unit, command: OverallCommand) -> list[tuple[Ord
         except NeverLegal:
             raise
         except Refused as refusal:
-            reasons.append(refusal.detail)
+            reasons.append(refusal.message)
     if len(obeyed) < 2:
-        raise Refused(
-            "too-few-squads",
-            message(
-                "An Overall Command needs two squads of %(name)s's that can carry it out.%(reasons)s",
-                name=unit.name,
-                reasons="".join(f" {each}" for each in reasons[:3]),
-            ),
+        why = message(
+            "An Overall Command needs two squads of %(name)s's that can carry it out.", name=unit.called
         )
+        for reason in reasons[:3]:
+            why = message("%(sentence)s %(another)s", sentence=why, another=reason)
+        raise Refused("too-few-squads", why)
     return obeyed
 
 
@@ -51,10 +49,10 @@ def quote_overall(field: Field, unit: Unit, command: OverallCommand) -> Quote:
         if (getattr(command, name) is None) == (needed := NEEDS[command.order] == name):
             raise NeverLegal(
                 "wrong-order",
-                message("An Overall Command to %(word)s needs `%(id)s`.", word=command.order, id=name)
+                message("An Overall Command to %(word)s needs `%(id)s`.", word=term(command.order), id=name)
                 if needed
                 else message(
-                    "An Overall Command to %(word)s takes no `%(id)s`.", word=command.order, id=name
+                    "An Overall Command to %(word)s takes no `%(id)s`.", word=term(command.order), id=name
                 ),
             )
     quotes, once = [quote for _, quote in _obeyed(field, unit, command)], orders.order_cost(field, unit)
@@ -75,7 +73,7 @@ def obey(ref: Referee, step: Step) -> None:
     try:
         quote = orders.quote_order(ref.field, unit, order)
     except Refused as refusal:
-        ref.record(Lapsed(order, refusal.detail))
+        ref.record(Lapsed(order, refusal.message))
         return
     if prices.pay_for(ref, quote):
         orders.perform(ref, unit, order, quote)

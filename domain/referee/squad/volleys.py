@@ -10,7 +10,7 @@ from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Check, Modifier, Roll
 from domain.aggregates.squad import Obeyed, Squad
 from domain.errors import NeverLegal, Refused
-from domain.messages import message
+from domain.messages import message, term
 from domain.referee.combat import defence, maneuvers, reach
 from domain.referee.combat.attack import announce, follow_with_d100, is_answered, tell_of
 from domain.referee.combat.attack_quotes import sharpness
@@ -25,7 +25,7 @@ from domain.referee.sheets.modifiers import bears, total_of
 from domain.referee.sheets.modifiers import is_cut_off as is_cut_off
 from domain.referee.sheets.traits import tags_of
 from domain.rules.content import SquadAttack
-from domain.rules.rulebook import name_of
+from domain.rules.rulebook import title_of
 from domain.rules.ruleset import Strength
 
 PLAIN = SquadAttack()
@@ -45,15 +45,15 @@ def kata_for(field: Field, squad: Squad, order: str, target: str | None = None) 
 
 
 def _hindrance(field: Field, squad: Squad, kata: str, target: str | None) -> Refused | None:
-    attack, name = _attack_of(field, kata), name_of(field.rules.tactics, kata)
+    attack, name = _attack_of(field, kata), title_of(field.rules.tactics, kata)
     if attack.only_while and not bears(field, squad, attack.only_while):
         return Refused(
             "tactic-unready",
             message(
                 "%(label)s works only while %(squad)s is %(word)s.",
                 label=name,
-                squad=squad.name,
-                word=attack.only_while,
+                squad=squad.called,
+                word=term(attack.only_while),
             ),
         )
     if (
@@ -63,14 +63,14 @@ def _hindrance(field: Field, squad: Squad, kata: str, target: str | None) -> Ref
     ):
         return Refused(
             "wrong-target",
-            message("%(label)s strikes only Minions, and %(target)s is none.", label=name, target=foe.name),
+            message("%(label)s strikes only Minions, and %(target)s is none.", label=name, target=foe.called),
         )
     if field.rules.tactics[kata].once_a_round and kata in squad.used and field.edition.orders_are_complete:
         return Refused(
             "once-a-round",
             message(
                 "%(squad)s has used %(label)s already; it is allowed once a round.",
-                squad=squad.name,
+                squad=squad.called,
                 label=name,
             ),
         )
@@ -87,7 +87,7 @@ def volley_checks(field: Field, squad: Squad, order: Order) -> tuple[Check, ...]
         raise Refused(
             "rear-cut-off",
             message(
-                "The round began with an enemy in the Rear: %(squad)s gives no volley.", squad=squad.name
+                "The round began with an enemy in the Rear: %(squad)s gives no volley.", squad=squad.called
             ),
         )
     if order.inflict == "cohesion" and not (
@@ -99,7 +99,7 @@ def volley_checks(field: Field, squad: Squad, order: Order) -> tuple[Check, ...]
         )
     if kata and field.edition.all_that_is_stated_counts:
         tactic = replace(field.rules.tactics[kata], within=None)
-        maneuvers.check_aim(field, squad, tactic, name_of(field.rules.tactics, kata), target)
+        maneuvers.check_aim(field, squad, tactic, title_of(field.rules.tactics, kata), target)
     return _checks_against(field, squad, target, kata)
 
 
@@ -122,12 +122,12 @@ def must_be_fresh(field: Field, squad: Squad) -> None:
     if (made := squad.used.count("attack")) == 1:
         raise Refused(
             "once-a-round",
-            message("%(squad)s has attacked already; a squad attacks once a round.", squad=squad.name),
+            message("%(squad)s has attacked already; a squad attacks once a round.", squad=squad.called),
         )
     raise Refused(
         "once-a-round",
         message(
-            "%(squad)s has made %(made)s attacks, and has no more this round.", squad=squad.name, made=made
+            "%(squad)s has made %(made)s attacks, and has no more this round.", squad=squad.called, made=made
         ),
     )
 
@@ -138,13 +138,13 @@ def _checks_against(field: Field, squad: Squad, target: Combatant, kata: str | N
     if target.grade == "mob":
         return ()
     label = (
-        name_of(field.rules.tactics, kata)
+        title_of(field.rules.tactics, kata)
         if kata
         else message("Volley")
         if squad.reach == "ranged"
         else message("Attack")
     )
-    extra = [Modifier(label, attack.bonus, f"tactics.{kata}.attack.bonus")] if attack.bonus else []
+    extra = [Modifier.of(label, attack.bonus, f"tactics.{kata}.attack.bonus")] if attack.bonus else []
     extra += reach.cover(field, squad, target, using) if squad.reach == "ranged" else []
     exposed = target.zone == squad.zone and bears(field, target, "exposed", squad.id, using)
     pierce, direct, window = (max(0, each) for each in sharpness(field, squad, target.id, using))
@@ -224,7 +224,7 @@ def volley_land(ref: Referee, step: Step) -> None:
     attack, label = _attack_of(ref.field, kata), roll.label if roll else message("an attack")
     using = (*using_of(ref.field, squad, kata), *["critical"] * bool(roll and roll.is_critical))
     # What it lays is known by its label, so that must not depend on how the roll was worded.
-    name = name_of(ref.rules.tactics, kata) if kata and ref.field.edition.renames_are_harmless else label
+    name = title_of(ref.rules.tactics, kata) if kata and ref.field.edition.renames_are_harmless else label
     cause = Cause(name, f"tactics.{kata}.effects", squad.id, target.id, using=using)
     lands = (roll is None or roll.succeeded) and step.option != defence.PARRIED
     if lands and is_answered(ref, step, using):

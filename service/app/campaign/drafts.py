@@ -16,6 +16,7 @@ from domain.reading import Naming, read
 from domain.sheets import Setup, UnitSheets
 from domain.words import MAX_NAME, Seq, Slug, Value
 from projections.language.i18n import translated
+from projections.language.own_names import use_names_at
 from projections.view import View
 from service.app.caller import Caller
 from service.app.content import setups, validation
@@ -98,6 +99,7 @@ class Drafts:
     def find(self, gm: Caller, id: str) -> StoredDraft:
         log = self.begun_as(gm, id)
         if draft := self._store.drafts.find(gm.campaign, id):
+            use_names_at(self._store.states.campaign(gm.campaign), draft.setup)
             return draft
         raise NotFound(
             message("That draft has begun, as encounter %(id)s.", id=log)
@@ -119,7 +121,7 @@ class Drafts:
         try:
             self._encounters.opened(gm, draft.setup, at_home=False)
         except Rejected as error:
-            obstacle = Obstacle(error.code, translated(error.detail), error.field or None)
+            obstacle = Obstacle(error.code, translated(error.message), error.field or None)
         return DraftView(*draft, not obstacle, obstacle, self._encounters.warnings(gm, draft.setup))
 
     def file(self, gm: Caller, id: str, format: Literal["yaml", "json"]) -> bytes:

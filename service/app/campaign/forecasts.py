@@ -21,6 +21,7 @@ from domain.sheets import Setup
 from domain.words import Name, Seat, Value
 from projections.forecast.forecast import Figures, moments
 from projections.language.names import names_in
+from projections.language.own_names import use_names_at
 from projections.sight import Sight
 from projections.state.state import StateView, state_view
 from projections.view import View
@@ -117,6 +118,7 @@ class Forecasts:
                 message("There is no such forecast. A campaign keeps its latest %(most)s.", most=MAX_KEPT)
             )
         card, figures = found
+        use_names_at(self._store.states.campaign(gm.campaign))
         return ForecastView(card.id, card.created, card.status, card.done, card.basis, figures)
 
     def replay(self, gm: Caller, id: str, at: int = 0) -> ReplayView:

@@ -10,7 +10,7 @@ from domain.campaign.actions import Dismiss, Edit, RosterDeclaration, RosterDecl
 from domain.campaign.ledger import Ledger, RosterEntry
 from domain.campaign.roster import Campaign, Company
 from domain.errors import NotFound, Refused
-from domain.messages import message
+from domain.messages import Words, message
 from domain.rules import in_play
 from domain.rules.resolving import resolved
 from domain.rules.rulebook import name_of
@@ -24,9 +24,9 @@ from projections.campaign.roster import (
     service_record,
 )
 from projections.campaign.warnings import roster_warnings
-from projections.language.i18n import named
+from projections.language.i18n import named, translated
 from projections.language.names import one_line
-from projections.language.own_names import use_names_at
+from projections.language.own_names import may_be_a_sample, use_names_at
 from projections.sight import Sight
 from projections.state.sheet import AbilityView, abilities_at_home
 from projections.view import View
@@ -59,7 +59,10 @@ class Rosters:
         return roster_view(campaign, Sight(caller.seat))
 
     def name(self, caller: Caller) -> str:
-        return self._store.states.campaign_name(caller.campaign)
+        name = self._store.states.campaign_name(caller.campaign)
+        if may_be_a_sample(name):
+            use_names_at(self._store.states.campaign(caller.campaign))
+        return named(name, "title")
 
     def rules(self, gm: Caller) -> Ruleset:
         gm.must_be_gm("read the campaign's house rules, which may hold a foe's techniques")
@@ -84,7 +87,7 @@ class Rosters:
         rules, seen = between.rules_of(campaign), (sight.member(campaign, id) for id in campaign.members)
         sheets = tuple(resolved(each.sheet, rules) for each in seen if each)
         held = ((getattr(rules, section), id) for section, id in set(in_play.names_in(sheets)))
-        return {id: named(name_of(pieces, id)) for pieces, id in held if id in pieces}
+        return {id: named(name_of(pieces, id), "content") for pieces, id in held if id in pieces}
 
     def history(self, gm: Caller, after: int = 0, limit: int = 100) -> list[RosterEntryView]:
         gm.must_be_gm("read the campaign's own log, which holds the foes to come")
@@ -135,7 +138,7 @@ class Rosters:
 
         return once.run(id, attempt, again)
 
-    def drafts_naming(self, gm: Caller, key: in_play.Key) -> list[str]:
+    def drafts_naming(self, gm: Caller, key: in_play.Key) -> list[Words]:
         gm.must_be_gm("see the drafts")
         return setups.drafts_naming(self._store, gm.campaign).get(key, [])
 
@@ -152,7 +155,7 @@ class Rosters:
             why = message(
                 "%(name)s is still named by the drafts %(list)s. Take it from there first.",
                 name=gone[key],
-                list=", ".join(needed[key]),
+                list=tuple(needed[key]),
             )
             raise Refused("still-needed", why)
 
@@ -165,7 +168,7 @@ class Rosters:
                 state = self._store.states.encounter(card.id)
                 for id in sorted(changed):
                     for cue in marching.outdated_cues(state, campaign, shelf.items(), id):
-                        yield (
+                        yield translated(
                             message(
                                 "The cue “%(cue)s” in “%(encounter)s” could no longer deploy '%(id)s'."
                                 " Write that cue again.",

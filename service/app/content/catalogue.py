@@ -79,7 +79,7 @@ class Catalogue:
             if f"{error.field}.".startswith(here := f"house_rules.{section}.{id}."):
                 raise Malformed(error.field[len(here) :], error.fault, error.code) from None
             raise Malformed(
-                "", message("would break another piece, at %(why)s", why=error.detail), error.code
+                "", message("would break another piece, at %(why)s", why=error.message), error.code
             ) from None
         return house_rules
 

@@ -10,7 +10,7 @@ from domain.actions import Open
 from domain.campaign import marching
 from domain.campaign.roster import Campaign
 from domain.log.state.past import Past, entry_at
-from domain.messages import message
+from domain.messages import Words, message, name_of_a
 from domain.rules import in_play
 from domain.rules.checking import nodes
 from domain.rules.resolving import S
@@ -77,14 +77,16 @@ def with_ids(setup: Setup) -> Setup:
     )
 
 
-def drafts_naming(store: Store, campaign: str) -> dict[in_play.Key, list[str]]:
+def drafts_naming(store: Store, campaign: str) -> dict[in_play.Key, list[Words]]:
     """The names of the drafts that need each piece, and each roster entry as ("roster", id)."""
-    found: dict[in_play.Key, list[str]] = {}
+    found: dict[in_play.Key, list[Words]] = {}
     for draft in filter(None, (store.drafts.find(campaign, card.id) for card in store.drafts.of(campaign))):
         entries = (node.roster for node, _ in nodes(draft.setup, "") if isinstance(node, Sheet))
         needed = {*in_play.names_in(draft.setup), *(("roster", id) for id in entries if id)}
         for key in needed.difference(in_play.keys_of(draft.setup.house_rules)):
-            found.setdefault(key, []).append(draft.setup.name or message("Untitled"))
+            found.setdefault(key, []).append(
+                name_of_a("title", draft.setup.name) if draft.setup.name else message("Untitled")
+            )
     return found
 
 

@@ -8,7 +8,7 @@ from domain.campaign import marching
 from domain.campaign.actions import RosterAction
 from domain.campaign.roster import Campaign
 from domain.errors import Malformed, NotFound, about, look_up
-from domain.messages import message
+from domain.messages import Words, message
 from domain.rules.checking import nodes
 from domain.sheets import Setup, Sheet
 from projections.campaign.warnings import setup_warnings
@@ -19,7 +19,7 @@ from service.store.store import Store
 ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
-def check_id(id: str, what: str) -> None:
+def check_id(id: str, what: Words) -> None:
     if not ID.fullmatch(id):
         raise NotFound(message("There is no such %(what)s.", what=what))
 

@@ -12,7 +12,7 @@ import msgspec
 import yaml
 
 from domain.errors import Malformed, Rejected, TooLarge, printable
-from domain.messages import N_, message
+from domain.messages import N_, Message, Words, message
 from domain.reading import Naming, read
 from service.app.documents import lines, yaml_text
 
@@ -97,7 +97,9 @@ def _parse(data: bytes, format: Format) -> Any:
             "", message("This is nested more than %(most)s deep.", most=MAX_DEPTH), "over-limit"
         ) from None
     except ValueError as error:
-        raise _invalid(text, format, str(error)[:200]) from None
+        raise _invalid(
+            text, format, why if isinstance(why := error.args[0], Message) else str(error)[:200]
+        ) from None
 
 
 def _text(data: bytes) -> str:
@@ -124,7 +126,7 @@ def written(value: object, format: Literal["json", "yaml"]) -> bytes:
     return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, default_flow_style=None).encode()
 
 
-def _invalid(text: str, format: Format, fault: str) -> Malformed:
+def _invalid(text: str, format: Format, fault: Words) -> Malformed:
     """With the usual suspects, which a parser's message does not name and an editor does not show."""
     suspects = {
         N_("This is not valid %(format)s: %(what)s. Leave out the ``` lines."): text.lstrip().startswith(

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from domain.errors import Malformed, TooLarge, printable
-from domain.messages import N_, message
+from domain.messages import N_, Message, message
 
 PROSE = ("name", "label", "say", "reason", "notes")
 BREAK = re.compile("[\n\x85\u2028\u2029]")  # what the parser counts as the end of a line
@@ -153,7 +153,7 @@ def _path(unclosed: list[Open]) -> str:
     return "".join(steps).removeprefix(".")
 
 
-def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> str:
+def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> Message:
     problem = error.problem or ""
     known = (meaning for words, meaning in FAULTS.items() if problem.startswith(words))
     fault, at_its_start = next(known, (N_("line %(line)s cannot be read (%(typed)s)"), False))

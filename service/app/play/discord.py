@@ -7,9 +7,10 @@ from datetime import datetime, timedelta
 
 from domain.errors import Forbidden, Malformed, Refused
 from domain.log.format.entry import stamp
-from domain.messages import message
+from domain.messages import from_text, message
+from projections.describe.wording import label
 from projections.history.history import EntryView
-from projections.language.i18n import named, translated
+from projections.language.i18n import named
 from projections.view import View
 from service.app.caller import Caller
 from service.app.idempotency import NO_KEY, Key, Once
@@ -60,9 +61,9 @@ class Discord:
         threads = [
             ThreadView(
                 each.log,
-                named(names.get(each.log, each.log)),
+                named(names.get(each.log, each.log), "title"),
                 each.channel,
-                each.failure and translated(each.failure),
+                each.failure and label(from_text(each.failure), "own"),
             )
             for each in store.discord.threads(caller.campaign)
         ]

@@ -12,7 +12,7 @@ from domain.log.state.encounter import Encounter
 from domain.log.state.past import MemoryLog, entry_at, hidden_in
 from domain.log.table.cues import prepared_in
 from domain.log.write.scribe import Scribe
-from domain.messages import message
+from domain.messages import message, name_of_a
 from domain.rules.cues import Cue
 from domain.words import MAX_LIST, Seat
 from service.app.caller import Caller
@@ -172,7 +172,7 @@ def _write(scribe: Scribe, seat: Seat, cues: list[Cue], confirmed: bool) -> None
                     UNCONFIRMED,
                     message(
                         "The secret cue %(name)s no longer fits: %(why)s Confirm that you want the others without it.",
-                        name=unfit.title,
-                        why=Malformed(error.field[place.end() :].lstrip("."), error.fault).detail,
+                        name=name_of_a("cue", unfit.title),
+                        why=Malformed(error.field[place.end() :].lstrip("."), error.fault).message,
                     ),
                 ) from None

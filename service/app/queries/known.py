@@ -109,5 +109,8 @@ def shipped() -> Known:
     things: list[Thing] = []
     for code in LANGUAGES:
         with reading_in(spoken(code)):
-            things += ((section, id, [named(names[0])]) for section, id, names in english)
+            things += (
+                (section, id, [named(names[0], "zone" if section == "zones" else "content")])
+                for section, id, names in english
+            )
     return Known([*english, *things]).loaded()  # threads share it

@@ -7,6 +7,8 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from domain.log.state.encounter import Encounter
+from projections.language.i18n import apart
+from projections.language.own_names import title_in_a_list
 from projections.waits.overview import Card
 from projections.waits.waiting import Waiting, with_revoked
 from service.app.caller import Caller
@@ -28,9 +30,7 @@ class Overview:
         """The latest first, and never behind the caller's own write."""
         cards = self._store.summaries.of(campaign, behind=not self._caught_up())
         revoked = {seat.id for seat in self._store.seats.of(campaign) if seat.revoked}
-        return [
-            replace(card, waiting=with_revoked(self._waits_of(campaign, card), revoked)) for card in cards
-        ]
+        return [self._as_read(campaign, card, revoked) for card in cards]
 
     def waiting_on(self, caller: Caller) -> list[Waiting]:
         everyones = (wait for card in self.cards(caller.campaign) for wait in card.waiting)
@@ -38,6 +38,14 @@ class Overview:
 
     def waiting_in(self, state: Encounter) -> list[Waiting]:
         return self._store.summaries.waiting_in(state)
+
+    def _as_read(self, campaign: str, card: Card, revoked: set[str]) -> Card:
+        name = card.name
+        with suppress(Unreadable):
+            name = title_in_a_list(name, lambda: self._store.states.encounter(card.id))
+        with apart():
+            waits = with_revoked(self._waits_of(campaign, card), revoked)
+        return replace(card, name=name, waiting=[replace(wait, name=name) for wait in waits])
 
     def _waits_of(self, campaign: str, card: Card) -> list[Waiting]:
         """A stored summary knows only its own log, and so not which seats of the campaign share a name."""

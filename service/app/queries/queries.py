@@ -64,7 +64,7 @@ LAST_NUMBER = 2**31 - 1
 
 def head_of(store: Store, caller: Caller, log: str) -> Encounter:
     head = store.states.encounter(log, _size_of(store, caller, log))
-    use_names_of(head.field)  # a refusal may name them
+    use_names_of(head)  # a refusal may name them
     return head
 
 
@@ -143,7 +143,8 @@ class Reader:
         return summary.next_line(self.head)
 
     def rules(self, at: int | None = None) -> Rulebook:
-        return self.at(at).field.rulebook
+        use_names_of(state := self.at(at))
+        return state.field.rulebook
 
     def waiting(self) -> list[Waiting]:
         return with_revoked(self._store.summaries.waiting_in(self.head, self.name), self.name.revoked)

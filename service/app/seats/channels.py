@@ -10,9 +10,9 @@ from msgspec import Meta
 from msgspec.structs import astuple
 
 from domain.errors import Forbidden, Malformed, Refused
-from domain.messages import message
+from domain.messages import N_, Message, from_text, message
 from domain.words import Value
-from projections.language.i18n import translated
+from projections.describe.wording import label
 from projections.view import View
 from service.app.caller import Caller
 from service.app.idempotency import NO_KEY, Key, Once
@@ -31,8 +31,8 @@ from service.store.store import Store
 
 Address = Annotated[str, Meta(max_length=2000, extra={"read": "trimmed"})]
 # For each seat, and for the table. Either can make the server write to a stranger.
-TESTS = Allowance(message("test notices"), 5, timedelta(minutes=1))
-NEW_EMAILS = Allowance(message("new email addresses"), 10, timedelta(hours=1))
+TESTS = Allowance(N_("test notices"), 5, timedelta(minutes=1))
+NEW_EMAILS = Allowance(N_("new email addresses"), 10, timedelta(hours=1))
 
 
 class Addresses(Value):
@@ -85,7 +85,9 @@ class Channels:
                 addresses.masked(kind, each.address),
                 each.disabled,
                 each.delivered_at,
-                LastFailure(kind, each.failed_at, translated(each.failure or "")) if each.failed_at else None,
+                LastFailure(kind, each.failed_at, label(from_text(each.failure or ""), "own"))
+                if each.failed_at
+                else None,
             )
             for kind, each in self._store.channels.of(recipient).items()
         }
@@ -166,7 +168,7 @@ class Channels:
                 message(
                     "At most %(most)s %(what)s in a row. Try again in %(wait)s s.",
                     most=allowance.at_once,
-                    what=allowance.name,
+                    what=Message(allowance.name),
                     wait=wait,
                 ),
                 wait,

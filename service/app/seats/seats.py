@@ -4,11 +4,13 @@ import hmac
 import secrets
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 
 from domain.errors import Forbidden, Malformed, NotFound, Refused
 from domain.log.format.entry import stamp
 from domain.messages import message
 from domain.words import Name, Role, Seat, Value
+from projections.language.own_names import title_in_a_list
 from projections.view import View
 from service.app.caller import Caller
 from service.app.idempotency import NO_KEY, Key, Once
@@ -139,8 +141,13 @@ class Seats:
 
     def gms(self, admin_token: str) -> list[Hosting]:
         self.must_be_admin(admin_token)
+        states = self._store.states
         return [
-            Hosting(campaign, self._store.states.campaign_name(campaign), seat)
+            Hosting(
+                campaign,
+                title_in_a_list(states.campaign_name(campaign), partial(states.campaign, campaign)),
+                seat,
+            )
             for campaign in self._store.seats.campaigns()
             for seat in self.of(campaign)
             if seat.role == "gm" and not seat.revoked

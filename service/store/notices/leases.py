@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from domain.log.format.entry import stamp
-from domain.messages import message
+from domain.messages import as_text, message
 from service.errors import Undelivered
 from service.store.database.database import Database
 from service.store.notices.channels import Kind
@@ -71,7 +71,7 @@ class Lease:
         """Shows the seat what went wrong, and leaves the marker as it is."""
         self.rest = error.rest
         sql = f"UPDATE channels SET failed_at = ?, failure = ? WHERE {CHANNEL} AND lease = ?"
-        self._db.execute(sql, self._in(0), error.reason, *self.channel, self._token)
+        self._db.execute(sql, self._in(0), as_text(error.reason), *self.channel, self._token)
 
     def release(self) -> None:
         sql = f"UPDATE channels SET lease = NULL, busy_until = ? WHERE {CHANNEL} AND lease = ?"
@@ -103,7 +103,7 @@ class Lease:
         reason = error.reason
         if gives_up:
             reason = message("Given up after %(days)s days. %(why)s", days=PATIENCE.days, why=reason)
-        failure = {"failed_at": now, "failure": reason, "disabled": int(error.gone)}
+        failure = {"failed_at": now, "failure": as_text(reason), "disabled": int(error.gone)}
         backoff = min(2**marker.attempts * random.uniform(1, 1.25), LONGEST_BACKOFF)
         over = gives_up or error.gone or error.final or marker.log == TEST
         values = (None, 0, None) if over else (self._in(backoff), marker.attempts + 1, since)

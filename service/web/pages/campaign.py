@@ -4,7 +4,6 @@ from typing import Any
 
 from fastapi import Response
 
-from domain.messages import message
 from domain.reading import read
 from domain.words import Seat
 from projections.language.grammar import in_a_row
@@ -40,7 +39,12 @@ def campaign(visit: Visit) -> Response:
 
 
 def new_link_text(seat: SeatView, replaces_one: bool) -> str:
-    said = [_("Send this link to %(name)s, in private. It is shown only this once.", name=named(seat.name))]
+    said = [
+        _(
+            "Send this link to %(name)s, in private. It is shown only this once.",
+            name=named(seat.name, "title"),
+        )
+    ]
     if replaces_one:
         said.append(_("The seat's notices and its Discord account ended with the old link: set them again."))
     if replaces_one and seat.role == "gm":
@@ -67,5 +71,5 @@ def manage_seats(visit: Visit) -> Response:
 
 @page("/campaigns/{id}/seats", manage_seats)
 def seats(visit: Visit) -> Response:
-    visit.caller.must_be_gm(message("manage the seats"))
+    visit.caller.must_be_gm("manage the seats")
     return campaign_page(visit, "seats", seats=visit.app.seats.of(visit.id))

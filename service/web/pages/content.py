@@ -70,7 +70,7 @@ def _list_page(visit: Visit, overwritten: tuple[str, ...] = ()) -> Response:
         sources=[(source, _(words)) for source, words in pieces.SOURCES.items()],
         is_search=bool(query or kind or source),
         overwritten=[
-            named(name_of(catalogue.pieces(section), id))
+            named(name_of(catalogue.pieces(section), id), "content")
             if section in SECTIONS
             else rule_name(section + dot + id)
             for section, dot, id in (each.partition(".") for each in overwritten)

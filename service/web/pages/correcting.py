@@ -28,7 +28,7 @@ LISTED = 40
 
 def run_the_table(visit: Visit) -> Response:
     reader, form = visit.reader, visit.posted
-    reader.caller.must_be_gm(message("use the GM's screen"))
+    reader.caller.must_be_gm("use the GM's screen")
     if form.id == "notes":
         return _keep_notes(visit)
     if form.id == "again":
@@ -59,7 +59,7 @@ def run_the_table(visit: Visit) -> Response:
 @page("/encounters/{id}/gm", run_the_table)
 def screen(visit: Visit) -> Response:
     reader = visit.reader
-    reader.caller.must_be_gm(message("open the GM's screen"))
+    reader.caller.must_be_gm("open the GM's screen")
     state = reader.state()
     roster = visit.app.roster.view(reader.caller)
     catalogue = visit.app.roster.catalogue(reader.caller, reader.rules().values)
@@ -137,7 +137,7 @@ def play_again(visit: Visit) -> Response:
 @page("/encounters/{id}/correct", play_again)
 def correct(visit: Visit) -> Response:
     reader = visit.reader
-    reader.caller.must_be_gm(message("play voided entries again"))
+    reader.caller.must_be_gm("play voided entries again")
     preview, trouble = _foreseen(visit, _replay(visit.posted))
     return encounter_page(
         visit,
@@ -152,7 +152,7 @@ def correct(visit: Visit) -> Response:
 def _keep_notes(visit: Visit) -> Response:
     gm, form = visit.reader.caller, visit.posted
     old = visit.app.notes.read(gm, visit.id)
-    if not changes_in(form, {"notes": named(old.notes)}).made:
+    if not changes_in(form, {"notes": named(old.notes, "text")}).made:
         return visit.unchanged()
     visit.app.notes.write(gm, visit.id, read({"version": old.version, "notes": form.text("notes")}, NewNotes))
     return visit.go(f"/encounters/{visit.id}/gm", _("Your notes are saved."))

@@ -23,7 +23,7 @@ WRITTEN = "actions[0].cues[0]"
 
 def fire_or_drop(visit: Visit) -> Response:
     form = visit.posted
-    visit.reader.caller.must_be_gm(message("fire or drop a cue"))
+    visit.reader.caller.must_be_gm("fire or drop a cue")
     if "drop" in form.data:
         send(visit, {"actions": [{"type": "cues", "drop": [form.text("cue")]}]})
         return visit.go(f"/encounters/{visit.id}/cues", _("The cue is dropped."))
@@ -40,7 +40,7 @@ def cues(visit: Visit) -> Response:
 
 def _cue_form(visit: Visit) -> CueForm:
     reader, rosters = visit.reader, visit.app.roster
-    reader.caller.must_be_gm(message("write a cue"))
+    reader.caller.must_be_gm("write a cue")
     state, id = reader.state(), visit.query("id")
     written = {each.id: each.cue for each in state.cues}
     if id and id not in written:
@@ -63,7 +63,7 @@ def write_cue(visit: Visit) -> Response:
         send(visit, {"actions": [{"type": "cues", "cues": [to_builtins(cue)]}]})
     except Malformed as error:
         raise as_its_own(error, WRITTEN) or error from None
-    return visit.go(f"/encounters/{visit.id}/cues", _("%(name)s is set.", name=named(cue.title)))
+    return visit.go(f"/encounters/{visit.id}/cues", _("%(name)s is set.", name=named(cue.title, "cue")))
 
 
 @page("/encounters/{id}/cue", write_cue)

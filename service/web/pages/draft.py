@@ -59,7 +59,7 @@ def _save_notes(visit: Visit, id: str) -> bool:
     form, typed = visit.posted, visit.posted.text("notes")
 
     def with_notes(draft: StoredDraft) -> StoredDraft:
-        check_current(form, {"notes": named(draft.notes)}, {"notes": typed})
+        check_current(form, {"notes": named(draft.notes, "text")}, {"notes": typed})
         return draft._replace(notes=read({"version": 0, "notes": typed}, NewNotes).notes)
 
     key = visit.key._replace(text=f"{form.key} notes")
@@ -132,7 +132,7 @@ def _sheets(work: Drafting, kind: str) -> list[tuple[str, AnySheet, str]]:
     scene = work.scene
     whole = ((key, in_full(each, scene.rules, scene.roster)) for key, each in work.parts(kind).items())
     return [
-        (key, each, (not each.count and scene.names.get(key)) or named(each.name or ""))
+        (key, each, (not each.count and scene.names.get(key)) or named(each.name or "", "unit"))
         for key, each in whole
     ]
 
@@ -156,7 +156,7 @@ def _obstacle(work: Drafting, error: Rejected) -> Data:
                 f"{part}?id={key}",
                 _(
                     "%(name)s. %(why)s",
-                    name=named(title or ""),
+                    name=named(title or "", "cue" if part == "cues" else "unit"),
                     why=refusals.unplaced(Malformed(rest, error.fault)),
                 ),
             )
@@ -164,5 +164,5 @@ def _obstacle(work: Drafting, error: Rejected) -> Data:
             address = "map" if part == "map" else "terms"
     return {
         "address": address,
-        "words": refusals.without_ids(words, lambda id: scene.names.get(id) or named(titled(id))),
+        "words": refusals.without_ids(words, lambda id: scene.names.get(id) or named(titled(id), "content")),
     }

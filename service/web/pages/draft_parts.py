@@ -135,7 +135,7 @@ def draft_sheet(visit: Visit) -> Response:
     return work.page(
         "draft_part",
         **editor.context(),
-        title=named(in_full(editor.start, scene.rules, scene.roster).name or "")
+        title=named(in_full(editor.start, scene.rules, scene.roster).name or "", "unit")
         if is_known
         else _("Somebody new"),
         reading={

@@ -13,6 +13,7 @@ from domain.reading import read
 from domain.words import Seat
 from projections.language.i18n import _, named
 from projections.waits.overview import Card
+from service.app.caller import Caller
 from service.app.campaign.campaigns import NewCampaign
 from service.app.idempotency import Key
 from service.errors import Unauthorized
@@ -34,6 +35,7 @@ class Seated(NamedTuple):
     campaign: str
     name: str
     seat: Seat
+    seat_name: str
     encounters: list[Card]
 
 
@@ -58,7 +60,13 @@ def home(visit: Visit) -> Response:
     response = visit.page(
         "home",
         tables=[
-            Seated(each.campaign, app.roster.name(each), each.seat, app.overview.cards(each.campaign))
+            Seated(
+                each.campaign,
+                app.roster.name(each),
+                each.seat,
+                named(each.seat.name, "title"),
+                app.overview.cards(each.campaign),
+            )
             for each in callers
         ],
         waits=[wait for each in callers for wait in app.overview.waiting_on(each)],
@@ -102,6 +110,11 @@ def _way_back(visit: Visit) -> str:
     return then if WAY_BACK.fullmatch(then := visit.posted.text("then")) else "/"
 
 
+def _speak_as(visit: Visit, caller: Caller) -> None:
+    speak(caller.language)
+    visit.app.roster.name(caller)  # which brings in the campaign's names
+
+
 def _take_seat(visit: Visit, token: str, then: str, may_replace: bool = False) -> Response:
     try:
         caller = visit.app.seats.holder(token)
@@ -109,13 +122,13 @@ def _take_seat(visit: Visit, token: str, then: str, may_replace: bool = False) -
         raise Unauthorized(message("That opens no seat.")) from None
     held = (each for each in visit.callers if each.campaign == caller.campaign and each.seat != caller.seat)
     if (former := next(held, None)) and not may_replace:
-        speak(former.language)
+        _speak_as(visit, former)
         own = visit.link(visit.token(former.campaign))
         return visit.page(
             "other_seat", held=former.seat, offered=caller.seat, token=token, own=own, then=then
         )
-    speak(caller.language)
-    said = _("You are seated as %(name)s.", name=named(caller.seat.name))
+    _speak_as(visit, caller)
+    said = _("You are seated as %(name)s.", name=named(caller.seat.name, "title"))
     return visit.seat(visit.go(then, said), caller.campaign, token)
 
 

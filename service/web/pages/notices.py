@@ -79,7 +79,7 @@ def change(visit: Visit) -> Response:
             if not wanted:
                 raise
             # The save stands, and its key must be shown.
-            said.append(_("No test was sent. %(why)s", why=translated(error.detail)))
+            said.append(_("No test was sent. %(why)s", why=translated(error.message)))
     return visit.go(here, " ".join(said), secret) if said else visit.unchanged()
 
 

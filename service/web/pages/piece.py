@@ -7,16 +7,16 @@ from msgspec.structs import replace
 
 from domain.campaign.actions import RosterDeclaration
 from domain.errors import Malformed, NotFound, Refused, Rejected
-from domain.messages import message
+from domain.messages import N_, Words, message, name_of_a
 from domain.reading import read
 from domain.rules.checking import OF_A_PLACE
 from domain.rules.content import Content
 from domain.rules.in_play import names_in
-from domain.rules.rulebook import name_of
+from domain.rules.rulebook import name_of, title_of
 from domain.words import Slug
 from projections.campaign.roster import CharacterView, CompanyView
 from projections.describe.abilities import describe
-from projections.language.i18n import N_, _, named, translated
+from projections.language.i18n import _, named
 from service.app.content.catalogue import PROVENANCE, SECTIONS, kind_of
 from service.store.records.seats import hashed
 from service.web import choices, pieces, tree
@@ -54,7 +54,7 @@ class Editor:
         if self.id:
             return self.pieces[self.id]
         if copied := self.visit.query("copy"):
-            name = _("%(name)s (copy)", name=named(name_of(self.pieces, copied))[:190])
+            name = _("%(name)s (copy)", name=named(name_of(self.pieces, copied), "content")[:190])
             return replace(self.pieces[copied], name=name, known_as=None)
         return self.kind()
 
@@ -75,9 +75,7 @@ class Editor:
             return id, self.catalogue.with_piece(self.section, id, piece)
         except Malformed as error:
             raise (
-                error.within(AT)
-                if error.field
-                else Malformed("", _("This %(why)s", why=translated(error.fault)))
+                error.within(AT) if error.field else Malformed("", message("This %(why)s", why=error.fault))
             ) from None
 
     def _new_id(self, piece: Content) -> str:
@@ -85,7 +83,7 @@ class Editor:
         if typed := self.visit.posted.text("id").strip():
             id = read(typed, Slug, "id")
             if self.pieces.get(id, piece) != piece:
-                raise Malformed("id", message("is taken by %(name)s.", name=name_of(self.pieces, id)))
+                raise Malformed("id", message("is taken by %(name)s.", name=title_of(self.pieces, id)))
             return id
         id = slug_of(piece.name or "")
         if id and self.pieces.get(id, piece) == piece:
@@ -104,11 +102,11 @@ class Editor:
             return {"text": text, "trouble": error}
         return {"text": text, "trouble": None}
 
-    def needed_by(self) -> list[str]:
+    def needed_by(self) -> list[Words]:
         roster, key = self.visit.roster, (self.section, self.id or "")
         members: list[CharacterView | CompanyView] = [*roster.characters.values(), *roster.squads.values()]
         return [
-            *(name_of(self.catalogue.pieces(section), id) for section, id in self.catalogue.naming(*key)),
+            *(title_of(self.catalogue.pieces(section), id) for section, id in self.catalogue.naming(*key)),
             *(each.label for each in members if key in names_in(each.sheet)),
             *self.visit.app.roster.drafts_naming(self.visit.caller, key),
         ]
@@ -127,8 +125,8 @@ def change_piece(visit: Visit) -> Response:
                 "still-needed",
                 message(
                     "%(name)s is still named by %(list)s. Take it from there first.",
-                    name=name,
-                    list=", ".join(others),
+                    name=name_of_a("content", name),
+                    list=tuple(others),
                 ),
             )
         _set_house_rules(visit, editor.catalogue.without(editor.section, editor.id))
@@ -137,7 +135,7 @@ def change_piece(visit: Visit) -> Response:
             if original
             else N_("The campaign's own %(name)s is deleted.")
         )
-        return visit.go(here, _(said, name=named(name)))
+        return visit.go(here, _(said, name=named(name, "content")))
     if editor.id and not tree.merged_in(
         form, AT, editor.as_form(editor.typed()), editor.as_form(editor.start)
     ):

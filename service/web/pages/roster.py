@@ -39,7 +39,7 @@ def declare(visit: Visit, action: Data) -> Response:
 
 def change_roster(visit: Visit) -> Response:
     form = visit.posted
-    visit.caller.must_be_gm(message("change the roster"))
+    visit.caller.must_be_gm("change the roster")
     if form.id == "interlude":
         return _open_interlude(visit)
     action = form.part("actions.0")
@@ -61,7 +61,7 @@ def change_roster(visit: Visit) -> Response:
 
 def enrol_or_hire(visit: Visit) -> Response:
     form = visit.posted
-    visit.caller.must_be_gm(message("change the roster"))
+    visit.caller.must_be_gm("change the roster")
     action = form.part("actions.0")
     part = "unit" if isinstance(form.get("actions.0.unit"), dict) else "squad"
     sheet = sheet_in(form, f"actions.0.{part}", part)
@@ -173,7 +173,7 @@ def roster(visit: Visit) -> Response:
 
 @page("/campaigns/{id}/enrol", enrol_or_hire)
 def enrol(visit: Visit) -> Response:
-    visit.caller.must_be_gm(message("change the roster"))
+    visit.caller.must_be_gm("change the roster")
     kind = visit.query("kind") if visit.query("kind") in ("squad", "hire", "foe") else "hero"
     menus = _menus(visit, visit.posted.text("actions.0.squad.side") or "ally")
     if kind == "hire":

@@ -7,7 +7,6 @@ import msgspec
 import yaml
 from fastapi import Response
 
-from domain.messages import message
 from domain.rules.rulebook import Rulebook, merged, standard
 from domain.rules.stock import STOCK
 from domain.words import Source
@@ -47,7 +46,7 @@ class Number(NamedTuple):
 
 
 def set_house_rules(visit: Visit) -> Response:
-    visit.caller.must_be_gm(message("set the house rules"))
+    visit.caller.must_be_gm("set the house rules")
     form = visit.posted
     if named := form.text("rule_set"):
         return declare(visit, {"type": "load", "house_rules": rule_set(named)})
@@ -58,7 +57,7 @@ def set_house_rules(visit: Visit) -> Response:
 
 @page("/campaigns/{id}/rules", set_house_rules)
 def house_rules(visit: Visit) -> Response:
-    visit.caller.must_be_gm(message("set the house rules"))
+    visit.caller.must_be_gm("set the house rules")
     own = visit.roster.house_rules
     has_the_set = merged(own, rule_set("guard-matters")) == own
     return campaign_page(
@@ -68,7 +67,7 @@ def house_rules(visit: Visit) -> Response:
 
 def amend(visit: Visit) -> Response:
     form = visit.posted
-    visit.reader.caller.must_be_gm(message("amend the rules"))
+    visit.reader.caller.must_be_gm("amend the rules")
     amendment = _amendment(form, "actions.0.effects.0")
     if form.shown is not None and not amendment["house_rules"]:
         return visit.unchanged()

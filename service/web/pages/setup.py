@@ -76,7 +76,7 @@ def _begin(visit: Visit, typed: Any) -> Response:
 
 @page("/campaigns/{id}/setup", begin, upload=MAX_IMPORT_BYTES)
 def new_encounter(visit: Visit) -> Response:
-    visit.caller.must_be_gm(message("set up an encounter"))
+    visit.caller.must_be_gm("set up an encounter")
     catalogue, seats = visit.app.roster.catalogue(visit.caller), visit.app.seats.of(visit.id)
     options = choices.for_sheets(catalogue, seats, visit.roster)
     if (kind := visit.query("kind")) not in ("battle", "duel"):
@@ -88,7 +88,7 @@ def new_encounter(visit: Visit) -> Response:
     options["officer"] = options["fighter"] = _units_in(visit.posted, options)
     options["rule_set"] = Menu(
         [
-            *((id, named(name)) for id, name in RULE_SETS.items()),
+            *((id, named(name, "content")) for id, name in RULE_SETS.items()),
             (AS_THE_CAMPAIGN, _("As the campaign has them")),
         ]
     )

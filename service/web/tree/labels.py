@@ -6,10 +6,11 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from domain.messages import N_
 from domain.rules import checking
 from projections.describe import clauses, terms
 from projections.language.grammar import capitalized
-from projections.language.i18n import N_, _
+from projections.language.i18n import _
 from service.web.forms import Options
 from service.web.inputs import PHRASES, worded
 

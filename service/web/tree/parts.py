@@ -142,7 +142,12 @@ class Part:
             "kind": kind,
             "options": options,
             "default": default if kind == "select" else "",
-            "example": "" if is_chosen else named(inherited or self.default_text),
+            "example": ""
+            if is_chosen
+            else named(
+                inherited or self.default_text,
+                "unit" if self.name == "name" and "Sheet" in self.owner else "content",
+            ),
             "required": self.required and kind != "picks",
             "blank": blank,
             "hint": _has_already(inherited) if kind == "picks" and inherited else self.hint,
@@ -155,7 +160,8 @@ class Part:
             return self.hint
         keys, values = dict(menus.get(self.menu) or ()), dict(self.within[0].within[1].options)
         names = {
-            key: called(key) if keys.get(key, key) == key else named(keys[key]) for key in self.inherited
+            key: called(key) if keys.get(key, key) == key else named(keys[key], "content")
+            for key in self.inherited
         }
         return _has_already(
             listed(f"{names[key]} ({values.get(each, each)})" for key, each in self.inherited.items())

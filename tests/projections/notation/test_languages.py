@@ -37,7 +37,10 @@ def test_it_takes_the_words_that_a_reader_is_shown(code):
 
 def test_it_takes_the_names_that_a_reader_is_shown_and_still_the_english(code):
     table = ford()
-    stance, zone = named(name_of(table.state.field.rules.maneuvers, "checking-stance")), named("Enemy Rear")
+    stance, zone = (
+        named(name_of(table.state.field.rules.maneuvers, "checking-stance"), "content"),
+        named("Enemy Rear", "zone"),
+    )
 
     assert not LATIN.search(stance + zone)
     for line in (stance, "Checking Stance"):
