@@ -18,8 +18,9 @@ def test_a_frozen_log_is_sound_and_ends_as_it_did(name, log):
 
     assert report.verdict == "sound", report.detail
     assert within(state_of(auditor.log.head), pinned["state"]) == pinned["state"]
+    stored = edition.table(log).log  # only folded, as a server loads it
     for position in (each for each in edition.index["positions"] if each["log"] == log):
-        state = auditor.log.state_at(position["seq"])
+        state = stored.state_at(position["seq"])
         # Edition 1's release still offered to grant a request whose state a rollback had taken away.
         lapsed = {each.id for each in state.table.requests if each not in state.table.open_requests}
         legal = [each for each in position["legal"] if each["action"].get("prompt") not in lapsed]
