@@ -209,7 +209,7 @@ class RolledBack(TableFact, tag="rolled-back"):
     replayed: Annotated[int | None, SINCE_2] = None
 
 
-class ReplayBegan(TableFact, tag="replay-began"):
+class PlayAgainBegan(TableFact, tag="replay-began"):
     rollback: int
     plays: tuple[int, ...]
     stops_at: int | None = None
@@ -310,7 +310,7 @@ def evolve(table: Table, fact: Fact) -> Table:
             return replace(table, requests=tuple(each for each in table.requests if each.id != fact.request))
         case RolledBack():
             return _rolled_back(table, fact)
-        case ReplayBegan() if fact.rollback != table.correcting:
+        case PlayAgainBegan() if fact.rollback != table.correcting:
             return replace(table, correcting=fact.rollback, replayed=0)
         case PlayedAgain():
             return replace(table, replayed=fact.entry)

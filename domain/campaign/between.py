@@ -3,34 +3,25 @@
 from functools import lru_cache
 
 import msgspec
-from msgspec.structs import replace
 
 from domain import work
 from domain.campaign import actions
 from domain.campaign.actions import Edit, Enrol, Hire, Promote, Rest, RosterAction
-from domain.campaign.enrolling import MAX_MEMBERS as MAX_MEMBERS
-from domain.campaign.enrolling import check_sheet, edit, enrol, hire, promote
-from domain.campaign.ledger import Ledger
+from domain.campaign.enrolling import check_sheet, dismiss, edit, enrol, hire, promote
+from domain.campaign.ledger import Ledger, pay
 from domain.campaign.recovery import next_season, reform, rest
 from domain.campaign.roster import (
     Campaign,
     CarrySet,
-    Dismissed,
     HouseRulesSet,
     Loaded,
-    called,
-    must_be_home,
-    name_of,
 )
-from domain.campaign.treasury import pay
 from domain.errors import Malformed, Refused, look_up
 from domain.messages import message
-from domain.referee.sheets.copies import copies_of
 from domain.rules.checking import check_fit
 from domain.rules.in_play import Items, completed, lacking
 from domain.rules.rulebook import merged, standard
 from domain.rules.ruleset import Ruleset
-from domain.sheets import SquadSheet, UnitSheet
 
 
 def rules_of(campaign: Campaign) -> Ruleset:
@@ -42,7 +33,7 @@ def _rules(house_rules: bytes) -> Ruleset:
     return standard().amended(msgspec.json.decode(house_rules)).values
 
 
-def decide(ledger: Ledger, declared: tuple[RosterAction, ...], shelf: Items | None = None) -> None:
+def decide(ledger: Ledger, declared: tuple[RosterAction, ...], shelf: Items) -> None:
     rules = rules_of(ledger.campaign)
     try:
         with work.share(work.REQUEST):
@@ -57,15 +48,15 @@ def decide(ledger: Ledger, declared: tuple[RosterAction, ...], shelf: Items | No
         ) from None
 
 
-def _decide(ledger: Ledger, declared: tuple[RosterAction, ...], rules: Ruleset, shelf: Items | None) -> None:
+def _decide(ledger: Ledger, declared: tuple[RosterAction, ...], rules: Ruleset, shelf: Items) -> None:
     for n, action in enumerate(declared):
         try:
             if isinstance(action, actions.SetHouseRules):
-                rules = _set_house_rules(ledger, action, shelf or {})
+                rules = _set_house_rules(ledger, action, shelf)
             elif isinstance(action, actions.Load):
-                rules = _load(ledger, action, shelf or {})
+                rules = _load(ledger, action, shelf)
             else:
-                if pieces := lacking(action, rules, {}, shelf or {}):
+                if pieces := lacking(action, rules, {}, shelf):
                     ledger.record(HouseRulesSet(merged(ledger.campaign.house_rules, pieces)))
                     rules = rules_of(ledger.campaign)
                 _carry_out(ledger, action, rules)
@@ -74,42 +65,19 @@ def _decide(ledger: Ledger, declared: tuple[RosterAction, ...], rules: Ruleset, 
 
 
 def _carry_out(ledger: Ledger, action: RosterAction, rules: Ruleset) -> None:
-    campaign = ledger.campaign
     match action:
-        case Enrol(unit=UnitSheet() as unit):
-            for each in copies_of(unit, rules, campaign.members, "unit"):
-                enrol(ledger, replace(action, unit=each), rules)
-        case Enrol(squad=SquadSheet() as squad):
-            for copy in copies_of(squad, rules, campaign.members, "squad"):
-                enrol(ledger, replace(action, squad=copy), rules)
         case Enrol():
             enrol(ledger, action, rules)
         case Hire():
-            for copy in copies_of(action.squad, rules, campaign.members, "squad"):
-                hire(ledger, replace(action, squad=copy), rules)
+            hire(ledger, action, rules)
         case Edit():
             edit(ledger, action, rules)
         case Promote():
             promote(ledger, action, rules)
         case actions.Reform():
-            reform(ledger, look_up(campaign.squads, action.squad, "squad", message("squad")), rules)
+            reform(ledger, look_up(ledger.campaign.squads, action.squad, "squad", message("squad")), rules)
         case actions.Dismiss():
-            member = look_up(campaign.members, action.id, "id", message("roster entry"))
-            must_be_home(member)
-            if led := [
-                called(each)
-                for each in campaign.squads.values()
-                if action.id in (each.sheet.commander, each.sheet.lieutenant)
-            ]:
-                raise Refused(
-                    "still-commands",
-                    message(
-                        "Give %(list)s another officer before dismissing %(name)s.",
-                        list=tuple(led),
-                        name=called(member),
-                    ),
-                )
-            ledger.record(Dismissed(action.id, name_of(member)))
+            dismiss(ledger, action)
         case actions.ChangeGold():
             pay(ledger, -action.by, action.reason, message("That"))
         case actions.NextSeason():

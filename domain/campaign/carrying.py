@@ -126,11 +126,11 @@ def _has_no_end(mark: Mark) -> bool:
 def _gear_of(sheet: Sheet, before: Combatant, who: Combatant, items: list[str]) -> dict[str, Any]:
     """The changes to its sheet: the weapon that it ended with, and what it was given or taught."""
     changes: dict[str, Any] = {}
-    for shelf in ("techniques", "maneuvers", "tactics", "traits"):
-        held = items if shelf == "traits" else getattr(who, shelf, ())
-        learnt = [id for id in held if id not in getattr(before, shelf, ())]
+    for section in ("techniques", "maneuvers", "tactics", "traits"):
+        held = items if section == "traits" else getattr(who, section, ())
+        learnt = [id for id in held if id not in getattr(before, section, ())]
         if learnt:
-            changes[shelf] = (*(getattr(sheet, shelf) or ()), *learnt)[:MAX_LIST]
+            changes[section] = (*(getattr(sheet, section) or ()), *learnt)[:MAX_LIST]
     if isinstance(who, Unit) and isinstance(before, Unit) and who.weapon != before.weapon:
         changes["weapon"] = who.weapon
     return changes

@@ -1,4 +1,4 @@
-"""The roster's sheets: enrolling, hiring, editing and promoting, and what a sheet must satisfy."""
+"""The roster's sheets: enrolling, hiring, editing, promoting and dismissing, and what a sheet must satisfy."""
 
 from math import ceil
 from typing import Any
@@ -6,21 +6,15 @@ from typing import Any
 from msgspec.structs import astuple, replace
 
 from domain.aggregates.squad import Squad
-from domain.campaign.actions import Edit, Enrol, Hire, Promote
+from domain.campaign.actions import Dismiss, Edit, Enrol, Hire, Promote
 from domain.campaign.carrying import fresh
-from domain.campaign.ledger import Ledger
-from domain.campaign.roster import (
-    Campaign,
-    Character,
-    Company,
-    called,
-    must_be_home,
-)
-from domain.campaign.treasury import pay_for
+from domain.campaign.ledger import Ledger, pay_for
+from domain.campaign.roster import Campaign, Character, Company, Dismissed, called, must_be_home, name_of
 from domain.errors import Malformed, Refused, look_up, unknown
 from domain.messages import N_, message, term
 from domain.referee.effects import arriving
 from domain.referee.sheets import muster
+from domain.referee.sheets.copies import copies_of
 from domain.rules.resolving import S, changed, resolved
 from domain.rules.rulebook import ratio
 from domain.rules.ruleset import Ruleset
@@ -31,18 +25,20 @@ OFFICERS = ("commander", "lieutenant")
 
 
 def enrol(ledger: Ledger, action: Enrol, rules: Ruleset) -> None:
-    if (action.unit is None) == (action.squad is None):
+    if action.unit and not action.squad:
+        for copy in copies_of(action.unit, rules, ledger.campaign.members, "unit"):
+            sheet = _as_enrolled(copy, rules, "unit")
+            id = _new_id(ledger.campaign, sheet, rules, "unit")
+            slots = rules.service.squad_slots if action.slots is None else action.slots
+            secret = is_usually_hidden(sheet) if action.secret is None else action.secret
+            ledger.put("enrolled", Character(sheet, slots=slots, id=id, notes=action.notes, secret=secret))
+    elif action.squad and not action.unit:
+        for squad in copies_of(action.squad, rules, ledger.campaign.members, "squad"):
+            company = _new_squad(ledger.campaign, squad, rules)
+            secret = company.secret if action.secret is None else action.secret
+            ledger.put("enrolled", replace(company, notes=action.notes, secret=secret))
+    else:
         raise Malformed("unit", message("give either a unit or a squad."))
-    if action.unit:
-        sheet = _as_enrolled(action.unit, rules, "unit")
-        id = _new_id(ledger.campaign, sheet, rules, "unit")
-        slots = rules.service.squad_slots if action.slots is None else action.slots
-        secret = is_usually_hidden(sheet) if action.secret is None else action.secret
-        ledger.put("enrolled", Character(sheet, slots=slots, id=id, notes=action.notes, secret=secret))
-    elif action.squad:
-        company = _new_squad(ledger.campaign, action.squad, rules)
-        secret = company.secret if action.secret is None else action.secret
-        ledger.put("enrolled", replace(company, notes=action.notes, secret=secret))
 
 
 def is_usually_hidden(sheet: UnitSheet | SquadSheet) -> bool:
@@ -73,12 +69,13 @@ def _without_its_type(sheet: S, bare: S, rules: Ruleset) -> S:
 
 
 def hire(ledger: Ledger, action: Hire, rules: Ruleset) -> None:
-    company = _new_squad(ledger.campaign, action.squad, rules)
-    if action.price is None and not action.squad.type:
-        raise Malformed("price", message("is required for a squad without a type."))
-    price = company.price if action.price is None else action.price
-    pay_for(ledger, company, price, (N_("hiring %(name)s"), N_("Hiring %(name)s")))
-    ledger.put("hired", replace(company, price=price))
+    for squad in copies_of(action.squad, rules, ledger.campaign.members, "squad"):
+        company = _new_squad(ledger.campaign, squad, rules)
+        if action.price is None and not squad.type:
+            raise Malformed("price", message("is required for a squad without a type."))
+        price = company.price if action.price is None else action.price
+        pay_for(ledger, company, price, (N_("hiring %(name)s"), N_("Hiring %(name)s")))
+        ledger.put("hired", replace(company, price=price))
 
 
 def edit(ledger: Ledger, action: Edit, rules: Ruleset) -> None:
@@ -124,6 +121,19 @@ def edit(ledger: Ledger, action: Edit, rules: Ruleset) -> None:
         if action.squad.commander:
             _check_slot(campaign, sheet)
     ledger.put("edited", replace(overlaid(member, action), sheet=sheet))
+
+
+def dismiss(ledger: Ledger, action: Dismiss) -> None:
+    member = look_up(ledger.campaign.members, action.id, "id", message("roster entry"))
+    must_be_home(member)
+    squads = ledger.campaign.squads.values()
+    led = tuple(called(each) for each in squads if action.id in (each.sheet.commander, each.sheet.lieutenant))
+    if led:
+        why = message(
+            "Give %(list)s another officer before dismissing %(name)s.", list=led, name=called(member)
+        )
+        raise Refused("still-commands", why)
+    ledger.record(Dismissed(action.id, name_of(member)))
 
 
 def promote(ledger: Ledger, action: Promote, rules: Ruleset) -> None:

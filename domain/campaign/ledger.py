@@ -1,4 +1,4 @@
-"""The campaign's own log, whose entries have the shape of an encounter's."""
+"""The campaign's own log, whose entries have the shape of an encounter's, and paying out of its gold."""
 
 from datetime import datetime
 
@@ -7,9 +7,21 @@ from msgspec.structs import replace
 
 from domain.campaign import roster
 from domain.campaign.actions import RosterDeclared
-from domain.campaign.roster import AnyRosterFact, Campaign, Character, Company, MemberSet, RosterFact
+from domain.campaign.roster import (
+    AnyRosterFact,
+    Campaign,
+    Character,
+    Company,
+    MemberSet,
+    RosterFact,
+    TreasuryChanged,
+    called,
+)
+from domain.editions import LATEST
+from domain.errors import Refused
 from domain.log.format import chain
 from domain.log.format.entry import BodyOf, EntryOf, Kind, chained_after, stamp
+from domain.messages import Words, message
 from domain.words import Seat
 
 RosterEntry = EntryOf[RosterDeclared, AnyRosterFact]
@@ -49,9 +61,39 @@ class Ledger:
         kind: Kind = "declare" if before.seq else "open"
         at, seq = max(stamp(now), before.at), before.seq + 1
         facts = tuple(self.facts)
-        body = BodyOf(
-            chain.FORMAT, chain.REFEREE, before.log, seq, at, kind, None, seat, key, declared, facts
-        )
+        body = BodyOf(chain.FORMAT, LATEST, before.log, seq, at, kind, None, seat, key, declared, facts)
         entry, line = chained_after(before.hash, body, None, _decode)
         self.campaign = evolve(before, entry)
         return entry, line
+
+
+def pay_for(ledger: Ledger, company: Company, gold: int, what: tuple[str, str]) -> None:
+    """`what` is worded for the log, and for the start of a refusal."""
+    if company.sheet.side == "ally":  # the treasury is the players'
+        pay(ledger, gold, *(message(each, name=called(company)) for each in what))
+
+
+def pay(ledger: Ledger, gold: int, cause: Words, what: Words) -> None:
+    """Only from what is at home. The rest is in open battles' purses, and theirs to spend."""
+    at_home = max(0, ledger.campaign.gold_at_home - ledger.in_old_purses)
+    if gold > at_home:
+        away = ledger.campaign.gold - at_home
+        raise Refused(
+            "not-enough-gold",
+            message(
+                "%(what)s costs %(gold)s gold, and %(gold_left)s is at home."
+                " The other %(away)s is with an open battle, until that is sealed.",
+                what=what,
+                gold=gold,
+                gold_left=at_home,
+                away=away,
+            )
+            if away
+            else message(
+                "%(what)s costs %(gold)s gold, and the campaign has %(gold_left)s.",
+                what=what,
+                gold=gold,
+                gold_left=at_home,
+            ),
+        )
+    ledger.record(TreasuryChanged(-gold, ledger.campaign.gold - gold, cause))

@@ -15,6 +15,7 @@ from domain.campaign.roster import (
     PurseTaken,
     Served,
     TreasuryChanged,
+    called,
 )
 from domain.errors import Refused, look_up
 from domain.log.state.encounter import Encounter
@@ -52,33 +53,27 @@ def check_free(campaign: Campaign, encounter: str, id: str, where: str) -> None:
 
 
 def _hindrance(member: Character | Company, encounter: str) -> Refused | None:
-    name = member.sheet.name or member.id
+    name = called(member)
     if member.encounter not in (None, encounter):
         return Refused(
             "in-an-encounter",
-            message(
-                "%(name)s is in another encounter; nobody is in two at once.", name=name_of_a("unit", name)
-            ),
+            message("%(name)s is in another encounter; nobody is in two at once.", name=name),
         )
     if member.status not in ("alive", "ready"):
         return Refused(
             "cannot-deploy",
-            message(
-                "%(name)s is %(word)s, and cannot be deployed.",
-                name=name_of_a("unit", name),
-                word=term(member.status),
-            ),
+            message("%(name)s is %(word)s, and cannot be deployed.", name=name, word=term(member.status)),
         )
     return None
 
 
-def prepared(setup: Setup, campaign: Campaign, shelf: Items | None = None) -> Setup:
+def prepared(setup: Setup, campaign: Campaign, shelf: Items) -> Setup:
     """With the campaign's and the shelf's content that is in play, and the treasury if it draws on the roster."""
     gold = {"ally": min(MAX_NUMBER, campaign.gold_at_home)} if is_a_roster_battle(setup) else {}
     at_first = replace(setup, cues=())  # a cue brings its own content, when it fires
     in_play = (at_first, sheets_named(at_first, campaign))
-    house_rules = at_the_opening(in_play, campaign.house_rules, setup.house_rules, shelf or {})
-    cues = with_content(setup.cues, campaign, shelf or {})
+    house_rules = at_the_opening(in_play, campaign.house_rules, setup.house_rules, shelf)
+    cues = with_content(setup.cues, campaign, shelf)
     return replace(setup, house_rules=house_rules, gold=gold | setup.gold, cues=cues)
 
 
@@ -153,31 +148,25 @@ def release_the_absent(ledger: Ledger, state: Encounter) -> None:
 
 def march_again(ledger: Ledger, encounter: str, id: str, then: Sheet) -> None:
     """A deployment that was voided is live again, with the sheet that it had `then`."""
-    member, name = ledger.campaign.members.get(id), then.name or id
+    member, name = ledger.campaign.members.get(id), name_of_a("unit", then.name or id)
     if member is None:
         raise Refused(
             "cannot-deploy",
-            message(
-                "That would bring back %(name)s, who has since been dismissed.", name=name_of_a("unit", name)
-            ),
+            message("That would bring back %(name)s, who has since been dismissed.", name=name),
         )
     if member.encounter == encounter:
         return
     if refusal := _hindrance(member, encounter):
         raise Refused(
             refusal.code,
-            message(
-                "That would bring %(name)s back to the field. %(why)s",
-                name=name_of_a("unit", name),
-                why=refusal.message,
-            ),
+            message("That would bring %(name)s back to the field. %(why)s", name=name, why=refusal.message),
         )
     if any(getattr(then, each, None) != getattr(member.sheet, each, None) for each in BROUGHT_HOME):
         raise Refused(
             "cannot-deploy",
             message(
                 "That would bring back %(name)s as before a change on the roster. Deploy %(name)s anew.",
-                name=name_of_a("unit", name),
+                name=name,
             ),
         )
     march(ledger, encounter, id)

@@ -6,15 +6,8 @@ from msgspec.structs import replace
 
 from domain.campaign.actions import Rest
 from domain.campaign.carrying import rested
-from domain.campaign.ledger import Ledger
-from domain.campaign.roster import (
-    Character,
-    Company,
-    SeasonBegan,
-    called,
-    must_be_home,
-)
-from domain.campaign.treasury import pay_for
+from domain.campaign.ledger import Ledger, pay_for
+from domain.campaign.roster import Character, Company, SeasonBegan, called, must_be_home
 from domain.errors import Malformed, Refused, look_up
 from domain.messages import N_, message, term
 from domain.rules.rulebook import ratio

@@ -118,9 +118,7 @@ def played_in(field: Field) -> dict[str, Unit]:
 def _play(scenario: Scenario, number: int, see: Callable[[list[Fact]], None]) -> Field:
     """Shows the facts of that run a breath at a time, and answers with the field at its end."""
     dice = SeededDice(scenario.seed, number)
-    return simulation.run(
-        scenario.state, dice, scenario.roster, scenario.conducts, lambda facts, *_: see(facts)
-    )
+    return simulation.run(scenario.state, dice, scenario.roster, scenario.conducts, see)
 
 
 def replay_of(scenario: Scenario, number: int) -> Breaths:

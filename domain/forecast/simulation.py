@@ -24,7 +24,7 @@ LAST_ROUND = 20  # counted from where the run begins. After that it is undecided
 MOST_BREATHS = 5_000
 A_RUN = 50 * work.REQUEST
 NO_PAST = MemoryLog()
-Watcher = Callable[[list[Fact], Field, Table], None]
+Watcher = Callable[[list[Fact]], None]
 Player = Callable[[Field, Table, str, Conduct], Follow]
 
 
@@ -33,7 +33,7 @@ def run(
     dice: Dice,
     roster: Roster,
     conducts: Mapping[str, Conduct] = {},
-    watch: Watcher | None = None,
+    watch: Watcher = lambda facts: None,
     player: Player = Breath,
 ) -> Field:
     """The field at the end. `conducts` are by unit or by side, and go over the policies; `fierce` is the default.
@@ -71,8 +71,7 @@ def run(
         except work.Overrun:
             break
         state, known = replace(state, seq=ref.seq, field=ref.field, table=ref.table), Known(ref.secrets)
-        if watch:
-            watch(ref.facts, ref.field, ref.table)
+        watch(ref.facts)
     return state.field
 
 

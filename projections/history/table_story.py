@@ -110,7 +110,7 @@ def _of_a_correction(fact: TableFact, who: str) -> str | None:
             what = rollback_text(fact.to, fact.voids, fact.dice, fact.reason)
             restores = _("Live again: %(entries)s.", entries=spans(fact.restores)) * bool(fact.restores)
             return sentences(_("%(who)s makes %(rollback)s", who=who, rollback=what), restores)
-        case table.ReplayBegan():
+        case table.PlayAgainBegan():
             played = ", ".join(map(str, fact.plays)) or _("none")
             stop = (
                 (_("It stops at entry %(entry)s.", entry=fact.stops_at), label(fact.why))

@@ -10,12 +10,13 @@ from domain.aggregates.fact import Fact
 from domain.aggregates.field import Field, evolve
 from domain.aggregates.fight import Acted, Asked, Lapsed, LullBegan, Rolled, Settled
 from domain.aggregates.rolls import CONTESTS, PAIRS, SUCCESSES, Check, Purpose, Roll
-from domain.aggregates.table import ReplayBegan, RollbackRequested, RolledBack, Span
+from domain.aggregates.table import PlayAgainBegan, RollbackRequested, RolledBack, Span
 from domain.log.state.encounter import Encounter
 from domain.log.state.past import Past
 from domain.log.table.dice import KeptDice
 from domain.log.write.decide import Said, decide
-from domain.log.write.scribe import vetted, within_budget
+from domain.log.write.guards import vetted
+from domain.log.write.scribe import within_budget
 from domain.messages import N_
 from domain.referee.engine.referee import Roster, Throw
 from domain.sheets import Policy
@@ -152,7 +153,7 @@ def _supposed(
                 rollback = RollbackPreview(
                     True, *past.timeline().between(state.seq, fact.request.rollback.to)
                 )
-            case ReplayBegan():
+            case PlayAgainBegan():
                 replay = ReplayPreview(fact.plays, fact.stops_at, label(fact.why))
             case Lapsed() if all(fact.action is not action for action, _ in starts):
                 played.append(

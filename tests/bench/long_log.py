@@ -21,6 +21,7 @@ from tests.support.table import (
     end_breath,
     lord,
     modifier,
+    open_with,
     rollback,
     squad,
 )
@@ -88,7 +89,7 @@ def export_of_length(entries, id, setup=SETUP):
     while state.seq < entries:
         scribe = Scribe(state, log, secrets, START, {})
         if not state.seq:
-            scribe.open(GM, read(setup, Setup))
+            open_with(scribe, read(setup, Setup))
         else:
             field = state.field
             prompts = [prompt.id for prompt in field.prompts]

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 
 from domain import work
 from domain.actions import Declaration, EndBreath, Use
-from domain.aggregates.table import ReplayBegan
+from domain.aggregates.table import PlayAgainBegan
 from domain.errors import Refused
-from domain.log.format.entry import facts_in
+from domain.log.format.entry import facts_in, parted
 from domain.log.write import scribe
 from domain.log.write.scribe import Scribe, is_playing_on
 from domain.reading import read
@@ -116,7 +116,7 @@ def test_an_automatic_entry_past_the_budget_stalls_until_the_content_is_amended(
 def test_a_stall_that_does_anything_is_a_forgery():
     table = opened(heavy.crowd(2))
     declared = read({"actions": [pass_("hero")]}, Declaration)
-    table.request(lambda each: each._write("stall", None, scribe.parted(declared)[0]))
+    table.request(lambda each: each._write("stall", None, parted(declared)[0]))
 
     assert audit(export_of(table)).verdict == "unsound"
 
@@ -171,7 +171,7 @@ def test_a_correction_of_heavy_entries_is_played_again_in_parts():
     parts = 0
     while table.state.field != field:
         table.declare({"type": "replay"})
-        parts += bool(facts_in(table.written[0], ReplayBegan)[0].plays)
+        parts += bool(facts_in(table.written[0], PlayAgainBegan)[0].plays)
 
     assert parts > 1
     assert_sound(table)

@@ -18,7 +18,7 @@ from domain.rules.rulebook import standard
 from domain.sheets import Setup
 from tests.support.exports import signed_export
 from tests.support.random_play import legal_move
-from tests.support.table import GM, START, SeededSecrets, Table
+from tests.support.table import START, SeededSecrets, Table, open_with
 
 RUNAWAY = 1000  # entries, in a duel where conducts answer each move with a thousand more
 
@@ -97,5 +97,7 @@ def old_table(*sheets, edition=1, **setup):
     """A new game under a released edition, with that edition's own ruleset."""
     table = SeededTable("old")
     table.state = blank("old", standard_of(edition))
-    table.write(lambda scribe: scribe.open(GM, read({"units": sheets, "manual_dice": True, **setup}, Setup)))
+    table.write(
+        lambda scribe: open_with(scribe, read({"units": sheets, "manual_dice": True, **setup}, Setup))
+    )
     return table

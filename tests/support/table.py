@@ -57,6 +57,11 @@ class SeededSecrets:
         return f"{self.salts:032x}"
 
 
+def open_with(scribe, setup):
+    scribe.begin(GM, setup)
+    scribe.go_on(scribe.state.seq)
+
+
 class Table:
     """With `seed`, the dice chain rolls. Without, every die must be scripted, and every scripted die used."""
 
@@ -66,7 +71,7 @@ class Table:
         self.lines, self.written = [], []
         self.state = blank("log", rulebook or standard())
         setup = read({"manual_dice": self.scripted, **setup}, Setup)
-        self.write(lambda scribe: scribe.open(GM, setup))
+        self.write(lambda scribe: open_with(scribe, setup))
 
     def write(self, work):
         """As a server does, it takes up the automatic entries that did not fit in the request."""

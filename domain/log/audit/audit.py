@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from domain import work
 from domain.actions import Checkpoint, Import
-from domain.aggregates.table import ReplayBegan, Sprung
+from domain.aggregates.table import PlayAgainBegan, Sprung
 from domain.editions import LATEST
 from domain.log.audit import scrutiny
 from domain.log.audit.newer import DiceOnly
@@ -191,7 +191,7 @@ class Auditor:
         if body.seat and self._seats.setdefault(body.seat.id, body.seat).role != body.seat.role:
             return "its seat had another role earlier in the log."
         voided = entry_at(self.log, self._to_play_again.pop(0)) if self._to_play_again else None
-        for began in facts_in(entry, ReplayBegan):
+        for began in facts_in(entry, PlayAgainBegan):
             self._to_play_again += began.plays
         if voided and facts_in(entry, Sprung):
             self._to_play_again.clear()

@@ -1,13 +1,17 @@
 """Deciding a stored declaration again, and comparing the facts. Their wording is no part of a verdict."""
 
+from functools import cache
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple, get_args
+
+from msgspec import Struct, structs
 
 from domain.aggregates.fight import Lapsed
+from domain.aggregates.marks import Mark
+from domain.aggregates.rolls import Check
 from domain.aggregates.table import SecretsSet, Sprung
 from domain.errors import Forbidden, Rejected
 from domain.log.audit import scrutiny
-from domain.log.audit.substance import substance
 from domain.log.format.entry import Entry, facts_in
 from domain.log.format.export import Unsound
 from domain.log.state.encounter import Encounter, advance
@@ -17,6 +21,8 @@ from domain.log.table import correction, secret_checks
 from domain.log.table.dice import EntryDice, KeptDice
 from domain.log.write.decide import Said, decide
 from domain.log.write.scribe import salt_for
+from domain.messages import Message
+from domain.words import WORDING
 
 
 class Refereed(NamedTuple):
@@ -72,3 +78,24 @@ def _mismatch(n: int, ours: object, theirs: object) -> str:
         return f"the secret cue '{theirs.secret.prepared.cue.id}' fired, and was not due."
     difference = scrutiny.difference(substance(ours), substance(theirs))
     return f"its facts do not follow from the rules. Fact {n} {difference}."
+
+
+def substance(value: Any) -> Any:
+    """Without its wording."""
+    if isinstance(value, Mark):
+        return value.unworded
+    if isinstance(value, Message):
+        return str(value)
+    if isinstance(value, tuple):
+        return tuple(map(substance, value))
+    if not isinstance(value, Struct):
+        return value
+    # A free check's label is its player's, and picks its kept dice.
+    worded = () if isinstance(value, Check) and value.purpose == "check" else _worded_fields(type(value))
+    parts = {name: "" if name in worded else substance(part) for name, part in structs.asdict(value).items()}
+    return structs.replace(value, **parts)
+
+
+@cache
+def _worded_fields(kind: type[Struct]) -> tuple[str, ...]:
+    return tuple(field.name for field in structs.fields(kind) if WORDING in get_args(field.type))

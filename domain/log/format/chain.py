@@ -9,10 +9,8 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from domain.actions import Checkpoint
-from domain.editions import LATEST
 
 FORMAT = 1
-REFEREE = LATEST  # the edition under which a new log opens
 ORIGIN = "0" * 64
 LINKS = 1024
 

@@ -85,7 +85,6 @@ class EntryOf(Value, Generic[D, F]):
     aside: Aside | None = None
 
 
-Body = BodyOf[Declared, AnyFact]
 Entry = EntryOf[Declared, AnyFact]
 decode_entry = json.Decoder(Entry).decode
 

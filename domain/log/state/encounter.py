@@ -17,8 +17,7 @@ from domain.aggregates.table import Assigned, ClockSet, RolledBack, Table, with_
 from domain.log.format.chain import ORIGIN
 from domain.log.format.entry import Entry, facts_in
 from domain.log.state import secrets
-from domain.log.state.promises import MAX_EXTENSION as MAX_EXTENSION
-from domain.log.state.promises import Promises, at_least, carried_to, later, wait_key
+from domain.log.state.promises import MAX_EXTENSION, Promises, at_least, carried_to, later, wait_key
 from domain.log.state.secrets import Secrets
 from domain.rules.rulebook import Rulebook
 from domain.words import Value

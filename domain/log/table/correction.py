@@ -11,7 +11,7 @@ from domain.aggregates.fact import Fact
 from domain.aggregates.field import Field
 from domain.aggregates.fight import Answered, Asked, Lapsed, Rolled, Settled
 from domain.aggregates.rolls import Check
-from domain.aggregates.table import Enlisted, PlanResumed, ReplayBegan, RolledBack
+from domain.aggregates.table import Enlisted, PlanResumed, PlayAgainBegan, RolledBack
 from domain.errors import Refused, Rejected
 from domain.log.format.entry import Entry, facts_in
 from domain.log.state.encounter import Encounter
@@ -21,8 +21,8 @@ from domain.log.table.rollback import BY_A_ROLLBACK, voidable
 from domain.messages import Words, message
 from domain.referee.engine.referee import AT_ONCE, Dice, Referee, Roster, Throw
 
-MAX_REPLAYED = 500
-MAX_LOAD = 4_000  # facts and effects, in one replay
+MAX_PLAYED_AGAIN = 500
+MAX_LOAD = 4_000  # facts and effects, played again at once
 Rehearse = Callable[[Encounter, Declared, Dice, Roster], Referee]
 
 
@@ -43,55 +43,57 @@ class OnlyKeptDice:
         return ()
 
     def take_up(self, faces: tuple[int, ...]) -> None:
-        """A replay has no use for manual dice: those that were rolled are kept."""
+        """Playing again has no use for manual dice: those that were rolled are kept."""
 
 
 def begin(ref: Referee, state: Encounter, past: Past, replay: Replay, rehearse: Rehearse) -> None:
-    """Finds out, without a new die, how far the replay gets."""
+    """Finds out, without a new die, how many entries can be played again."""
     rollback = replay.rollback or state.table.correcting
-    entries = list(islice(candidates(state, past, replay.skip, rollback), MAX_REPLAYED + 1))
+    entries = list(islice(candidates(state, past, replay.skip, rollback), MAX_PLAYED_AGAIN + 1))
     if not entries:
         raise Refused(
             "nothing-to-replay", message("No rollback there has left a voided declaration to play again.")
         )
-    dice, trial = OnlyKeptDice(KeptDice(state, past)), replace(state, seq=ref.seq, table=ref.table)
-    load = 0
-    why: Words
-    for n, entry in enumerate(entries):
-        load += len(entry.body.facts)
-        if n and load > MAX_LOAD and state.field.edition.replays_go_in_parts:
-            why = message("That is as much as one replay plays; declare another to go on.")
-            ref.record(ReplayBegan(rollback, tuple(each.seq for each in entries[:n]), entry.seq, why))
-            return
-        try:
-            played = rehearse(trial, declared_again(entry, trial), dice, roster_in(entry))
-            why = (
-                ""
-                if _course(played.facts) == _course(entry.body.facts)
-                else message("It would come out differently.")
-            )
-        except NeedsNewDie:
-            why = message("It would need a roll that was not made the first time.")
-        except Rejected as rejection:
-            why = message("It is no longer legal. %(why)s", why=rejection.message)
-        if why or n == MAX_REPLAYED:
-            why = why or message(
-                "One replay plays at most %(most)s entries; declare another to go on.", most=MAX_REPLAYED
-            )
-            ref.record(ReplayBegan(rollback, tuple(each.seq for each in entries[:n]), entry.seq, why))
-            return
-        load += played.work
-        trial = replace(trial, seq=trial.seq + 1, field=played.field, table=played.table)
-    ref.record(ReplayBegan(rollback, tuple(each.seq for each in entries)))
+    seqs = tuple(each.seq for each in entries)
+    trial = replace(state, seq=ref.seq, table=ref.table)
+    if stop := _first_stop(entries, trial, OnlyKeptDice(KeptDice(state, past)), rehearse):
+        n, why = stop
+        ref.record(PlayAgainBegan(rollback, seqs[:n], seqs[n], why))
+        return
+    ref.record(PlayAgainBegan(rollback, seqs))
     for plan in ref.table.plans:
         if plan.paused == BY_A_ROLLBACK:
             ref.record(PlanResumed(plan.unit, plan.seq, plan.watch))
 
 
+def _first_stop(
+    entries: list[Entry], trial: Encounter, dice: Dice, rehearse: Rehearse
+) -> tuple[int, Words] | None:
+    """The place of the first that cannot be played again now, and why."""
+    load = 0
+    for n, entry in enumerate(entries):
+        load += len(entry.body.facts)
+        if n and load > MAX_LOAD and trial.field.edition.replays_go_in_parts:
+            return n, message("That is as much as one replay plays; declare another to go on.")
+        try:
+            played = rehearse(trial, declared_again(entry, trial), dice, roster_in(entry))
+        except NeedsNewDie:
+            return n, message("It would need a roll that was not made the first time.")
+        except Rejected as rejection:
+            return n, message("It is no longer legal. %(why)s", why=rejection.message)
+        if _course(played.facts) != _course(entry.body.facts):
+            return n, message("It would come out differently.")
+        if n == MAX_PLAYED_AGAIN:
+            return n, message("One replay plays at most %(most)s entries; declare another to go on.", most=n)
+        load += played.work
+        trial = replace(trial, seq=trial.seq + 1, field=played.field, table=played.table)
+    return None
+
+
 def candidates(
     state: Encounter, past: Past, skip: tuple[int, ...] = (), rollback: int = 0
 ) -> Iterator[Entry]:
-    """What a rollback voided that is still void, and that no replay has yet played again."""
+    """What a rollback voided that is still void, and has not yet been played again."""
     table, seq = state.table, rollback or state.table.correcting
     done, timeline = table.replayed if seq == table.correcting else 0, past.timeline()
     for fact in facts_in(entry_at(past, seq), RolledBack) if 0 < seq <= state.seq else ():

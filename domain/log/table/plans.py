@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from domain.actions import (
-    Alarm,
     BreathAction,
     Declared,
     EndBreath,
@@ -19,7 +18,7 @@ from domain.aggregates.fight import PlanPlayed, Progress, Unit
 from domain.aggregates.prompts import Cause
 from domain.aggregates.table import PlanResumed, PlanWritten, Table, Watch, WrittenPlan
 from domain.errors import Malformed, NeverLegal, Refused
-from domain.log.table.references import check_condition, check_references
+from domain.log.table.references import check_references, check_test
 from domain.messages import message
 from domain.referee import breath
 from domain.referee.combat.ranking import as_aimed
@@ -45,7 +44,7 @@ def vet(field: Field, plan: Plan) -> None:
         raise Malformed("actions[0].alarms", message("may hold at most 3 items."), "over-limit")
     for n, alarm in enumerate(plan.alarms):
         if isinstance(alarm, When):
-            check_condition(field, alarm, f"actions[0].alarms[{n}]")
+            check_test(field, alarm, f"actions[0].alarms[{n}]")
     most = breath.breath_limit(field, unit)
     for b, steps in enumerate(plan.breaths or ()):
         spent = 0
@@ -124,16 +123,6 @@ def watch_over(field: Field, unit: Unit) -> Watch:
     return Watch(unit.wounds, routs, sum(ally.grade != "mob" for ally in fallen))
 
 
-def tripped(field: Field, unit: Unit, plan: WrittenPlan, alarms: tuple[Alarm, ...]) -> Alarm | None:
-    now, then = watch_over(field, unit), plan.watch
-    ringing = {
-        "wounded": now.wounds < then.wounds,
-        "squad-routed": now.routs > then.routs,
-        "ally-down": now.allies_down > then.allies_down,
-    }
-    return next((alarm for alarm in alarms if ringing[alarm]), None)
-
-
 def progress_of(field: Field, plan: WrittenPlan) -> Progress | None:
     arena = next((each for each in (field.battle, field.duel) if each and each.id == plan.arena), None)
     progress = arena.fight.progress.get(plan.unit) if arena else None
@@ -177,14 +166,14 @@ def next_breath(field: Field, table: Table) -> Declared | None:
     if plan is None or plan.steps is None or not has_more(field, plan):
         return None
     unit, breaths, done = field.unit(plan.steps.unit), plan.steps.breaths or (), played(field, plan)
-    if alarm := ringing(field, unit, plan):
+    if alarm := _alarm_of(field, unit, plan):
         return Declared((alarm,))
     if done >= len(breaths) and plan.steps.then:
         return None
     progress = progress_of(field, plan)
     steps: list[BreathAction] = []
     places: dict[str, str] = {}
-    # Conditions are read here and left out, so that the entry gives away no branch that was not taken.
+    # Tests are read here and left out, so that the entry gives away no branch that was not taken.
     for step in (
         breaths[done][bool(progress and progress.opened) :] if done < len(breaths) else [Pass(unit.id)]
     ):
@@ -211,10 +200,17 @@ def opening_of(field: Field, plan: WrittenPlan | None) -> Declared | None:
     return Declared(played_now, fate=plan.steps.fate)
 
 
-def ringing(field: Field, unit: Unit, plan: WrittenPlan) -> PlanAlarm | None:
-    alarms = plan.steps.alarms if plan.steps else ()
-    if word := tripped(field, unit, plan, tuple(each for each in alarms if not isinstance(each, When))):
-        return PlanAlarm(unit.id, plan.seq, word)
+def _alarm_of(field: Field, unit: Unit, plan: WrittenPlan) -> PlanAlarm | None:
+    """The first that goes off. Those that are a word come before the tests."""
+    alarms, now, then = plan.steps.alarms if plan.steps else (), watch_over(field, unit), plan.watch
+    goes_off = {
+        "wounded": now.wounds < then.wounds,
+        "squad-routed": now.routs > then.routs,
+        "ally-down": now.allies_down > then.allies_down,
+    }
+    for alarm in alarms:
+        if not isinstance(alarm, When) and goes_off[alarm]:
+            return PlanAlarm(unit.id, plan.seq, alarm)
     for n, alarm in enumerate(alarms):
         if isinstance(alarm, When) and n not in plan.rung and is_met(field, unit, alarm):
             return PlanAlarm(unit.id, plan.seq, "test", n)

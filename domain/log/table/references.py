@@ -37,10 +37,10 @@ def check_references(field: Field, action: AnyAction, where: str) -> None:
                 message("order or Tactic"),
             )
     if isinstance(action, Costly) and action.when:
-        check_condition(field, action.when, f"{where}.when")
+        check_test(field, action.when, f"{where}.when")
 
 
-def check_condition(field: Field, when: When, where: str) -> None:
+def check_test(field: Field, when: When, where: str) -> None:
     for test, at in nodes(when, where):
         if not isinstance(test, When):
             continue

@@ -147,7 +147,7 @@ def _correction_at(ref: Referee, past: Past, to: int) -> int | None:
 
 
 def _corrects(entry: Entry) -> bool:
-    """A ruling, a rollback or what follows from a replay, as against a turn that somebody has taken anew."""
+    """A ruling, a rollback or what is played again, as against a turn that somebody has taken anew."""
     declared = entry.body.declaration.actions
-    replayed = entry.body.cause is not None and entry.body.kind != "deadline"
-    return replayed or all(isinstance(each, (Ruling, Rollback, *AT_ONCE)) for each in declared)
+    follows = entry.body.cause is not None and entry.body.kind != "deadline"
+    return follows or all(isinstance(each, (Ruling, Rollback, *AT_ONCE)) for each in declared)

@@ -17,14 +17,11 @@ from domain.actions import (
     Declared,
     Import,
     Open,
-    Plan,
-    Ruling,
     SetCues,
 )
-from domain.additions import check_known, too_old
-from domain.aggregates.table import ReplayBegan, RolledBack, Sprung
+from domain.aggregates.table import PlayAgainBegan, RolledBack, Sprung
 from domain.conduct.playing import Breath
-from domain.errors import Malformed, Refused
+from domain.errors import Refused
 from domain.log.format import chain
 from domain.log.format.commitment import numbered
 from domain.log.format.english import in_english
@@ -37,15 +34,15 @@ from domain.log.format.entry import (
     chained_after,
     decode_entry,
     facts_in,
-    parted,
     stamp,
 )
 from domain.log.state.encounter import Encounter, advance, is_stalled
 from domain.log.state.past import Past, entry_at
 from domain.log.state.secrets import Known, apart, commits, with_aside
-from domain.log.table import conducts, correction, cues, disputes, guards, plans, rights, secret_checks, waits
+from domain.log.table import conducts, correction, cues, disputes, plans, secret_checks, waits
 from domain.log.table.dice import NO_DICE, EntryDice, KeptDice
 from domain.log.write.decide import Said, decide
+from domain.log.write.guards import vetted
 from domain.messages import message
 from domain.referee.engine.referee import Roster
 from domain.rules.cues import Cue
@@ -85,10 +82,6 @@ class Scribe:
         self.at = max(stamp(now), state.at)
         self._kept = KeptDice(state, past)
 
-    def open(self, seat: Seat, setup: Setup, key: str | None = None) -> None:
-        self.begin(seat, setup, key)
-        self.go_on(self.state.seq)
-
     def begin(self, seat: Seat, setup: Setup, key: str | None = None) -> None:
         """Up to the first automatic entry."""
         with within_budget():
@@ -114,8 +107,8 @@ class Scribe:
             entry = self._write(
                 "declare", seat, declared, key=key, aside=Aside("", say, plan, declaration.to)
             )
-        for replay in facts_in(entry, ReplayBegan):
-            for seq in replay.plays:
+        for began in facts_in(entry, PlayAgainBegan):
+            for seq in began.plays:
                 voided = entry_at(self._past, seq)
                 again = correction.declared_again(voided, self.state)
                 with within_budget():
@@ -124,7 +117,7 @@ class Scribe:
                     )
                 if facts_in(played, Sprung):
                     return  # the turns after it were taken on another field
-            if replay.stops_at:
+            if began.stops_at:
                 return  # that turn goes back to its seat
         if not facts_in(entry, RolledBack):
             self.go_on(entry.seq)
@@ -237,56 +230,6 @@ def within_budget(units: int = work.ENTRY) -> Iterator[None]:
                 " simplify the abilities, cues or auras that it sets off."
             ),
         ) from None
-
-
-def vetted(
-    state: Encounter,
-    seat: Seat,
-    declaration: Declaration,
-    past: Past | None = None,
-    roster: Roster | None = None,
-) -> tuple[Declared, str | None, Plan | None]:
-    """A seat's declaration in its parts, once those that the referee never sees have been checked."""
-    if declaration.text is not None:
-        raise Malformed("text", message("must be read into actions before it is declared."))
-    declared, say, plan = parted(declaration)
-    if not declared.actions and not say:
-        raise Malformed("actions", message("declare at least one action, or say something."))
-    if seat.is_gm:
-        guards.check_requests_stand(state, declared)
-        if past:
-            guards.check_outcomes_are_true(state, declared, past)
-    if plan:
-        rights.admit(state, seat, declared)
-        check_known(plan, Plan, state.field.edition, "actions[0]")
-        plans.vet(state.field, plan)
-    if declaration.to is not None:
-        if not state.field.edition.keeps_secrets:
-            raise too_old(state.field.edition, message("A whisper"), needs=2)
-        if not say:
-            raise Malformed("to", message("needs a post to whisper."))
-    if any(isinstance(each, SetCues | Ruling) or getattr(each, "secret", False) for each in declared.actions):
-        check_known(declared, Declared, state.field.edition)
-        _vet_secrets(state, seat, declared, say, roster or {})
-    return declared, say, plan
-
-
-def _vet_secrets(state: Encounter, seat: Seat, declared: Declared, say: str | None, roster: Roster) -> None:
-    rights.admit(state, seat, declared)  # first, since the other refusals are for the GM's eyes
-    cues.check_calls(state, [each for each in declared.actions if isinstance(each, Ruling)])
-    if len({getattr(each, "secret", False) for each in declared.actions}) > 1:
-        raise Malformed(
-            "actions", message("a secret check stands alone in its declaration, or with other secret checks.")
-        )
-    if isinstance(action := declared.actions[0], SetCues):
-        if say:  # were the post hidden, the cues in the same aside could never be shown
-            raise Malformed("say", message("cannot go with cues. Post it by itself."))
-        if not (action.cues or action.drop):
-            raise Malformed("actions[0].cues", message("write or drop at least one cue."))
-        try:
-            cues.vet(state, action, roster)
-        except Malformed as error:
-            raise error.within("actions[0]") from None
 
 
 def next_automatic(state: Encounter) -> tuple[Kind, Declared] | None:

@@ -17,7 +17,7 @@ from domain.log.format import chain
 from domain.log.format.entry import Entry, Line, line_of
 from domain.log.state.encounter import Encounter
 from domain.log.table import correction
-from domain.log.table.correction import MAX_REPLAYED as MAX_REPLAYED
+from domain.log.table.correction import MAX_PLAYED_AGAIN as MAX_PLAYED_AGAIN
 from domain.log.table.rollback import is_their_own_to_undo, last_move, voidable
 from domain.messages import message
 from domain.rules.rulebook import Rulebook
@@ -195,7 +195,7 @@ class Reader:
     def voidable(self, spans: tuple[Span, ...], limit: int) -> list[EntryView]:
         return [self._brief(entry) for entry in islice(voidable(self.past, spans), limit)]
 
-    def to_play_again(self, limit: int = MAX_REPLAYED) -> list[EntryView]:
+    def to_play_again(self, limit: int = MAX_PLAYED_AGAIN) -> list[EntryView]:
         return [self._brief(entry) for entry in islice(correction.candidates(self.head, self.past), limit)]
 
     def turn(self) -> TurnView:

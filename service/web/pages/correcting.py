@@ -15,7 +15,7 @@ from projections.turn.preview import Preview
 from projections.zones import ZoneView
 from service.app.campaign.drafts import NewDraft
 from service.app.play.notes import NewNotes
-from service.app.queries.queries import MAX_REPLAYED, Reader
+from service.app.queries.queries import MAX_PLAYED_AGAIN, Reader
 from service.web import choices, ruling
 from service.web.edits import changes_in, check_current
 from service.web.forms import Data, Form, digest, whole
@@ -142,8 +142,8 @@ def correct(visit: Visit) -> Response:
     return encounter_page(
         visit,
         "correct",
-        voided=reader.to_play_again(MAX_REPLAYED + 1),
-        most=MAX_REPLAYED,
+        voided=reader.to_play_again(MAX_PLAYED_AGAIN + 1),
+        most=MAX_PLAYED_AGAIN,
         outlook=preview.replay if preview else None,
         trouble=trouble,
     )

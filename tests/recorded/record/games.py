@@ -16,7 +16,7 @@ from tests.recorded.record import abilities, business, secrets, setups
 from tests.recorded.record.scenes import SCENES
 from tests.support import random_play
 from tests.support.exports import signed_export
-from tests.support.table import GM, ONE
+from tests.support.table import GM, ONE, open_with
 
 # How many games of each kind, and after how many entries each stops.
 KINDS = {
@@ -41,7 +41,7 @@ CALM = {event: weight * (4 if event is random_play.legal_move else 1) for event,
 
 def opened(id, setup, roster=None):
     table = SeededTable(id, roster=roster)
-    table.write(lambda scribe: scribe.open(GM, read(setup, Setup)))
+    table.write(lambda scribe: open_with(scribe, read(setup, Setup)))
     return table
 
 
