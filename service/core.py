@@ -33,8 +33,7 @@ class Core:
         self.on_commit: list[Callable[[str], None]] = []
         self.writer = Writer(store, now, self.on_commit)
         self.follower = summaries_follower(store)
-        self.app = UseCases(store, self.writer, self.follower, settings, now)
-        self.seats = self.app.seats
+        self.app = UseCases(store, self.writer, self.follower.catch_up, settings, now)
 
     def deadlines(self) -> Deadlines:
         """For a worker that serves from now on."""

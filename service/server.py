@@ -27,8 +27,8 @@ from service.http.problems import as_problem
 from service.http.queues import QueuePerToken
 from service.http.site import BehindAProxy
 from service.http.streams import Streams
-from service.notices import dispatcher
 from service.notices.composing import Sources
+from service.notices.dispatcher import Dispatcher
 from service.settings import Settings
 from service.telemetry.metrics import Exposition
 from service.telemetry.requests import RequestLogging
@@ -69,7 +69,7 @@ def create_app(core: Core | None = None, chores: bool = True) -> FastAPI:
         tasks = [asyncio.create_task(chore.keep_doing(stopping)) for chore in work]
         if chores:
             sources = Sources(running.store, running.now, running.settings)
-            tasks.append(asyncio.create_task(dispatcher.serve(sources, stopping)))
+            tasks.append(asyncio.create_task(Dispatcher(sources, stopping).serve()))
         try:
             yield
         finally:

@@ -14,9 +14,8 @@ from service.api.calls import LARGEST, Call, answer, the_gm
 from service.api.campaigns import Begun
 from service.api.schema import DOCUMENTS, described
 from service.app.campaign.content_files import FileFormat
-from service.app.campaign.drafts import DraftView, NewDraft, Replacement, draft_in
+from service.app.campaign.drafts import DraftView, NewDraft, NewNotes, Replacement, draft_in
 from service.app.documents import documents
-from service.app.play.notes import NewNotes
 from service.store.records.drafts import DraftCard, Notes
 
 router = APIRouter(tags=["drafts"])

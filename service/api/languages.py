@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from service.api.calls import answer
 from service.api.schema import described
-from service.app.seats.languages import Choice
+from service.app.seats.seats import Choice
 
 router = APIRouter(tags=["languages"])
 SEAT, TABLE = "/campaigns/{id}/seats/{seat}/language", "/campaigns/{id}/language"

@@ -7,30 +7,34 @@ from functools import partial
 from service.app.caller import Caller
 from service.app.campaign.campaigns import Campaigns
 from service.app.campaign.content_files import ContentFiles
-from service.app.campaign.drafts import Drafts
+from service.app.campaign.drafts import Drafts, Notebook
 from service.app.campaign.forecasts import Forecasts
 from service.app.campaign.roster import Rosters
 from service.app.play.declare import Declarations
 from service.app.play.discord import Discord
 from service.app.play.encounters import Encounters
 from service.app.play.imports import Imports
-from service.app.play.notes import Notebook
 from service.app.play.writing import Writer
 from service.app.queries.by_name import Names
-from service.app.queries.overview import Follows, Overview
+from service.app.queries.overview import Overview
 from service.app.queries.queries import Reader
 from service.app.rate_limit import RateLimit
 from service.app.seats.channels import Channels
-from service.app.seats.languages import Languages
-from service.app.seats.seats import Seats
+from service.app.seats.seats import Languages, Seats
 from service.settings import Settings
 from service.store.store import Store
 
 
 class UseCases:
     def __init__(
-        self, store: Store, writer: Writer, follower: Follows, settings: Settings, now: Callable[[], datetime]
+        self,
+        store: Store,
+        writer: Writer,
+        catch_up: Callable[[], None],
+        settings: Settings,
+        now: Callable[[], datetime],
     ) -> None:
+        """`catch_up` brings the encounters' summaries up to date."""
         limit = RateLimit(settings.rate_limit)
         self.seats = Seats(store, now, limit, settings.admin_token)
         self.channels = Channels(store, self.seats, limit, settings, now)
@@ -46,6 +50,6 @@ class UseCases:
         self.notes = Notebook(store, limit)
         self.discord = Discord(store, limit, settings, now)
         self.read: Callable[[Caller, str], Reader] = partial(Reader, store)
-        self.overview = Overview(store, follower)
+        self.overview = Overview(store, catch_up)
         self.names = Names(store)
         self.public_keys = store.secrets.public_keys

@@ -90,8 +90,8 @@ def existing(db: str | None) -> Iterator["Core"]:
 @contextmanager
 def as_it_is(db: str | None) -> Iterator["Database"]:
     """For a command that only reads, and so leaves an older store to its own release."""
-    from service.store.database.opening import open_database
     from service.store.schema.migrations import version_of
+    from service.store.store import open_database
 
     with explained(), closing(open_database(_address(db))) as database:
         version_of(database)  # refuses a later one
@@ -101,7 +101,7 @@ def as_it_is(db: str | None) -> Iterator["Database"]:
 def _address(db: str | None) -> str:
     """A mistyped path is an error, and not a new store."""
     from service.store.database.database import is_postgres
-    from service.store.database.opening import holds_a_store
+    from service.store.store import holds_a_store
 
     with explained():
         if not holds_a_store(address := settings_from(db=db).db):

@@ -81,7 +81,7 @@ def admin_token(db: Db = None) -> None:
                 "BATTLELOG_ADMIN_TOKEN is set for the server, as in /etc/battlelog.env or deploy/.env,"
                 " and is the admin token. Change it there, and restart."
             )
-        typer.echo(core.seats.new_admin_token())
+        typer.echo(core.app.seats.new_admin_token())
 
 
 def gm_token(
@@ -107,7 +107,7 @@ def gm_token(
             seats = (f"{each.id}  {printable(each.name)}{' (revoked)' * each.revoked}" for each in gms)
             fail("\n".join(["Name one of the campaign's GM seats with --seat:", *seats]))
     with existing(db) as core:
-        typer.echo(core.seats.reissue(chosen[0].id).token)
+        typer.echo(core.app.seats.reissue(chosen[0].id).token)
 
 
 def rotate_key(db: Db = None) -> None:

@@ -51,7 +51,7 @@ def _prepare(core: "Core", host: str, port: int) -> str:
     os.environ["BATTLELOG_DB"] = core.settings.db
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     os.environ["BATTLELOG_SERVED_URL"] = core.settings.served_url = f"http://{shown}:{port}"
-    if token := core.seats.first_admin_token():
+    if token := core.app.seats.first_admin_token():
         typer.echo(f"Admin token, shown only this once: {token}")
     return core.settings.site
 

@@ -7,13 +7,13 @@ from domain.errors import Forbidden, NotFound, Refused, Rejected
 from projections.language.i18n import _
 from service.app.caller import Caller
 from service.app.idempotency import Key
-from service.app.play.discord import Thread
 from service.app.queries.queries import Reader
 from service.app.use_cases import UseCases
 from service.discord import words
 from service.discord.interactions import COMPONENT, Interaction
 from service.languages import accepted, speak
 from service.notices.components import Control, mark
+from service.store.records.discord import Thread
 
 
 class Call:

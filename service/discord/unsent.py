@@ -5,7 +5,6 @@ from typing import Any
 
 from domain.errors import NotFound
 from projections.language.i18n import _
-from service.app.play.discord import Unsent
 from service.discord import words
 from service.discord.calls import Call
 from service.discord.interactions import REST
@@ -20,6 +19,7 @@ from service.notices.components import (
     row,
     text_input,
 )
+from service.store.records.discord import Unsent
 
 EDIT, AGAIN = "edit", "again"  # the verbs of the button, and of its modal
 # The options that take time to write, with what stands before each as it is handed back.

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
 from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
@@ -20,11 +21,12 @@ STALL_SECONDS = 15
 SLOWEST = 2000  # bytes a second, which the poorest phone connection passes
 
 
-async def body_of(request: Request, limit: int = documents.MAX_BYTES) -> bytes:
+async def body_of(request: Request, limit: int = documents.MAX_BYTES, start: bytes = b"") -> bytes:
+    """`start` is what has been read of it already."""
     too_large = message("The body may be at most %(most)s bytes.", most=format(limit, ","))
     if int(request.headers.get("content-length", 0)) > limit:
         raise TooLarge(too_large)
-    body, now = bytearray(), asyncio.get_running_loop().time
+    body, now = bytearray(start), asyncio.get_running_loop().time
     began = now()
     try:
         async with asyncio.timeout(STALL_SECONDS) as timeout:
@@ -45,17 +47,15 @@ async def body_from(request: Request, check_sender: Callable[[], object], limit:
 
     A small body that comes with its head is taken as it is, which spares that thread. The caller checks again.
     """
-    if not 0 < int(request.headers.get("content-length", 0)) <= min(limit, SMALL):
-        await run_in_threadpool(check_sender)
-        return await body_of(request, limit)
-    reading = asyncio.ensure_future(body_of(request, limit))
-    try:
-        if not (await asyncio.wait([reading], timeout=A_MOMENT))[0]:
-            await run_in_threadpool(check_sender)
-        return await reading
-    finally:
-        if not reading.cancel() and not reading.cancelled():
-            reading.exception()  # a refused sender's is of no interest
+    start = b""
+    if 0 < int(request.headers.get("content-length", 0)) <= min(limit, SMALL):
+        with suppress(TimeoutError, ClientDisconnect):
+            async with asyncio.timeout(A_MOMENT):
+                async for chunk in request.stream():
+                    start += chunk
+            return start
+    await run_in_threadpool(check_sender)
+    return await body_of(request, limit, start)
 
 
 def download(reader: Reader) -> Response:

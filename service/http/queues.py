@@ -77,9 +77,7 @@ class QueuePerToken:
             )
         try:
             async with asyncio.timeout(PATIENCE):
-                for token in sorted(
-                    set(tokens)
-                ):  # in one order, so that two requests cannot block each other
+                for token in sorted(set(tokens)):  # in one order, or two requests could block each other
                     await self._queues.setdefault((token, kind), Queue()).join(turn)
         except TimeoutError:
             raise StoreAway(

@@ -53,10 +53,6 @@ class Streams:
         self._places = Counter[str]()
         self._capacity = _capacity()
 
-    @property
-    def open_streams(self) -> int:
-        return sum(map(len, list(self._streams.values())))
-
     def wake(self, log: str) -> None:
         """From any thread."""
         for stream in list(self._streams.get(log, ())):
@@ -90,12 +86,10 @@ class Streams:
         }
         for holder, (most, whose) in limits.items():
             if self._places[holder] >= most:
-                raise TooFast(
-                    message(
-                        "A worker serves at most %(most)s streams at once %(what)s.", most=most, what=whose
-                    ),
-                    30,
+                why = message(
+                    "A worker serves at most %(most)s streams at once %(what)s.", most=most, what=whose
                 )
+                raise TooFast(why, 30)
         self._places.update(limits.keys())
 
         def leave() -> None:

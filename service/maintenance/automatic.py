@@ -58,10 +58,7 @@ class Backups:
         self._not_before = stamp(now + RETRY)
         try:
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
-            with (
-                suppress(Timeout),
-                FileLock(self._folder / ".lock", timeout=0),
-            ):  # else another worker is at it
+            with suppress(Timeout), FileLock(self._folder / ".lock", timeout=0):  # else another worker has it
                 if not any(self._path(db, series, today).exists() for series in ("daily", "damaged")):
                     self._write(db, today, stamp(now))
                 self._done_for, self._not_before = today, ""
@@ -72,9 +69,7 @@ class Backups:
 
     def _write(self, db: Database, today: str, made: str) -> None:
         path, series = self._path(db, "daily", today), "daily"
-        for leftover in self._folder.glob(
-            f".{self._path(db, series, DAY).name}.*.part"
-        ):  # of a killed server
+        for leftover in self._folder.glob(f".{self._path(db, series, DAY).name}.*.part"):  # after a kill
             leftover.unlink()
         if shutil.disk_usage(self._folder).free < 2 * db.size():
             raise BackupError("the disk is too full, and the store needs what is left.")

@@ -80,15 +80,15 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
     if path.exists() and not _may_replace(path):  # it could be the store itself
         raise BackupError(f"{path} exists and is not a backup, so it is left alone.")
     path = path.resolve()
-    handle, draft = tempfile.mkstemp(".part", f".{path.name}.", path.parent)  # with mode 0600
+    handle, part = tempfile.mkstemp(".part", f".{path.name}.", path.parent)  # with mode 0600
     try:
         with os.fdopen(handle, "wb") as file:
             yield file
             file.flush()
             os.fsync(handle)
-        Path(draft).replace(path)
+        Path(part).replace(path)
     finally:
-        Path(draft).unlink(missing_ok=True)
+        Path(part).unlink(missing_ok=True)
     if os.name == "posix":  # the new name must outlast a power cut too
         folder = os.open(path.parent, os.O_RDONLY)
         try:

@@ -12,10 +12,9 @@ from service.app.play.writing import Writer
 from service.errors import Conflict, Unreadable
 from service.maintenance.backup_file import BackupError, Reader
 from service.maintenance.rebuild import rebuild
-from service.store.database.opening import holds_a_store, open_database
 from service.store.schema.migrations import migrate
 from service.store.schema.tables import DERIVED, KEPT, fill, tables_of
-from service.store.store import Store
+from service.store.store import Store, holds_a_store, open_database
 from service.workers.follower import summaries_follower
 
 NOT_EMPTY = "This store holds campaigns already. Restore into a new file or an empty database."

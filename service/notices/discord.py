@@ -49,7 +49,7 @@ UNFIT = {
 async def send(webhooks: Webhooks, address: str, rows: list[Row], site: str, now: datetime) -> float:
     """Answers with the seconds for which Discord wants no further message."""
     url = _endpoint(address)
-    answer = await webhooks.post(url, msgspec.json.encode(message_of(rows)), user_agent(site))
+    answer = await webhooks.request("POST", url, msgspec.json.encode(message_of(rows)), user_agent(site))
     rest = bucket_rest(answer)
     if answer.is_success:
         return rest

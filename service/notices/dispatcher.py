@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from msgspec.structs import replace
 
@@ -29,11 +29,12 @@ from service.notices.webhooks import Webhooks
 from service.store.notices import outbox
 from service.store.notices.channels import Kind
 from service.store.notices.leases import LEASE, Channel, Lease, Marker, channels_due
+from service.workers.chores import TICK, repeat
 from service.workers.follower import Follower
 from service.workers.pacing import paced
 
 T = TypeVar("T")
-TICK = 0.25  # seconds between looks at the store
+Args = TypeVarTuple("Args")
 GRACE = 1  # seconds that a message under way is given when the server stops
 RENEWAL = LEASE / 3
 AT_A_TIME = 200  # channels
@@ -42,24 +43,6 @@ HELD_BACK = message(
     "Mail is held back, since this address has had many. The link at the end of any of them lifts that."
 )
 log = logging.getLogger("battlelog.notices")
-
-
-async def serve(sources: Sources, stopping: asyncio.Event) -> None:
-    dispatcher = Dispatcher(sources, stopping)
-    try:
-        while not stopping.is_set():
-            pause = TICK * 4
-            try:
-                await dispatcher.dispatch()
-                pause = TICK
-            except StoreAway:
-                pass
-            except Exception:
-                log.exception("The outbox could not be read, and will be tried again.")
-            with suppress(TimeoutError):
-                await asyncio.wait_for(stopping.wait(), pause)
-    finally:
-        await dispatcher.close()
 
 
 class Dispatcher:
@@ -73,9 +56,15 @@ class Dispatcher:
         self._store_threads = ThreadPoolExecutor(3, "notices")
         self.under_way: dict[Channel, asyncio.Task[None]] = {}
 
+    async def serve(self) -> None:
+        try:
+            await repeat(self.dispatch, self._stopping)
+        finally:
+            await self.close()
+
     async def dispatch(self) -> None:
         """Starts what is due, and waits for none of it."""
-        for channel in await self._in_store(partial(self._due, self._has_room("email"))):
+        for channel in await self._in_store(self._due, self._has_room("email")):
             if channel not in self.under_way and self._has_room(channel.kind):
                 self.under_way[channel] = asyncio.create_task(self._serve(channel))
 
@@ -103,10 +92,9 @@ class Dispatcher:
         try:
             if await self._in_store(lease.take):
                 try:
-                    while (marker := await self._in_store(lease.next_marker)) and await self._tell(
-                        lease, marker
-                    ):
-                        pass
+                    while marker := await self._in_store(lease.next_marker):
+                        if not await self._tell(lease, marker):
+                            break
                 finally:
                     await self._in_store(lease.release)
         except StoreAway:
@@ -120,12 +108,12 @@ class Dispatcher:
         """Whether the channel can take another notice right away."""
         channel = lease.channel
         try:
-            chosen = await self._in_store(partial(self._language, channel, marker))
+            chosen = await self._in_store(self._language, channel, marker)
             if chosen.code != marker.told.language:
                 told = replace(marker.told, language=chosen.code)
                 return await self._advance(lease, marker, told, outbox.AT_ONCE, sent=False)
             with reading_in(chosen):
-                news = await self._in_store(partial(self._compose, channel, marker))
+                news = await self._in_store(self._compose, channel, marker)
                 news = news._replace(told=replace(news.told, language=chosen.code))
                 return await self._deliver(lease, marker, news)
         except StoreAway:
@@ -138,7 +126,7 @@ class Dispatcher:
             log.exception("A notice of log %s could not be made.", marker.log)
             failure = Undelivered(message("The server failed to make the notice. Its operator can see why."))
         _log_failure(channel, failure)
-        await self._recorded(lambda: lease.fail(marker, failure))
+        await self._recorded(lease.fail, marker, failure)
         return False
 
     def _language(self, channel: Channel, marker: Marker) -> Language:
@@ -146,7 +134,7 @@ class Dispatcher:
         if marker.told.rows or marker.attempts:
             return spoken(marker.told.language)
         reader = channel.campaign if channel.kind == "thread" else channel.recipient
-        return spoken(self._sources.store.languages.of(reader) or "en")
+        return spoken(self._sources.store.seats.language_of(reader) or "en")
 
     def _compose(self, channel: Channel, marker: Marker) -> News:
         with paced():
@@ -157,18 +145,14 @@ class Dispatcher:
     async def _deliver(self, lease: Lease, marker: Marker, news: News) -> bool:
         sources, kind, notice, sent = self._sources, lease.channel.kind, news.notice, False
         if notice:
-            if kind != "thread":
-                addresses.check(
-                    kind, lease.address, sources.settings
-                )  # the operator may have changed the list
+            if kind != "thread":  # the operator may have changed the list
+                addresses.check(kind, lease.address, sources.settings)
             if kind in ("webhook", "thread"):
                 return await self._to_discord(lease, marker, notice, news)
             if kind == "signed_webhook":
                 sending = self._webhooks.signed(lease.address, lease.secret, notice, sources.now())
-            elif token := await self._in_store(lambda: self._may_mail(lease, marker)):
-                site = await self._in_store(
-                    partial(sources.site, lease.channel.campaign, lease.channel.recipient)
-                )
+            elif token := await self._in_store(self._may_mail, lease, marker):
+                site = await self._in_store(sources.site, lease.channel.campaign, lease.channel.recipient)
                 sending = mail.send(sources.settings, site, lease.address, token, notice, sources.now())
             else:
                 return False
@@ -200,7 +184,7 @@ class Dispatcher:
             else:
                 lease.rest = await discord.send(self._webhooks, address, rows, site, now)
 
-        messages = await self._in_store(partial(thread.in_messages, notice.blocks, notice.controls, arrived))
+        messages = await self._in_store(thread.in_messages, notice.blocks, notice.controls, arrived)
         for number, (rows, controls) in enumerate(messages, 1):
             sent = await self._taken(lease, send(rows, controls))
             if number < len(messages):
@@ -217,7 +201,7 @@ class Dispatcher:
             await sending
         except Dropped as error:
             _log_failure(lease.channel, error)
-            await self._recorded(partial(lease.note, error))
+            await self._recorded(lease.note, error)
             return False
         finally:
             renewing.cancel()
@@ -231,18 +215,19 @@ class Dispatcher:
     async def _advance(
         self, lease: Lease, marker: Marker, told: outbox.Told, look_again: str | None, sent: bool
     ) -> bool:
-        held = await self._recorded(lambda: lease.advance(marker, told, look_again, sent))
+        held = await self._recorded(lease.advance, marker, told, look_again, sent)
         return held and not lease.rest and not self._stopping.is_set()
 
-    async def _recorded(self, record: Callable[[], T]) -> T:
+    async def _recorded(self, record: Callable[[*Args], T], *args: *Args) -> T:
         """Waits for the store, since a message that is not recorded is sent again."""
         while True:
             with suppress(StoreAway):
-                return await self._in_store(record)
+                return await self._in_store(record, *args)
             await asyncio.sleep(TICK)
 
-    async def _in_store(self, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._store_threads, copy_context().run, work)
+    async def _in_store(self, work: Callable[[*Args], T], *args: *Args) -> T:
+        job = partial(copy_context().run, work, *args)
+        return await asyncio.wrap_future(self._store_threads.submit(job))
 
 
 def _log_failure(channel: Channel, failure: Undelivered) -> None:

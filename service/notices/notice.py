@@ -8,8 +8,6 @@ from projections.view import View
 from projections.waits.waiting import Waiting
 from service.notices.components import Component
 
-TIMEOUT = 15  # seconds for one request to a webhook, from connecting to the end of the answer
-
 
 class Subject(View):
     """What a notice is about, as the signed webhook gives it."""

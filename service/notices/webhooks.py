@@ -15,8 +15,9 @@ from standardwebhooks.webhooks import Webhook
 
 from domain.messages import message
 from service.errors import Undelivered
-from service.notices.notice import TIMEOUT, Notice
+from service.notices.notice import Notice
 
+TIMEOUT = 15  # seconds for one request, from connecting to the end of the answer
 MOST_BYTES = 16 * 1024  # read of an answer
 LONGEST_REST = 86_400
 OVERLOADED, THROTTLE = (429, 502, 504), 5  # a receiver that answers so gets so many seconds of rest
@@ -65,7 +66,7 @@ class Webhooks:
             "webhook-timestamp": str(int(now.timestamp())),
             "webhook-signature": Webhook(secret).sign(id, now, body.decode()),
         }
-        answer = await self.post(httpx.URL(address), body, headers)
+        answer = await self.request("POST", httpx.URL(address), body, headers)
         if answer.status == 410:
             raise Undelivered(message("The webhook answered 410: it is gone. Set a new address."), gone=True)
         if not answer.is_success:
@@ -81,9 +82,6 @@ class Webhooks:
         return httpx.AsyncHTTPTransport(
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=20)
         )
-
-    async def post(self, url: httpx.URL, body: bytes, headers: dict[str, str]) -> Answer:
-        return await self.request("POST", url, body, headers)
 
     async def request(self, method: str, url: httpx.URL, body: bytes, headers: dict[str, str]) -> Answer:
         request = httpx.Request(method, url, content=body, headers=HEADERS | headers)

@@ -1,9 +1,12 @@
 """An open store, with each of its parts."""
 
 from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
 
-from service.store.database.database import Database
-from service.store.database.opening import open_database
+from service.store.database.database import Database, is_postgres
+from service.store.database.postgres import Postgres
+from service.store.database.sqlite import SQLite
 from service.store.logs.cache import StateCache
 from service.store.logs.encounters import EncounterIndex
 from service.store.logs.logs import Logs
@@ -14,11 +17,9 @@ from service.store.records.discord import DiscordStore
 from service.store.records.drafts import DraftStore
 from service.store.records.forecasts import ForecastStore
 from service.store.records.idempotency import IdempotencyStore
-from service.store.records.languages import LanguageStore
 from service.store.records.meta import Meta
 from service.store.records.seats import SeatStore
 from service.store.records.secrets import SecretStore
-from service.store.records.unsent import UnsentStore
 from service.store.schema.migrations import migrate
 
 
@@ -40,12 +41,23 @@ class Store:
         self.rolls = RollIndex(db)
         self.seats = SeatStore(db)
         self.channels = ChannelStore(db)
-        self.languages = LanguageStore(db)
         self.discord = DiscordStore(db)
-        self.unsent = UnsentStore(db)
         self.secrets = SecretStore(db)
         self.idempotency = IdempotencyStore(db)
         self.meta = Meta(db)
 
     def close(self) -> None:
         self.db.close()
+
+
+def holds_a_store(address: str) -> bool:
+    """Finds out without making one."""
+    if "://" not in address and not Path(address).expanduser().is_file():
+        return False
+    with closing(open_database(address)) as db:
+        return db.has_table("meta") and db.has_table("entries")
+
+
+def open_database(address: str) -> Database:
+    """`address` is a postgresql:// URL, or the path of a SQLite file."""
+    return Postgres(address) if is_postgres(address) else SQLite(address)

@@ -13,8 +13,8 @@ from service.store.logs.entries import APPEND_NOTHING
 from service.store.logs.summaries import Due, restart_all_clocks, restart_clock
 from service.store.records.meta import meta_row
 from service.store.store import Store
+from service.workers.chores import Jobs
 from service.workers.follower import Follower
-from service.workers.jobs import Jobs
 
 HEARTBEAT = timedelta(seconds=30)
 PROBE = timedelta(seconds=1)  # the heartbeat while a deadline is near, which shows a lock that reads do not

@@ -8,8 +8,8 @@ import psycopg
 
 from domain.log.audit.audit import Auditor
 from service.store.database.database import is_postgres
-from service.store.database.opening import open_database
 from service.store.schema.tables import DERIVED
+from service.store.store import open_database
 from tests.support.serving import battlelog
 
 

@@ -9,9 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from service.store.database.opening import open_database
 from service.store.schema import migrations
-from service.store.store import Store
+from service.store.store import Store, open_database
 from tests.faults.aftermath import contents, lines_in, overwrite, sql
 from tests.faults.load import skirmish
 from tests.recorded.editions import EDITIONS

@@ -78,7 +78,7 @@ def test_an_unexpected_exception_is_a_problem_document(own_server, monkeypatch, 
     log = skirmish(gm)
     before = measured(own_server, "battlelog_requests_total", route=ENTRIES, status="500")
     with monkeypatch.context() as patch:
-        patch.setattr(own_server.core.store.states, "store", lambda commit: {}["a marker"])
+        patch.setattr(own_server.core.store.logs, "append", lambda commit: {}["a marker"])
         response = gm.attempt(log, CHECK)
 
     assert (response.status_code, response.headers["content-type"]) == (500, "application/problem+json")

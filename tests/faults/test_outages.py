@@ -45,7 +45,7 @@ def test_a_deadline_that_falls_while_entries_are_refused_starts_afresh(own_serve
         raise StoreAway
 
     with monkeypatch.context() as patch, pytest.raises(StoreAway):
-        patch.setattr(own_server.core.store.states, "store", refuse)
+        patch.setattr(own_server.core.store.logs, "append", refuse)
         run(own_server, deadlines, 20)
     run(own_server, deadlines, 20)
     assert gm.state(log)["seq"] == 1

@@ -31,7 +31,7 @@ def test_reanchor_gives_new_dice_beside_a_running_server(own_server):
 
 def test_a_lost_admin_token_is_replaced(new_db, monkeypatch):
     server = Server(new_db(), admin_token=None)
-    tokens = [server.core.seats.first_admin_token(), battlelog("admin-token", "--db", server.db).strip()]
+    tokens = [server.core.app.seats.first_admin_token(), battlelog("admin-token", "--db", server.db).strip()]
     answers = [Client(server, token).send("POST", "/campaigns", {"name": "A war"}) for token in tokens]
     server.stop()
     assert [each.status_code for each in answers] == [401, 201]

@@ -102,7 +102,7 @@ import service.store.database.postgres, service.store.database.sqlite
 for address in sys.stdin:
     core = Core(Settings(db=address.strip()))
     core.app.campaigns.found(NewCampaign("A campaign"))
-    print(bool(core.seats.first_admin_token()), *core.store.secrets.public_keys(), flush=True)
+    print(bool(core.app.seats.first_admin_token()), *core.store.secrets.public_keys(), flush=True)
     core.close()
 """
 

@@ -8,11 +8,10 @@ import pytest
 from domain.sheets import Scores
 from service.errors import CannotStart
 from service.maintenance.rebuild import rebuild
-from service.store.database.opening import open_database
 from service.store.logs.commit import WHISPER
 from service.store.records.seats import token_rows
 from service.store.schema import migrations, schema
-from service.store.store import Store
+from service.store.store import Store, open_database
 from tests.faults.aftermath import contents, sql
 from tests.recorded.editions import EDITIONS
 from tests.recorded.stores import load_store

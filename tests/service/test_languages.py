@@ -65,7 +65,7 @@ def test_a_browser_reads_each_campaign_in_the_language_of_its_seat_there(server,
     browser.open(f"/campaigns/{gm.campaign}/seat")
     assert "언어를 저장했습니다" in browser.do("own-language", {"language": ""}).text
     browser.do("table-language", {"language": "日本語"})
-    assert server.core.store.languages.of(gm.campaign) == "ja" and language_of(browser.page) == "ko"
+    assert server.core.store.seats.language_of(gm.campaign) == "ja" and language_of(browser.page) == "ko"
 
 
 @pytest.mark.both_stores
@@ -76,7 +76,7 @@ def test_a_backup_keeps_the_choices(own_server, new_db, tmp_path):
     for command in (["backup", file, "--db", own_server.db], ["restore", file, "--db", db]):
         battlelog(*command)
     store = Store(db)
-    assert [store.languages.of(each) for each in (gm.id, gm.campaign)] == ["ja", "ko"]
+    assert [store.seats.language_of(each) for each in (gm.id, gm.campaign)] == ["ja", "ko"]
     store.close()
 
 

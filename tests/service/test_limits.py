@@ -197,7 +197,7 @@ def test_two_workers_cannot_both_give_out_the_last_seat(server, gm):
         return server.clock()
 
     with closing(Core(server.settings, clock)) as other, pytest.raises(Refused, match="at most 200 seats"):
-        other.seats.add(Caller(Seat(gm.id, "GM", "gm"), gm.campaign), NewSeat("Second"))
+        other.app.seats.add(Caller(Seat(gm.id, "GM", "gm"), gm.campaign), NewSeat("Second"))
     assert len(gm.get(f"/campaigns/{gm.campaign}/seats")["seats"]) == MAX_SEATS
 
 

@@ -55,7 +55,7 @@ class Campaigns:
                 *once.rows(f"{id} {token} {gm.id}"),
                 seat_row(gm, id, token, stamp(self._now())),
             ]
-            self._store.states.store(commit)
+            self._store.logs.append(commit)
             return Founding(id, token, gm.id)
 
         return once.run(id, attempt, lambda result: Founding(*result.split()))

@@ -1,4 +1,4 @@
-"""Drafts: encounters that a GM is still preparing, which no other seat knows of."""
+"""What a GM keeps outside the logs, which no other seat knows of: drafts of encounters, and notes."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -24,17 +24,25 @@ from service.app.content.samples import sample
 from service.app.documents import documents
 from service.app.idempotency import NO_KEY, Key, Once
 from service.app.play.encounters import Encounters
-from service.app.play.notes import NotesText
 from service.app.queries import by_name
 from service.app.queries.queries import Reader
 from service.app.rate_limit import RateLimit
 from service.app.seats.seats import new_id
-from service.store.records.drafts import DraftCard, StoredDraft, beginning, deletion, draft_row
+from service.store.records.drafts import (
+    DraftCard,
+    Notes,
+    StoredDraft,
+    beginning,
+    deletion,
+    draft_row,
+    notes_row,
+)
 from service.store.store import Store
 
 MAX_DRAFTS = 100  # in a campaign
 MAX_SETUP_BYTES = 256 * 1024  # as JSON
 Edit = Callable[[StoredDraft], StoredDraft]
+NotesText = Annotated[str, Meta(max_length=50_000)]
 
 
 class Unfinished(Setup, kw_only=True):
@@ -239,3 +247,35 @@ def _checked(setup: Setup) -> Setup:
             )
         )
     return read({"units": [], **msgspec.json.decode(plain)}, Setup, as_typed=False)
+
+
+class NewNotes(Value):
+    version: Annotated[int, Meta(ge=0, le=2**31 - 1)]  # the one that was read
+    notes: NotesText
+
+
+class Notebook:
+    """The notes on an encounter. They are in no log, so the seal does not open them."""
+
+    def __init__(self, store: Store, limit: RateLimit) -> None:
+        self._store, self._limit = store, limit
+
+    def read(self, gm: Caller, log: str) -> Notes:
+        Reader(self._store, gm, log).caller.must_be_gm("read the GM's notes")
+        return self._store.drafts.notes(log)
+
+    def write(self, gm: Caller, log: str, wanted: NewNotes) -> Notes:
+        def attempt() -> Notes:
+            old = self.read(gm, log)
+            if old.notes == wanted.notes:  # as a second try finds them
+                return old
+            if old.version != wanted.version:
+                raise Refused(
+                    "outdated", message("The notes have been changed since you read them. Read them again.")
+                )
+            self._limit.count(gm.seat.id)
+            new = Notes(old.version + 1, wanted.notes)
+            self._store.db.write([notes_row(log, new)])
+            return new
+
+        return self._store.states.writing(log, attempt)

@@ -133,7 +133,7 @@ class Rosters:
             entry, line = ledger.close(declared, gm.seat, self._now(), key.text)
             commit.add_to_roster(entry, line, ledger.campaign)
             commit.statements += once.rows(str(entry.seq))
-            store.states.store(commit)
+            store.logs.append(commit)
             return outcome(entry, ledger.campaign, campaign)
 
         return once.run(id, attempt, again)

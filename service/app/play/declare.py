@@ -51,17 +51,17 @@ class Declarations:
 
         def attempt() -> Outcome:
             nonlocal counted
-            draft = self._writer.draft(head_of(store, caller, log))
+            pending = self._writer.pending(head_of(store, caller, log))
             with within_budget():
-                admitted = self._admit(caller, draft.scribe.state, declaration)
+                admitted = self._admit(caller, pending.scribe.state, declaration)
             if not counted:  # a try again after another worker's write is not the seat's doing
                 self._limit.count(seat.id)
                 counted = True
             with self._suggesting(caller):
-                draft.scribe.declare(seat, admitted, key.text)
-            draft.commit.statements += once.rows(str(draft.scribe.written[0].entry.seq))
-            name = names_at(store, caller.campaign, draft.scribe.state)
-            entry, state = draft.store()[0].entry, draft.scribe.state
+                pending.scribe.declare(seat, admitted, key.text)
+            pending.commit.statements += once.rows(str(pending.scribe.written[0].entry.seq))
+            name = names_at(store, caller.campaign, pending.scribe.state)
+            entry, state = pending.store()[0].entry, pending.scribe.state
             sight = Sight(seat, state.table.sealed)
             view = entry_view(entry, sight, name, None, StoredPast(store.states, state))
             return Outcome(view, state_view(state, sight, name))
@@ -96,8 +96,8 @@ class Declarations:
         legal = reader.state().legal
         if (done := notation.split_last(line)[0]).strip():
             try:
-                draft = self._admit(caller, reader.head, Declaration(text=done))
-                legal = reader.following(draft, self.preview(caller, log, draft), legal)
+                so_far = self._admit(caller, reader.head, Declaration(text=done))
+                legal = reader.following(so_far, self.preview(caller, log, so_far), legal)
             except Rejected:
                 legal = []
         return notation.complete(line, legal, reader.head, caller.seat, limit)

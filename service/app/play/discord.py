@@ -21,9 +21,7 @@ from service.store.database.database import Statement
 from service.store.logs.commit import WHISPER
 from service.store.notices import outbox
 from service.store.notices.channels import Recipient, channel_rows, removing_rows
-from service.store.records.discord import Thread as Thread
-from service.store.records.discord import code_rows, link_rows, retry_rows, unlink_rows
-from service.store.records.unsent import Unsent as Unsent
+from service.store.records.discord import Thread, Unsent, code_rows, link_rows, retry_rows, unlink_rows
 from service.store.store import Store
 
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"  # none that is misread as another
@@ -113,8 +111,8 @@ class Discord:
         self._write(caller, key, "unlink", lambda: unlink_rows(caller.seat.id))
 
     def callers(self, account: str) -> list[Caller]:
-        seats, languages = self._store.discord.seats_of(account), self._store.languages
-        return [Caller(seat, campaign, languages.of(seat.id), token) for seat, campaign, token in seats]
+        seats, language_of = self._store.discord.seats_of(account), self._store.seats.language_of
+        return [Caller(seat, campaign, language_of(seat.id), token) for seat, campaign, token in seats]
 
     def seat_of(self, campaign: str, account: str) -> str | None:
         return next((each.seat.id for each in self.callers(account) if each.campaign == campaign), None)
@@ -157,10 +155,10 @@ class Discord:
         self._store.discord.note_whisper_shown(reader.caller.seat.id, reader.head.log, last)
 
     def unsent(self, account: str, log: str) -> list[Unsent]:
-        return self._store.unsent.of(account, log)
+        return self._store.discord.unsent(account, log)
 
     def keep(self, account: str, log: str, unsent: Unsent) -> None:
-        self._store.unsent.keep(account, log, unsent, stamp(self._now()))
+        self._store.discord.keep(account, log, unsent, stamp(self._now()))
 
     def _whispers(self, reader: Reader, seqs: Iterable[int]) -> Iterator[EntryView]:
         for seq in seqs:

@@ -11,7 +11,7 @@ from domain.sheets import Setup
 from service.app.caller import Caller
 from service.app.content import shelf, validation, vetting
 from service.app.idempotency import NO_KEY, Key, Once, key_reused
-from service.app.play.writing import Draft, Writer
+from service.app.play.writing import PendingWrite, Writer
 from service.app.queries import by_name
 from service.app.rate_limit import RateLimit
 from service.app.seats.seats import new_id
@@ -54,7 +54,7 @@ class Encounters:
         rows: Sequence[Statement] = (),
         at_home: bool = False,
         plays_on: bool = True,
-    ) -> Draft:
+    ) -> PendingWrite:
         """Decided, and not yet stored. `rows` would be committed with it."""
         campaign = self._store.states.campaign(gm.campaign)
         campaign = marching.at_home(campaign) if at_home else campaign
@@ -62,13 +62,13 @@ class Encounters:
             setup = self._resolved(gm, setup)
             validation.check_setup(self._store, campaign, log, setup)
             vetting.check(setup, campaign)
-            draft = self._writer.draft(blank(log, standard()), campaign)
+            pending = self._writer.pending(blank(log, standard()), campaign)
             with shelf.suggesting(lambda: campaign.house_rules):
-                draft.begin(gm.seat, setup, key.text)
+                pending.begin(gm.seat, setup, key.text)
         if plays_on:
-            draft.scribe.go_on(draft.scribe.state.seq)
-        draft.commit.statements += [*rows, encounter_row(log, gm.campaign)]
-        return draft
+            pending.scribe.go_on(pending.scribe.state.seq)
+        pending.commit.statements += [*rows, encounter_row(log, gm.campaign)]
+        return pending
 
     def opened(self, gm: Caller, setup: Setup, at_home: bool = True) -> Encounter:
         """As it would begin, with its secrets and before any conduct plays. Nothing is stored.

@@ -18,7 +18,7 @@ from domain.words import MAX_LIST, Seat
 from service.app.caller import Caller
 from service.app.content import validation
 from service.app.idempotency import NO_KEY, Key, Once
-from service.app.play.writing import Draft, Writer
+from service.app.play.writing import PendingWrite, Writer
 from service.app.rate_limit import RateLimit
 from service.store.logs.commit import Commit
 from service.store.logs.encounters import encounter_row
@@ -56,14 +56,14 @@ class Imports:
 
         def attempt() -> Imported:
             is_here = bool(self._store.logs.size(log))
-            draft = (self._with_its_cues if is_here else self._whole)(gm, audited, confirmed)
-            draft.commit.statements += once.rows(log + " cues" * is_here)
-            draft.store()
+            pending = (self._with_its_cues if is_here else self._whole)(gm, audited, confirmed)
+            pending.commit.statements += once.rows(log + " cues" * is_here)
+            pending.store()
             return Imported(log, is_here)
 
         return once.run(log, attempt, lambda result: Imported(log, result != log))
 
-    def _whole(self, gm: Caller, export: Audited, confirmed: bool) -> Draft:
+    def _whole(self, gm: Caller, export: Audited, confirmed: bool) -> PendingWrite:
         if _left_out(export) and not confirmed:
             raise Refused(
                 UNCONFIRMED,
@@ -72,21 +72,21 @@ class Imports:
                     " plans. Import the GM's own export, or confirm that you want the log without them."
                 ),
             )
-        draft = self._writer.draft(export.state)
-        draft.commit.events += export.commit.events
-        draft.commit.statements += [*export.commit.rows(), encounter_row(export.state.log, gm.campaign)]
-        draft.scribe.take_in(gm.seat, export.checkpoint)
-        return draft
+        pending = self._writer.pending(export.state)
+        pending.commit.events += export.commit.events
+        pending.commit.statements += [*export.commit.rows(), encounter_row(export.state.log, gm.campaign)]
+        pending.scribe.take_in(gm.seat, export.checkpoint)
+        return pending
 
-    def _with_its_cues(self, gm: Caller, export: Audited, confirmed: bool) -> Draft:
+    def _with_its_cues(self, gm: Caller, export: Audited, confirmed: bool) -> PendingWrite:
         """No stored entry can change, so the cues that an earlier import dropped are written anew."""
         log = export.state.log
         if not (shared := self._imported_without_secrets(gm, export)):
             raise Refused("already-here", message("This server holds log %(id)s already.", id=log))
-        draft = self._writer.draft(self._store.states.encounter(log))
+        pending = self._writer.pending(self._store.states.encounter(log))
         secrets = (*export.log.state_at(shared).secrets.cues, *export.state.secrets.cues)
         theirs = {each.prepared.cue.id: each.prepared.cue for each in secrets}
-        ours = prepared_in(draft.scribe.state)
+        ours = prepared_in(pending.scribe.state)
         lacking = [cue for id, cue in theirs.items() if id not in ours]
         if lacking and export.state.seq > shared and not confirmed:
             raise Refused(
@@ -97,15 +97,15 @@ class Imports:
                     seq=shared,
                 ),
             )
-        _write(draft.scribe, gm.seat, lacking, confirmed)
-        if not draft.scribe.written:
+        _write(pending.scribe, gm.seat, lacking, confirmed)
+        if not pending.scribe.written:
             raise Refused(
                 "already-here",
                 message(
                     "This server holds log %(id)s already, and the export has no secret cue to add.", id=log
                 ),
             )
-        return draft
+        return pending
 
     def _imported_without_secrets(self, gm: Caller, export: Audited) -> int:
         """How many of the export's entries this campaign holds from such an import."""

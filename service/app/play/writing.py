@@ -49,8 +49,8 @@ class LazyRoster(Mapping[str, UnitSheet | SquadSheet]):
         return len(self._free)
 
 
-class Draft:
-    """One try at a commit, from `state` on."""
+class PendingWrite:
+    """One try at a commit, from `state` on. Nothing is kept until `store`."""
 
     def __init__(
         self,
@@ -80,7 +80,7 @@ class Draft:
         for each in written:
             self.commit.add(each)
         self.commit.statements += self._secrets.rows
-        states.store(self.commit)
+        self._store.logs.append(self.commit)
         states.publish(state)
         for listener in self._on_commit:
             listener(state.log)
@@ -140,15 +140,15 @@ class Writer:
     ) -> None:
         self._store, self._now, self._on_commit = store, now, on_commit
 
-    def draft(self, state: Encounter, campaign: Campaign | None = None) -> Draft:
-        return Draft(self._store, self._now(), self._on_commit, state, campaign)
+    def pending(self, state: Encounter, campaign: Campaign | None = None) -> PendingWrite:
+        return PendingWrite(self._store, self._now(), self._on_commit, state, campaign)
 
     def write(self, log: str, work: Callable[[Scribe], None]) -> list[Written]:
         """For entries that no seat sends: a deadline's, a new anchor."""
 
         def attempt() -> list[Written]:
-            draft = self.draft(self._store.states.encounter(log))
-            work(draft.scribe)
-            return draft.store()
+            pending = self.pending(self._store.states.encounter(log))
+            work(pending.scribe)
+            return pending.store()
 
         return self._store.states.writing(log, attempt)

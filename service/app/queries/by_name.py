@@ -88,10 +88,10 @@ def around(store: Store, caller: Caller, state: Encounter | None = None) -> list
     def campaign() -> Iterator[Thing]:
         yield from known.at_home(store.states.campaign(caller.campaign))
 
-    places = [known.on_the_field(state), known.in_the_rules(state.field.rules)] if state else []
+    places = [known.on_the_field(state), Known(known.in_the_rules(state.field.rules))] if state else []
     if caller.seat.is_gm:
-        places += [*([known.in_the_cues(state)] if state else []), campaign()]
-    return [*map(Known, places), known.shipped(), Known(seats())]
+        places += map(Known, [known.in_the_cues(state), campaign()] if state else [campaign()])
+    return [*places, known.shipped(), Known(seats())]
 
 
 def at_home(campaign: Campaign) -> list[Known]:
@@ -181,12 +181,12 @@ class Resolver:
                     ids=", ".join(found[:12]),
                 )
                 raise Malformed(spelt.where, fault, "ambiguous")
-            if any(place.names(section, spelt) for section in sections):
+            if any(place.has(section, spelt) for section in sections):
                 return spelt
         return self._copy(spelt, sections)
 
     def _has(self, id: str, sections: tuple[str, ...]) -> bool:
-        return any(place.names(section, id) for place in self._places for section in sections)
+        return any(place.has(section, id) for place in self._places for section in sections)
 
     def _called(self, place: Known, spelt: Spelt, sections: tuple[str, ...]) -> list[str]:
         found = {id: place.names(each, id)[0] for each in sections for id in place.called(each, spelt.typed)}

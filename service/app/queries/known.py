@@ -1,6 +1,6 @@
 """What a document can name: the things of one place, each by its id and with its names."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -29,10 +29,14 @@ LISTED_AS = dict.fromkeys(("units", "squads", "unit", "squad"), "combatants") | 
 class Known:
     """Its things are gone through only when one is asked for."""
 
-    def __init__(self, things: Iterable[Thing]) -> None:
-        self._things = iter(things)
+    def __init__(self, things: Iterable[Thing], ids: Mapping[str, Container[str]] | None = None) -> None:
+        """`ids` are those of some sections, if they can be had without going through the things."""
+        self._things, self._at_hand = iter(things), ids or {}
         self._names: dict[tuple[str, str], list[str]] = {}
         self._ids: dict[tuple[str, str], list[str]] = {}
+
+    def has(self, section: str, id: str) -> bool:
+        return id in self._at_hand[section] if section in self._at_hand else bool(self.names(section, id))
 
     def names(self, section: str, id: str) -> list[str]:
         """None unless it is here."""
@@ -80,8 +84,14 @@ def at_home(campaign: Campaign) -> Iterator[Thing]:
         yield from ((section, id, names_of(id, sheet)) for section in ("roster", "combatants"))
 
 
-def on_the_field(state: Encounter) -> Iterator[Thing]:
-    """Every seat sees these. The first name is the one that this reader is shown."""
+def on_the_field(state: Encounter) -> Known:
+    """Every seat sees these."""
+    field = state.field
+    return Known(_standing(state), {"combatants": field.units | field.squads, "zones": field.zones})
+
+
+def _standing(state: Encounter) -> Iterator[Thing]:
+    """The first name is the one that this reader is shown."""
     field, shown = state.field, names_in(state)
     for section, things in (("combatants", field.units | field.squads), ("zones", field.zones)):
         for id, each in things.items():

@@ -1,12 +1,11 @@
 """A campaign's encounters at a glance, and what waits on a seat in them."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Protocol
 
 from msgspec.structs import replace
 
-from domain.log.state.encounter import Encounter
 from projections.language.i18n import apart
 from projections.language.own_names import title_in_a_list
 from projections.waits.overview import Card
@@ -17,13 +16,9 @@ from service.errors import StoreAway, Unreadable
 from service.store.store import Store
 
 
-class Follows(Protocol):
-    def catch_up(self) -> None: ...
-
-
 class Overview:
-    def __init__(self, store: Store, follower: Follows) -> None:
-        self._store, self.follower = store, follower
+    def __init__(self, store: Store, catch_up: Callable[[], None]) -> None:
+        self._store, self._catch_up = store, catch_up
         self._retry_at = 0.0
 
     def cards(self, campaign: str) -> list[Card]:
@@ -35,9 +30,6 @@ class Overview:
     def waiting_on(self, caller: Caller) -> list[Waiting]:
         everyones = (wait for card in self.cards(caller.campaign) for wait in card.waiting)
         return sorted((wait for wait in everyones if wait.is_on(caller.seat)), key=lambda wait: wait.since)
-
-    def waiting_in(self, state: Encounter) -> list[Waiting]:
-        return self._store.summaries.waiting_in(state)
 
     def _as_read(self, campaign: str, card: Card, revoked: set[str]) -> Card:
         name = card.name
@@ -60,11 +52,9 @@ class Overview:
         if (began := time.monotonic()) < self._retry_at:
             return False
         try:
-            self.follower.catch_up()
+            self._catch_up()
         except StoreAway:
-            failed = time.monotonic()
-            self._retry_at = failed + (
-                failed - began
-            )  # or a page of many lists would wait for a lock in each
+            # As long again, or a page of many lists would wait for a lock in each.
+            self._retry_at = (failed := time.monotonic()) + (failed - began)
             return False
         return True

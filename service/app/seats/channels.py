@@ -26,7 +26,7 @@ from service.settings import Settings
 from service.store.database.database import Statement
 from service.store.notices import outbox
 from service.store.notices.channels import Kind, Recipient, channel_rows, discord_user_row, removing_rows
-from service.store.records.allowances import Allowance
+from service.store.records.meta import Allowance
 from service.store.store import Store
 
 Address = Annotated[str, Meta(max_length=2000, extra={"read": "trimmed"})]

@@ -8,7 +8,7 @@ from typing import Literal, cast
 
 from domain.errors import NotFound
 from domain.messages import message
-from service.store.records.allowances import Allowance
+from service.store.records.meta import Allowance
 from service.store.store import Store
 
 Consent = Literal["unconfirmed", "confirmed", "stopped"]

@@ -1,4 +1,4 @@
-"""Seats: whose a token is, and handing seats out and taking them back."""
+"""Seats: whose a token is, handing seats out and taking them back, and their languages."""
 
 import hmac
 import secrets
@@ -17,7 +17,7 @@ from service.app.idempotency import NO_KEY, Key, Once
 from service.app.rate_limit import RateLimit
 from service.errors import Unauthorized
 from service.store.notices import outbox
-from service.store.records.seats import SeatView, hashed, place_row, seat_row, token_rows
+from service.store.records.seats import Code, SeatView, hashed, language_row, place_row, seat_row, token_rows
 from service.store.store import Store
 
 MAX_SEATS = 200
@@ -177,3 +177,31 @@ class Seats:
     def _is_admin(self, token: str) -> bool:
         known = hashed(self._admin_token) if self._admin_token else self._store.meta.get("admin")
         return hmac.compare_digest(hashed(token), known or "")
+
+
+class Choice(Value, omit_defaults=False):
+    language: Code | None = None
+
+
+class Languages:
+    """Each method is about `seat`, or without one about the table's channels."""
+
+    def __init__(self, store: Store, seats: Seats, limit: RateLimit) -> None:
+        self._store, self._seats, self._limit = store, seats, limit
+
+    def chosen(self, caller: Caller, seat: str | None) -> Choice:
+        return Choice(self._store.seats.language_of(self._reader(caller, seat)))
+
+    def choose(self, caller: Caller, seat: str | None, choice: Choice) -> Choice:
+        reader = self._reader(caller, seat)
+        self._limit.count(caller.seat.id)
+        self._store.db.write([language_row(reader, choice.language)])
+        return choice
+
+    def _reader(self, caller: Caller, seat: str | None) -> str:
+        reader = caller.campaign if seat is None else self._seats.find(caller.campaign, seat).id
+        if reader != caller.seat.id and not caller.seat.is_gm:
+            raise Forbidden(
+                message("Only the GM may see or set the language of the table or of another seat.")
+            )
+        return reader

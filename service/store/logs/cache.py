@@ -20,7 +20,7 @@ from domain.log.state.timeline import Timeline
 from domain.messages import message
 from domain.words import Seat
 from service.errors import Conflict, StoreAway, Unreadable
-from service.store.logs.commit import SNAPSHOT_EVERY, Commit
+from service.store.logs.commit import SNAPSHOT_EVERY
 from service.store.logs.logs import Logs, folded
 
 T = TypeVar("T")
@@ -120,9 +120,6 @@ class StateCache:
         finally:
             lock.release()
         raise StoreAway(message("This log is too busy. Try again shortly, with the same Idempotency-Key."))
-
-    def store(self, commit: Commit) -> None:
-        self.logs.append(commit)
 
     def _author(self, log: str, seq: int) -> Seat | None:
         return next((entry.body.seat for entry in self.logs.pick(log, [seq])), None)

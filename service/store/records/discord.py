@@ -6,15 +6,29 @@ A thread is a channel of notices, whose recipient is its encounter.
 
 from typing import NamedTuple
 
+import msgspec
+
 from domain.words import Seat
 from service.store.database.database import Statement, StorePart
 from service.store.notices.outbox import AT_ONCE
 from service.store.records.idempotency import result_row
 from service.store.records.seats import hashed
 
+MOST_UNSENT = 20  # for an account in an encounter; the oldest go
+OWN = "account = ? AND log = ?"
+NEWEST_FIRST = "ORDER BY made DESC, id DESC"
 SAME_TOKEN = "JOIN seats ON seats.id = own.seat AND seats.token = own.token"
 LINKS = f"discord_links AS own {SAME_TOKEN}"
 THREADS = "SELECT campaign, recipient, address, failure, failed_at, delivered_at FROM channels WHERE kind = 'thread'"
+
+
+class Unsent(NamedTuple):
+    """What somebody typed and the server refused. Discord itself keeps nothing of it."""
+
+    id: str  # the interaction's
+    command: str
+    typed: dict[str, str]  # by option
+    seq: int  # the log's last entry at the time
 
 
 class Thread(NamedTuple):
@@ -50,6 +64,25 @@ class DiscordStore(StorePart):
             " DO UPDATE SET seq = excluded.seq WHERE discord_whispers.seq < excluded.seq"
         )
         self._db.execute(sql, seat, log, seq)
+
+    def unsent(self, account: str, log: str) -> list[Unsent]:
+        """The newest first."""
+        sql = f"SELECT id, command, typed, seq FROM discord_unsent WHERE {OWN} {NEWEST_FIRST}"
+        return [
+            Unsent(id, command, msgspec.json.decode(typed), seq)
+            for id, command, typed, seq in self._db.query(sql, account, log)
+        ]
+
+    def keep(self, account: str, log: str, unsent: Unsent, now: str) -> None:
+        typed = msgspec.json.encode(unsent.typed).decode()
+        add = "INSERT INTO discord_unsent VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+        newest = f"SELECT id FROM discord_unsent WHERE {OWN} {NEWEST_FIRST} LIMIT {MOST_UNSENT}"
+        self._db.write(
+            [
+                (add, (account, log, unsent.id, now, unsent.seq, unsent.command, typed)),
+                (f"DELETE FROM discord_unsent WHERE {OWN} AND id NOT IN ({newest})", (account, log) * 2),
+            ]
+        )
 
     def thread(self, channel: str) -> Thread | None:
         return next(iter(self._threads("address", channel)), None)

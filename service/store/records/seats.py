@@ -1,9 +1,9 @@
-"""The seats of each campaign. Of a token only the hash is stored."""
+"""The seats of each campaign, and their languages. Of a token only the hash is stored."""
 
 import hashlib
 import secrets
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from domain.words import Role, Seat
 from projections.view import View
@@ -14,6 +14,7 @@ from service.store.records.idempotency import result_row
 from service.store.records.meta import meta_row
 
 TOKEN_ENDED = "token ended"  # in `meta`. It changes each time, so that every worker checks its open streams
+Code = Literal["en", "ja", "ko"]
 
 
 class SeatView(View):
@@ -60,6 +61,10 @@ class SeatStore(StorePart):
             SeatView(id, name, role, token is None) for id, name, role, token in self._db.query(sql, campaign)
         ]
 
+    def language_of(self, reader: str) -> Code | None:
+        """`reader` is a seat's id, or the campaign's for its table's channels."""
+        return self._db.value("SELECT code FROM languages WHERE reader = ?", reader)
+
     def campaigns(self) -> list[str]:
         """The oldest first."""
         return self._db.column("SELECT campaign FROM seats GROUP BY campaign ORDER BY MIN(created)")
@@ -82,3 +87,10 @@ def token_rows(seat: str, token: str | None) -> list[Statement]:
         *ending_rows(seat),
         meta_row(TOKEN_ENDED, secrets.token_hex(8)),
     ]
+
+
+def language_row(reader: str, code: Code | None) -> Statement:
+    if not code:
+        return "DELETE FROM languages WHERE reader = ?", (reader,)
+    sql = "INSERT INTO languages VALUES (?, ?) ON CONFLICT (reader) DO UPDATE SET code = excluded.code"
+    return sql, (reader, code)

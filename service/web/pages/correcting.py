@@ -13,8 +13,7 @@ from projections.language.i18n import _, named
 from projections.state.state import StateView
 from projections.turn.preview import Preview
 from projections.zones import ZoneView
-from service.app.campaign.drafts import NewDraft
-from service.app.play.notes import NewNotes
+from service.app.campaign.drafts import NewDraft, NewNotes
 from service.app.queries.queries import MAX_PLAYED_AGAIN, Reader
 from service.web import choices, ruling
 from service.web.edits import changes_in, check_current

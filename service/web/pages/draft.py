@@ -19,7 +19,7 @@ from projections.sight import Sight
 from projections.state.cues import is_objective
 from projections.state.state import state_view
 from projections.zones import zones_view
-from service.app.play.notes import NewNotes
+from service.app.campaign.drafts import NewNotes
 from service.store.records.drafts import StoredDraft
 from service.web import refusals
 from service.web.edits import check_current

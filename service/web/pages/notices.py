@@ -12,7 +12,7 @@ from projections.language.i18n import _, translated
 from service.app.play.discord import CODE_MINUTES
 from service.app.seats.addresses import KINDS, masked
 from service.app.seats.channels import Addresses, ChannelsView
-from service.app.seats.languages import Choice
+from service.app.seats.seats import Choice
 from service.languages import LANGUAGES, accepted, speak
 from service.web.edits import check_current
 from service.web.forms import Data

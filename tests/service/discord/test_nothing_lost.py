@@ -6,7 +6,7 @@ from service.app.play.declare import Declarations
 from service.discord import endpoint
 from service.errors import StoreAway
 from service.store.database.sqlite import SQLite
-from service.store.records.unsent import MOST
+from service.store.records.discord import MOST_UNSENT
 from tests.service.discord.game import text_of
 from tests.support.serving import until
 from tests.support.table import adjust
@@ -98,7 +98,7 @@ def test_a_refused_whisper_stays_a_whisper_to_the_same_person(game):
 def test_a_form_whose_kept_text_is_gone_hands_back_its_own_and_sends_nothing(game):
     game.battle()
     form = game.one.open(game.one("whisper", post="Psst", to=game.stranger().id), EDIT)
-    for n in range(MOST):
+    for n in range(MOST_UNSENT):
         game.one("do", actions=f"typo {n}")
 
     refusal = game.one.submit(form, post="Psst, again")

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from service.app.seats import mailboxes
-from service.store.records.allowances import Allowance
+from service.store.records.meta import Allowance
 from tests.support.table import pass_
 
 
