@@ -26,9 +26,11 @@ from service.api.calls import LARGEST, After, At, Call, Limit, Work, answer
 from service.api.schema import described
 from service.app.play.declare import Outcome
 from service.app.queries.paging import page_of
-from service.app.queries.queries import RollFilter
+from service.app.queries.rolls import Rolls
+from service.app.queries.story import Story
 from service.http.bodies import JSON_LINES, download
 from service.http.streams import Streams
+from service.store.logs.rolls import RollFilter
 
 router = APIRouter(prefix="/encounters/{id}", tags=["encounters"])
 About = Annotated[
@@ -116,7 +118,7 @@ async def replay(
     """A frame for each entry: its lines, and the state after it."""
 
     def page(call: Call) -> Frames:
-        frames = (reader := call.reader(id)).replay(after, limit, voided)
+        frames = Story(reader := call.reader(id)).replay(after, limit, voided)
         return Frames(
             frames, bool(frames) and frames[-1].seq < reader.past.size
         )  # the last entry is always live
@@ -141,7 +143,7 @@ async def rolls(
         reader = call.reader(id)
         is_gm = seat == GM or any(each.id == seat and each.role == "gm" for each in reader.seats)
         seats = None if not seat else (seat, "") if is_gm else (seat,)
-        found = reader.find_rolls(RollFilter(unit, seats, outcome, purpose), after)
+        found = Rolls(reader).oldest_first(RollFilter(unit, seats, outcome, purpose), after)
         page = page_of(found, limit)
         for roll in found:
             if roll.seq != page[-1].seq:
@@ -155,13 +157,13 @@ async def rolls(
 @router.get("/rolls/{roll}", **described(RollRecord))
 async def roll(request: Request, id: str, roll: str) -> Response:
     """A roll with where each number came from, its odds, consequences, proof and disputes."""
-    return await answer(request, lambda call: call.reader(id).roll(roll))
+    return await answer(request, lambda call: Rolls(call.reader(id)).record(roll))
 
 
 @router.get("/luck", **described(Luck))
 async def luck(request: Request, id: str) -> Response:
     """Each seat's dice beside the expected spread."""
-    return await answer(request, lambda call: call.reader(id).luck())
+    return await answer(request, lambda call: Rolls(call.reader(id)).luck())
 
 
 @router.get("/transcript", **described(Transcript))
@@ -174,7 +176,7 @@ async def read_transcript(
     full: bool = False,
 ) -> Response:
     """Text to paste into a thread; in `full`, with every sum. With `more`, ask again after `last`."""
-    return await answer(request, lambda call: call.reader(id).transcript(format, after, limit, full))
+    return await answer(request, lambda call: Story(call.reader(id)).transcript(format, after, limit, full))
 
 
 @router.get("/export", **described(str, media_type=JSON_LINES))

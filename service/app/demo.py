@@ -18,6 +18,7 @@ from service.app.caller import Caller
 from service.app.campaign.campaigns import NewCampaign
 from service.app.content.samples import sample
 from service.app.queries.queries import Reader
+from service.app.queries.rolls import Rolls
 from service.app.seats.seats import NewSeat
 from service.app.use_cases import UseCases
 from service.errors import Unauthorized
@@ -201,8 +202,8 @@ def _fight(table: Table) -> None:
     table.declare(
         None, say=shipped("sample text", "Mist lies on the ford. Something very large is standing in it.")
     )
-    table.play_until(lambda state: state.seq >= 4 and any(table.reader.rolls))
-    roll = table.reader.rolls[0]
+    table.play_until(lambda state: state.seq >= 4 and any(Rolls(table.reader).oldest_first()))
+    roll = next(Rolls(table.reader).oldest_first())
     table.declare(
         "goro",
         {

@@ -13,6 +13,7 @@ from projections.describe.wording import RESOLUTIONS, percent, signed
 from projections.language.i18n import _, named
 from projections.rolls.rolls import Origin, RollRecord
 from projections.transcript.layout import Row
+from service.app.queries.rolls import Rolls
 from service.discord import words
 from service.discord.calls import Call
 from service.discord.declaring import declaration_of, declare
@@ -30,7 +31,9 @@ def field(call: Call) -> Reply:
 
 
 def roll(call: Call) -> Reply:
-    record = call.reader.roll(call.control.marks[0] if call.interaction.data.custom_id else _roll_id(call))
+    record = Rolls(call.reader).record(
+        call.control.marks[0] if call.interaction.data.custom_id else _roll_id(call)
+    )
     return paged(list(_record(record)), call.new_control("roll", 0, record.id), call.page)
 
 
@@ -70,7 +73,7 @@ def whisper(call: Call) -> Reply:
 
 
 def rolls(call: Call, typed: str) -> list[Choice]:
-    latest = islice(call.reader.latest_rolls(), ROLLS_AMONG)
+    latest = islice(Rolls(call.reader).latest_first(), ROLLS_AMONG)
     return matching(typed, (Choice(each.id, each.text) for each in latest))
 
 
@@ -83,7 +86,7 @@ def disputed_rolls(call: Call, typed: str) -> list[Choice]:
 
 def resolutions(call: Call, typed: str) -> list[Choice]:
     """Only those that are true of the roll."""
-    true = call.reader.roll(_roll_id(call)).resolutions
+    true = Rolls(call.reader).record(_roll_id(call)).resolutions
     return matching(typed, (Choice(each, _(RESOLUTIONS[each])) for each in true))
 
 

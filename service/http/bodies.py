@@ -12,6 +12,7 @@ from starlette.requests import ClientDisconnect
 from domain.errors import Malformed, TooLarge
 from domain.messages import message
 from service.app.documents import documents
+from service.app.queries.export import Export
 from service.app.queries.queries import Reader
 from service.http.problems import TooSlow
 
@@ -59,10 +60,11 @@ async def body_from(request: Request, check_sender: Callable[[], object], limit:
 
 
 def download(reader: Reader) -> Response:
-    last, damaged = reader.exported
+    export = Export(reader)
+    damaged = export.damaged
     cut = f"-cut-short-by-unreadable-entry-{damaged}" if damaged else ""
     headers = {
-        "Content-Disposition": f'attachment; filename="{last.body.log}{cut}.jsonl"',
+        "Content-Disposition": f'attachment; filename="{export.log}{cut}.jsonl"',
         "Cache-Control": "no-store",
     } | ({"Unreadable-Entry": str(damaged)} if damaged else {})
-    return StreamingResponse(reader.export(), headers=headers, media_type=JSON_LINES)
+    return StreamingResponse(export.chunks(), headers=headers, media_type=JSON_LINES)

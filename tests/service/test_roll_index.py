@@ -8,8 +8,10 @@ import pytest
 from projections.rolls.luck import luck
 from projections.rolls.roll_list import all_rolls
 from service.app.caller import Caller
-from service.app.queries.queries import Reader, RollFilter
+from service.app.queries.queries import Reader
+from service.app.queries.rolls import Rolls
 from service.maintenance.rebuild import rebuild
+from service.store.logs.rolls import RollFilter
 from service.store.store import Store
 from tests.bench.long_log import export_of_length
 from tests.recorded.editions import EDITIONS
@@ -25,13 +27,15 @@ def assert_indexed(store):
     for log in store.encounters.all():
         reader = Reader(store, Caller(GM, store.encounters.campaign_of(log)), log)
         every = list(all_rolls(reader.past.entries(1, reader.head.seq), reader.past.timeline(), reader.name))
-        assert reader.rolls == every == list(reader.latest_rolls())[::-1]
+        assert list(Rolls(reader).oldest_first()) == every == list(Rolls(reader).latest_first())[::-1]
         seats = [*dict.fromkeys(reader.head.table.players.values()), None]
-        assert reader.luck() == luck(every, seats, reader.name)
-        assert reader.rollers() == list(dict.fromkeys(roll.unit for roll in every))
+        assert Rolls(reader).luck() == luck(every, seats, reader.name)
+        assert Rolls(reader).rollers() == list(dict.fromkeys(roll.unit for roll in every))
         for outcome, seat in product((None, "pending", "success"), {roll.seat for roll in every}):
             fitting = [roll for roll in every if outcome in (None, roll.outcome) and roll.seat == seat]
-            assert list(reader.find_rolls(RollFilter(seats=(seat or "",), outcome=outcome))) == fitting
+            assert (
+                list(Rolls(reader).oldest_first(RollFilter(seats=(seat or "",), outcome=outcome))) == fitting
+            )
         compared += len(every)
     return compared
 
@@ -56,7 +60,7 @@ def test_pages_of_an_import_follow_on(gm):
     while page := gm.get(f"/encounters/{log}/rolls", after=after, limit=30)["rolls"]:
         paged, after = paged + page, page[-1]["seq"]
     assert paged == msgspec.json.decode(msgspec.json.encode(every))
-    assert list(reader.latest_rolls(before=every[70].id)) == every[:70][::-1]
+    assert list(Rolls(reader).latest_first(before=every[70].id)) == every[:70][::-1]
     assert gm.get(f"/encounters/{log}/rolls", unit="\0")["rolls"] == []
 
 

@@ -15,6 +15,7 @@ from domain.messages import message
 from domain.words import MAX_LINE
 from projections import notation
 from projections.history.history import EntryView, entry_view
+from projections.language.own_names import use_names_of
 from projections.notation import Completion, LineView
 from projections.sight import Sight
 from projections.state.state import StateView, state_view
@@ -25,7 +26,7 @@ from service.app.content import shelf, validation, vetting
 from service.app.idempotency import NO_KEY, Key, Once
 from service.app.play.writing import LazyRoster, Writer
 from service.app.queries import by_name
-from service.app.queries.queries import Reader, head_of, names_at
+from service.app.queries.queries import Reader, names_at
 from service.app.rate_limit import RateLimit
 from service.store.logs.past import StoredPast
 from service.store.records.idempotency import in_log
@@ -51,7 +52,9 @@ class Declarations:
 
         def attempt() -> Outcome:
             nonlocal counted
-            pending = self._writer.pending(head_of(store, caller, log))
+            reader = Reader(store, caller, log)
+            use_names_of(reader.head)  # a refusal may name them
+            pending = self._writer.pending(reader.head)
             with within_budget():
                 admitted = self._admit(caller, pending.scribe.state, declaration)
             if not counted:  # a try again after another worker's write is not the seat's doing
@@ -60,7 +63,7 @@ class Declarations:
             with self._suggesting(caller):
                 pending.scribe.declare(seat, admitted, key.text)
             pending.commit.statements += once.rows(str(pending.scribe.written[0].entry.seq))
-            name = names_at(store, caller.campaign, pending.scribe.state)
+            name = names_at(store, reader.seats, pending.scribe.state)
             entry, state = pending.store()[0].entry, pending.scribe.state
             sight = Sight(seat, state.table.sealed)
             view = entry_view(entry, sight, name, None, StoredPast(store.states, state))

@@ -110,7 +110,7 @@ class Imports:
     def _imported_without_secrets(self, gm: Caller, export: Audited) -> int:
         """How many of the export's entries this campaign holds from such an import."""
         log, shared = export.state.log, 0
-        size = self._store.encounters.size(gm.campaign, log) or 0
+        size = self._store.seats.with_size(gm.campaign, log)[1] or 0
         for entry in (each.value for each in self._store.logs.read(log, 1, size)) if size else ():
             if entry.seq <= export.state.seq and entry.hash == entry_at(export.log, entry.seq).hash:
                 shared = entry.seq

@@ -44,7 +44,7 @@ class Overview:
         if any(wait.kind in ("dispute", "rollback") for wait in card.waiting):
             with suppress(Unreadable):
                 state = self._store.states.encounter(card.id)
-                name = names_at(self._store, campaign, state)
+                name = names_at(self._store, self._store.seats.of(campaign), state)
                 return self._store.summaries.waiting_in(state, name)
         return card.waiting
 

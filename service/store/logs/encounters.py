@@ -6,11 +6,6 @@ SIZE = "(SELECT MAX(originator_version) FROM entries WHERE originator_id = id)"
 
 
 class EncounterIndex(StorePart):
-    def size(self, campaign: str, log: str) -> int | None:
-        """The number of its entries, or None if the campaign has no such encounter."""
-        found = self._db.row(f"SELECT {SIZE} FROM encounters WHERE id = ? AND campaign = ?", log, campaign)
-        return (found[0] or 0) if found else None
-
     def campaign_of(self, log: str) -> str | None:
         return self._db.value("SELECT campaign FROM encounters WHERE id = ?", log)
 

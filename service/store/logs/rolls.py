@@ -39,6 +39,10 @@ class RollFilter(NamedTuple):
     outcome: str | None = None
     purpose: str | None = None
 
+    def fits(self, row: RollRow) -> bool:
+        """As to what can differ between the forms of one roll."""
+        return self.outcome in (None, row.outcome) and (self.seats is None or row.seat in self.seats)
+
 
 class RollIndex(StorePart):
     def candidates(

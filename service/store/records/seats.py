@@ -9,6 +9,7 @@ from domain.words import Role, Seat
 from projections.view import View
 from service.errors import StoreAway
 from service.store.database.database import Statement, StorePart
+from service.store.logs.encounters import SIZE
 from service.store.notices.channels import ending_rows
 from service.store.records.idempotency import result_row
 from service.store.records.meta import meta_row
@@ -56,10 +57,15 @@ class SeatStore(StorePart):
         return self._db.value(sql, campaign, recipient)
 
     def of(self, campaign: str) -> list[SeatView]:
-        sql = "SELECT id, name, role, token FROM seats WHERE campaign = ? ORDER BY created, role, name"
-        return [
-            SeatView(id, name, role, token is None) for id, name, role, token in self._db.query(sql, campaign)
-        ]
+        return self.with_size(campaign, "")[0]
+
+    def with_size(self, campaign: str, log: str) -> tuple[list[SeatView], int | None]:
+        """And in the same round trip that encounter's number of entries, or None if it is not the campaign's."""
+        size = f"SELECT COALESCE({SIZE}, 0) FROM encounters WHERE id = ? AND campaign = ?"
+        sql = f"SELECT id, name, role, token, ({size}) FROM seats WHERE campaign = ? ORDER BY created, role, name"
+        rows = self._db.query(sql, log, campaign, campaign)
+        seats = [SeatView(id, name, role, token is None) for id, name, role, token, _ in rows]
+        return seats, rows[0][-1] if rows else None
 
     def language_of(self, reader: str) -> Code | None:
         """`reader` is a seat's id, or the campaign's for its table's channels."""

@@ -14,7 +14,9 @@ from projections.state.state import StateView
 from projections.turn.preview import Preview
 from projections.zones import ZoneView
 from service.app.campaign.drafts import NewDraft, NewNotes
-from service.app.queries.queries import MAX_PLAYED_AGAIN, Reader
+from service.app.queries.queries import Reader
+from service.app.queries.rolls import Rolls
+from service.app.queries.story import Story
 from service.web import choices, ruling
 from service.web.edits import changes_in, check_current
 from service.web.forms import Data, Form, digest, whole
@@ -68,7 +70,7 @@ def screen(visit: Visit) -> Response:
         visit,
         "screen",
         state=state,
-        disputed=reader.disputed(),
+        disputed=Rolls(reader).disputed(),
         roster=roster,
         enrolled=choices.on_the_roster(roster),
         choices=options,
@@ -80,7 +82,7 @@ def screen(visit: Visit) -> Response:
         clock=_clock(state),
         notes=visit.app.notes.read(reader.caller, visit.id).notes,
         to_the_roster=_came_home(visit, roster) if state.status == "sealed" else _marched(visit, roster),
-        to_replay=bool(reader.to_play_again(1)),
+        to_replay=bool(Story(reader).to_play_again(1)),
     )
 
 
@@ -110,10 +112,10 @@ def rollback(visit: Visit) -> Response:
     preview, trouble = _foreseen(visit, {"type": "rollback", "to": to})
     effect = preview.rollback if preview else None
     voids, restores = (
-        reader.voidable(spans, LISTED + 1)
+        Story(reader).voidable(spans, LISTED + 1)
         for spans in ((effect.voids, effect.restores) if effect else ((), ()))
     )
-    last = reader.told(to, to)[0] if 0 < to <= reader.heading.seq else None
+    last = Story(reader).told(to, to)[0] if 0 < to <= reader.heading.seq else None
     return encounter_page(
         visit,
         "rollback",
@@ -141,8 +143,8 @@ def correct(visit: Visit) -> Response:
     return encounter_page(
         visit,
         "correct",
-        voided=reader.to_play_again(MAX_PLAYED_AGAIN + 1),
-        most=MAX_PLAYED_AGAIN,
+        voided=Story(reader).to_play_again(Story.MOST_PLAYED_AGAIN + 1),
+        most=Story.MOST_PLAYED_AGAIN,
         outlook=preview.replay if preview else None,
         trouble=trouble,
     )

@@ -11,8 +11,10 @@ from projections.describe.wording import sentences
 from projections.language.i18n import _
 from projections.state.changes import changed
 from projections.transcript.escaping import Format
-from service.app.queries.queries import RollFilter
+from service.app.queries.rolls import Rolls
+from service.app.queries.story import Story
 from service.http.bodies import download
+from service.store.logs.rolls import RollFilter
 from service.web.pages.table import encounter_page, field_at, send
 from service.web.routing import page
 from service.web.visit import Visit
@@ -35,9 +37,9 @@ def replay(visit: Visit) -> Response:
     at = reader.existing(visit.number("at", last))
 
     def step(seqs: range) -> int | None:
-        return next(iter(seqs), None) if voided else reader.next_live(seqs)
+        return next(iter(seqs), None) if voided else Story(reader).next_live(seqs)
 
-    around = reader.briefs(at - AROUND, min(last, at + AROUND))
+    around = Story(reader).briefs(at - AROUND, min(last, at + AROUND))
     before, after, field = (
         step(range(at - 1, 0, -1)),
         step(range(at + 1, last + 1)),
@@ -52,7 +54,7 @@ def replay(visit: Visit) -> Response:
         voided=voided,
         before=before,
         after=after,
-        current=reader.told(at, at)[0],
+        current=Story(reader).told(at, at)[0],
         around=[each for each in around if each.seq == at or step(range(each.seq, each.seq + 1))],
     )
     return playing_on(visit, response, after)
@@ -72,27 +74,29 @@ def rolls(visit: Visit) -> Response:
     reader, before = visit.reader, visit.query("before")
     wanted = RollFilter(unit=visit.query("unit") or None, outcome=visit.query("outcome") or None)
     if count := visit.number("before", 0):  # the first release's links count the rolls from the first
-        before = next((roll.id for roll in islice(reader.find_rolls(wanted), count, None)), "")
-    latest = reader.latest_rolls(wanted, before if re.fullmatch(r"[0-9]{1,9}\.[0-9]{1,9}", before) else None)
+        before = next((roll.id for roll in islice(Rolls(reader).oldest_first(wanted), count, None)), "")
+    latest = Rolls(reader).latest_first(
+        wanted, before if re.fullmatch(r"[0-9]{1,9}\.[0-9]{1,9}", before) else None
+    )
     found = list(islice(latest, ROLLS))
     return encounter_page(
         visit,
         "rolls",
-        luck=reader.luck(),
+        luck=Rolls(reader).luck(),
         rolls=found[::-1],
         older=found[-1].id if next(latest, None) else None,
-        rollers=[(id, reader.name(id)) for id in reader.rollers()],
+        rollers=[(id, reader.name(id)) for id in Rolls(reader).rollers()],
     )
 
 
 def dispute(visit: Visit) -> Response:
-    record = visit.reader.roll(visit.request.path_params["roll"])
+    record = Rolls(visit.reader).record(visit.request.path_params["roll"])
     return visit.go(f"/encounters/{visit.id}/rolls/{record.id}", sentences(*send(visit).lines)[:300])
 
 
 @page("/encounters/{id}/rolls/{roll}", dispute)
 def roll(visit: Visit) -> Response:
-    return encounter_page(visit, "roll", roll=visit.reader.roll(visit.request.path_params["roll"]))
+    return encounter_page(visit, "roll", roll=Rolls(visit.reader).record(visit.request.path_params["roll"]))
 
 
 @page("/encounters/{id}/transcript")
@@ -100,7 +104,7 @@ def copy_transcript(visit: Visit) -> Response:
     reader = visit.reader
     format: Format = read(visit.query("format") or "markdown", cast(Any, Format), "format")
     after = min(visit.number("after", 0), reader.heading.seq)
-    text = reader.transcript(format, after, TRANSCRIBED, bool(visit.query("full")))
+    text = Story(reader).transcript(format, after, TRANSCRIBED, bool(visit.query("full")))
     command = f"battlelog verify ./{visit.id}.jsonl --key {visit.app.public_keys()[0]}"
     return encounter_page(visit, "transcript", transcript=text, format=format, after=after, command=command)
 

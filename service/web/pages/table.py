@@ -16,6 +16,7 @@ from projections.state.state import StateView
 from projections.transcript.summary import result_text
 from projections.turn.turn import TurnView
 from service.app.queries.queries import Reader
+from service.app.queries.story import Story
 from service.http.streams import Streams
 from service.web import breath, choices, drawing, news, planning
 from service.web.edits import changes_in, check_current
@@ -120,7 +121,7 @@ def encounter(visit: Visit) -> Response:
     state, turn = field["state"], reader.turn()
     looked = visit.request.headers.get("x-seen") or visit.request.cookies.get(SEEN, "")
     seen = min(head.seq, whole(looked, head.acted))
-    recent = reader.latest(STORY)
+    recent = Story(reader).latest(STORY)
     waits = reader.waiting()
     response = encounter_page(
         visit,
@@ -144,7 +145,7 @@ def encounter(visit: Visit) -> Response:
         waits=waits,
         awaited=any(wait.is_on(seat) and wait.kind != "dispute" for wait in waits),
         breath=breath.breath_so_far(visit, state),
-        undo=reader.undoable() if state.status != "sealed" else None,
+        undo=Story(reader).undoable() if state.status != "sealed" else None,
         choices=choices.on_the_field(reader, state),
     )
     visit.keep(response, SEEN, str(head.seq), f"/encounters/{visit.id}")

@@ -16,6 +16,7 @@ from starlette.routing import Match
 
 from domain.rules.stock import STOCK
 from projections.waits.waiting import waiting
+from service.app.queries.rolls import Rolls
 from service.languages import LANGUAGES
 from service.web.routing import router
 from tests.service.crawl import kinds
@@ -136,8 +137,12 @@ class Crawler:
 
     def _of_the_roll(self, log, id):
         reader = self._as_the_gm(log, self.states.encounter(log).seq)
-        listed = next((each for each in reader.rolls if each.id == id), None)
-        return kinds.of_a_roll(listed) if listed else kinds.of_a_roll(reader.roll(id)) | {"a secret roll"}
+        listed = next((each for each in Rolls(reader).oldest_first() if each.id == id), None)
+        return (
+            kinds.of_a_roll(listed)
+            if listed
+            else kinds.of_a_roll(Rolls(reader).record(id)) | {"a secret roll"}
+        )
 
     @lru_cache(maxsize=1)  # noqa: B019
     def _as_the_gm(self, log, _seq):

@@ -1,0 +1,89 @@
+"""Stretches of a log as a seat may read them: for the table, the replay, corrections and the transcript."""
+
+from itertools import islice
+
+from msgspec.structs import replace
+
+from domain.aggregates.fight import Rolled
+from domain.aggregates.table import Span
+from domain.log.format.entry import Entry
+from domain.log.table import correction
+from domain.log.table.correction import MAX_PLAYED_AGAIN
+from domain.log.table.rollback import is_their_own_to_undo, last_move, voidable
+from projections.history.history import EntryView, Told, told
+from projections.replay import Frame, frames, next_live
+from projections.sight import ONLOOKER
+from projections.transcript.escaping import Format
+from projections.transcript.transcript import Transcript, transcript
+from service.app.caller import Caller
+from service.app.queries.paging import page_of
+from service.app.queries.queries import Reader
+from service.store.logs.logs import folded
+
+TRANSCRIPT_BYTES = 2 * 1024 * 1024
+STORY_FACTS, BRIEF_FACTS = 1_500, 30
+
+
+class Story:
+    MOST_PLAYED_AGAIN = MAX_PLAYED_AGAIN
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader, self._past = reader, reader.past
+
+    def told(self, first: int, last: int) -> list[Told]:
+        return [self._told(entry) for entry in self._past.around_damage(max(1, first), last)]
+
+    def latest(self, most: int) -> list[Told]:
+        """Fewer if they are long."""
+        found: list[Told] = []
+        facts, last = 0, self._reader.head.seq
+        for entry in reversed(list(self._past.around_damage(max(1, last - most + 1), last))):
+            if facts < STORY_FACTS:
+                found.append(self._told(entry))
+                facts += len(entry.body.facts) * (entry.seq > 1)
+        return found[::-1]
+
+    def briefs(self, first: int, last: int) -> list[EntryView]:
+        return [self._brief(entry) for entry in self._past.around_damage(max(1, first), last)]
+
+    def replay(self, after: int = 0, limit: int = 100, voided: bool = False) -> list[Frame]:
+        entries = self._past.until_damage(after + 1, self._past.size)
+        return page_of(
+            frames(entries, self._past, self._reader.sight, self._reader.name, voided, folded), limit
+        )
+
+    def next_live(self, seqs: range) -> int | None:
+        return next_live(seqs, self._past, self._reader.sight)
+
+    def voidable(self, spans: tuple[Span, ...], limit: int) -> list[EntryView]:
+        return [self._brief(entry) for entry in islice(voidable(self._past, spans), limit)]
+
+    def to_play_again(self, limit: int) -> list[EntryView]:
+        return [
+            self._brief(entry)
+            for entry in islice(correction.candidates(self._reader.head, self._past), limit)
+        ]
+
+    def undoable(self) -> tuple[EntryView, bool] | None:
+        """This seat's last move, and whether it has neither dice nor anybody else's play after it."""
+        head, seat = self._reader.head, self._reader.caller.seat
+        move = last_move(head, self._past, seat)
+        return (self._reader.view(move), is_their_own_to_undo(head, self._past, seat, move)) if move else None
+
+    def transcript(self, format: Format, after: int = 0, limit: int = 500, full: bool = False) -> Transcript:
+        """It is for pasting into a thread, so it holds no whisper and no secret, whoever asks for it."""
+        head, onlooker = self._reader.head, Caller(ONLOOKER, self._reader.caller.campaign)
+        count = max(0, min(limit, head.seq - after))
+        entries = Reader(self._reader.store, onlooker, head.log).history(after, count, TRANSCRIPT_BYTES)
+        return transcript(head, entries, format, full)
+
+    def _told(self, entry: Entry) -> Told:
+        return told(entry, self._reader.view(entry), self._reader.name)
+
+    def _brief(self, entry: Entry) -> EntryView:
+        """For a list that shows how each entry begins, and whether it has dice."""
+        facts = (
+            *entry.body.facts[:BRIEF_FACTS],
+            *[each for each in entry.body.facts[BRIEF_FACTS:] if isinstance(each, Rolled)][:1],
+        )
+        return self._reader.view(replace(entry, body=replace(entry.body, facts=facts)))
