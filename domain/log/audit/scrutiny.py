@@ -5,7 +5,7 @@ Each check answers with what is wrong, or with None.
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import to_builtins
 from msgspec.structs import astuple
@@ -24,6 +24,7 @@ from domain.log.state.secrets import commits
 from domain.log.table import conducts, plans, waits
 from domain.log.write.scribe import is_marked_as_a_whisper, needs_anchor, next_automatic, salt_for
 
+OWN_ACTIONS = frozenset(get_args(OwnAction))
 OPENING = {"open": actions.Open, "import": actions.Import}
 
 
@@ -43,11 +44,7 @@ def of_form(state: Encounter, entry: Entry) -> str | None:
         return "a `reanchor` entry changes nothing but the dice chain."
     if body.kind == "stall" and (declared or body.facts):
         return "a `stall` entry only says that automatic play has stopped."
-    if (
-        body.kind == "declare"
-        and body.cause is None
-        and any(isinstance(action, OwnAction) for action in declared)
-    ):
+    if body.kind == "declare" and body.cause is None and not OWN_ACTIONS.isdisjoint(map(type, declared)):
         return "it declares what only the log itself may."
     if entry.aside and entry.aside.plan and declared != (actions.Plan(entry.aside.plan.unit),):
         return "its aside holds a plan that it did not declare."

@@ -133,7 +133,8 @@ def _as_its_edition_writes(body: BodyOf[D, F]) -> BodyOf[D, F]:
 
 
 def facts_in(entry: Entry, kind: type[T]) -> list[T]:
-    return [fact for fact in entry.body.facts if isinstance(fact, kind)]
+    """By the very type, since `isinstance` is slow on structs."""
+    return [fact for fact in entry.body.facts if type(fact) is kind]
 
 
 def can_be_voided(entry: Entry) -> bool:

@@ -177,10 +177,10 @@ def _strictly(text: bytes) -> Any:
         value = _decode(text.decode("utf-8"))
     except msgspec.ValidationError:  # of thousands of digits
         raise Disallowed("an integer past 2^53") from None
-    kept = ESCAPE.sub(b"", msgspec.json.encode(value))
-    if kept.count(b'"') != ESCAPE.sub(b"", text).count(b'"') or (
-        not kept.isascii() and NON_ASCII_KEY.search(kept)
-    ):
+    compact = msgspec.json.encode(value)
+    kept = ESCAPE.sub(b"", compact)
+    repeats = compact != text.rstrip() and kept.count(b'"') != ESCAPE.sub(b"", text).count(b'"')
+    if repeats or (not kept.isascii() and NON_ASCII_KEY.search(kept)):
         raise Disallowed("a key that is repeated or not ASCII")
     if b"0" * 16 in kept.translate(DIGITS):
         outside_strings = b"".join(kept.split(b'"')[::2])

@@ -24,6 +24,7 @@ from domain.words import Value
 
 NEW_WAIT = (BreathBegan, RoundBegan)
 NAMING = (Joined, Mustered, BattleOpened, DuelOpened, ZoneSet)
+NOTED = {*NEW_WAIT, *NAMING, RolledBack, ClockSet}  # which `advance` looks at
 MAX_UNATTENDED_ROUNDS = 3
 MAX_UNATTENDED_ENTRIES = 1000
 
@@ -115,6 +116,8 @@ def advance(state: Encounter, entry: Entry, now: Field, seated: Table) -> Encoun
     for fact in body.facts:
         if fact.aggregate != "table":
             changed = entry.seq
+        if type(fact) not in NOTED:
+            continue
         if isinstance(fact, NEW_WAIT):
             restarts, rounds = True, rounds + isinstance(fact, RoundBegan)
         elif isinstance(fact, RolledBack):  # an undo within one's own breath buys no time

@@ -14,6 +14,7 @@ from domain.log.state.encounter import Encounter, evolve
 from domain.log.state.timeline import Timeline
 
 ROLLBACK, RULING, HIDE, CLOSING = "rollback", "ruling", "hide", "closing"
+TAGGED = {Rolled, Settled, Disputed, DisputeClosed, RolledBack, PlayedAgain, Ruled, Hidden}
 
 
 class Past(Protocol):
@@ -90,6 +91,8 @@ def tags_of(entry: Entry) -> set[str]:
     body = entry.body
     tags = {nonce_tag(body.declaration.nonce)} if body.declaration.nonce else set()
     for fact in body.facts:
+        if type(fact) not in TAGGED:
+            continue
         match fact:
             case Rolled():
                 tag = dice_tag(fact.id, fact.roll.round, fact.roll)

@@ -55,7 +55,7 @@ def _parted(cues: tuple[Cue, ...]) -> tuple[tuple[Cue, ...], tuple[Cue, ...]]:
 
 def commits(declared: Declared) -> bool:
     """Whether its entry commits to secret cues, in an edition that has them."""
-    return any(isinstance(action, Open | Import | SetCues) for action in declared.actions)
+    return any(type(action) in (Open, Import, SetCues) for action in declared.actions)
 
 
 def with_aside(

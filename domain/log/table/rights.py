@@ -35,10 +35,10 @@ def admit(state: Encounter, seat: Seat, declared: Declared) -> None:
     ruled = False  # a ruling may bring in what the actions after it name
     for n, action in enumerate(declared.actions):
         where = f"actions[{n}]"
-        if isinstance(action, FOR_THE_GM) and not seat.is_gm:
+        if type(action) in FOR_THE_GM and not seat.is_gm:
             raise Forbidden(message("Only the GM may declare `%(id)s`.", id=action.type))
         check_not_sealed(state.table, action)
-        if len(declared.actions) > 1 and (isinstance(action, ALONE) or _decides_a_request(state, action)):
+        if len(declared.actions) > 1 and (type(action) in ALONE or _decides_a_request(state, action)):
             raise Malformed(where, message("`%(id)s` stands alone in its declaration.", id=action.type))
         if isinstance(action, Costly) and action.when:
             raise Malformed(f"{where}.when", message("a condition belongs to a step of a plan."))
