@@ -5,20 +5,14 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from domain.editions import SINCE_2
+from domain.rules.cast import Policy
 from domain.rules.cues import Cues
 from domain.rules.ruleset import HouseRules
-from domain.rules.rulings import Amend as Amend
-from domain.rules.rulings import Command as Command
-from domain.rules.rulings import Deploy as Deploy
-from domain.rules.rulings import GiveBreath as GiveBreath
-from domain.rules.rulings import RulingEffect as RulingEffect
-from domain.rules.rulings import RulingEffects
-from domain.rules.rulings import SetDistance as SetDistance
-from domain.rules.rulings import SetLink as SetLink
-from domain.rules.rulings import SetZone as SetZone
-from domain.rules.rulings import Teach as Teach
-from domain.rules.when import When as When
-from domain.sheets import Policy, Setup
+from domain.rules.rulings import (
+    RulingEffects,
+)
+from domain.rules.when import When
+from domain.sheets import Setup
 from domain.words import (
     MAX_ACTIONS,
     MAX_LINE,
@@ -38,10 +32,10 @@ from domain.words import (
     Signed,
     Slug,
     Slugs,
+    Tagged,
     Text,
     Value,
 )
-from domain.words import Tagged as Tagged
 
 RollId = Annotated[str, Meta(pattern=r"^[0-9]{1,9}\.[0-9]{1,5}$", extra={"read": "trimmed"})]
 Resolution = Literal["upheld", "corrected", "rolled-back"]

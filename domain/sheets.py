@@ -1,22 +1,13 @@
 """What a GM writes down before a fight: sheets, the map and the setup that holds them."""
 
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
-from msgspec import Meta, structs
+from msgspec import Meta
 
 from domain.editions import SINCE_2
-from domain.rules.cast import Attributes as Attributes
-from domain.rules.cast import Carried as Carried
-from domain.rules.cast import FateUse as FateUse
 from domain.rules.cast import Policy as Policy
-from domain.rules.cast import Score as Score
 from domain.rules.cast import Scores as Scores
-from domain.rules.cast import Sheet as Sheet
-from domain.rules.cast import SquadSheet as SquadSheet
-from domain.rules.cast import SquadSheets as SquadSheets
-from domain.rules.cast import UnitSheet as UnitSheet
-from domain.rules.cast import UnitSheets as UnitSheets
-from domain.rules.cast import ZoneSheet as ZoneSheet
+from domain.rules.cast import SquadSheets, UnitSheets, ZoneSheet
 from domain.rules.cues import Cues
 from domain.rules.ruleset import HouseRules
 from domain.words import (
@@ -32,8 +23,6 @@ from domain.words import (
     Slugs,
     Value,
 )
-
-V = TypeVar("V", bound=Value)
 
 
 class MapSheet(Value):
@@ -63,9 +52,3 @@ class Setup(Value):
     skip_survival: bool = False
     cues: Annotated[Cues, SINCE_2] = ()
     ending: Annotated[Ending, SINCE_2] = "ask"
-
-
-def overlaid(base: V, changes: Value) -> V:
-    """`base`, with every value that `changes` states."""
-    stated = {name: getattr(changes, name, None) for name in base.__struct_fields__}
-    return structs.replace(base, **{name: value for name, value in stated.items() if value is not None})

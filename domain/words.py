@@ -1,8 +1,8 @@
 """The game's vocabulary, and the limits on what people may type."""
 
-from typing import Annotated, Literal, dataclass_transform
+from typing import Annotated, Literal, TypeVar, dataclass_transform
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, field, structs
 
 from domain.messages import Words
 from domain.spelling import spelled_out
@@ -22,6 +22,15 @@ MAX_NUMBER = 9_999
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """An immutable value. Defaults are left out when it is stored, so they are part of the log format."""
+
+
+V = TypeVar("V", bound=Value)
+
+
+def overlaid(base: V, changes: Value) -> V:
+    """`base`, with every value that `changes` states."""
+    stated = {name: getattr(changes, name, None) for name in base.__struct_fields__}
+    return structs.replace(base, **{name: value for name, value in stated.items() if value is not None})
 
 
 class Tagged(Value, tag_field="type"):

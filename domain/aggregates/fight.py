@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from domain.actions import AnyAction
 from domain.aggregates.fact import Fact
-from domain.aggregates.marks import Mark, Marks, exchanged, has
+from domain.aggregates.marks import Mark, Marks, exchanged
 from domain.aggregates.prompts import Prompt
 from domain.aggregates.rolls import Roll
 from domain.messages import Message, name_of_a
+from domain.rules.cast import Attributes
 from domain.rules.rulebook import Rulebook
-from domain.sheets import Attributes
 from domain.words import Aim, Proficiency, Side, Title, Translations, UnitGrade, UnitStatus, Value, Wording
 
 UnitStat = Literal["wounds", "max_wounds", "energy", "max_energy", "fate_uses"]
@@ -64,10 +64,6 @@ class Unit(Value):
     @property
     def is_active(self) -> bool:
         return self.status == "active"
-
-    @property
-    def is_defenseless(self) -> bool:
-        return has(self.marks, "defenseless")
 
     @property
     def takes_breaths(self) -> bool:

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from domain.editions import SINCE_2
 from domain.messages import Kind, Message, Words, name_of_a
-from domain.rules.effects import Condition, Impose, Modify, Stat, Until
+from domain.rules.effects import Impose, Modify
+from domain.rules.terms import Condition, Stat, Until
 from domain.rules.when import Each, When
 from domain.words import Side, Value, ZoneKind
 

@@ -2,10 +2,11 @@
 
 from typing import Literal
 
-from domain.actions import AnyAction, BreathAction, RulingEffect
+from domain.actions import AnyAction, BreathAction
 from domain.aggregates.rolls import Roll
 from domain.messages import Words
 from domain.rules.effects import Trigger
+from domain.rules.rulings import RulingEffect
 from domain.words import FatePolicy, Value, Wording
 
 PromptKind = Literal[

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from domain.aggregates.fact import Fact
 from domain.aggregates.marks import Mark, Marks, exchanged
 from domain.messages import Message, name_of_a
-from domain.sheets import Attributes
+from domain.rules.cast import Attributes
 from domain.words import Leaderless, Reach, Side, SquadGrade, SquadStatus, Translations, Value, Wording
 
 Strain = Literal["losses", "area_strike"]

@@ -8,10 +8,9 @@ from msgspec.structs import replace
 from domain.actions import Plan, Resolution, Rollback
 from domain.aggregates.fact import Fact
 from domain.editions import SINCE_2
-from domain.rules.cast import DEFAULT_POLICY as DEFAULT_POLICY
+from domain.rules.cast import DEFAULT_POLICY, Policy, SquadSheet, UnitSheet
 from domain.rules.cues import Prepared, Secret
-from domain.sheets import Policy, SquadSheet, UnitSheet, overlaid
-from domain.words import Conduct, Ending, Seat, Title, Value, Wording
+from domain.words import Conduct, Ending, Seat, Title, Value, Wording, overlaid
 
 GM = "gm"  # stands for the seat of a unit that has none
 Span = tuple[int, int]

@@ -4,9 +4,8 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from domain.actions import Tagged
+from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.ruleset import HouseRules
-from domain.sheets import SquadSheet, UnitSheet
 from domain.words import (
     MAX_ACTIONS,
     MAX_COMBATANTS,
@@ -17,6 +16,7 @@ from domain.words import (
     Reason,
     Signed,
     Slug,
+    Tagged,
     Text,
     Value,
 )

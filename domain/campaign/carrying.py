@@ -17,12 +17,12 @@ from domain.messages import message
 from domain.referee.effects import arriving
 from domain.referee.sheets import muster
 from domain.referee.sheets.traits import pools_of, tally_of
+from domain.rules.cast import Carried, Sheet, SquadSheet, UnitSheet
 from domain.rules.checking import nodes
 from domain.rules.effects import Grant
 from domain.rules.in_play import lacking
 from domain.rules.rulebook import merged, standard
 from domain.rules.ruleset import Ruleset
-from domain.sheets import Carried, Sheet, SquadSheet, UnitSheet
 from domain.words import MAX_LIST
 
 S = TypeVar("S", UnitSheet, SquadSheet)

@@ -15,10 +15,11 @@ from domain.messages import N_, message, term
 from domain.referee.effects import arriving
 from domain.referee.sheets import muster
 from domain.referee.sheets.copies import copies_of
+from domain.rules.cast import Scores, SquadSheet, UnitSheet
 from domain.rules.resolving import S, changed, resolved
 from domain.rules.rulebook import ratio
 from domain.rules.ruleset import Ruleset
-from domain.sheets import Scores, SquadSheet, UnitSheet, overlaid
+from domain.words import overlaid
 
 MAX_MEMBERS = 2000
 OFFICERS = ("commander", "lieutenant")

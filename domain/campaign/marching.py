@@ -23,12 +23,13 @@ from domain.log.table.cues import prepared_in
 from domain.messages import message, name_of_a, term
 from domain.referee.cues import has_a_use
 from domain.referee.engine.referee import Roster
+from domain.rules.cast import Sheet
 from domain.rules.checking import nodes
 from domain.rules.cues import Cue
 from domain.rules.in_play import Items, at_the_opening, keys_of, lacking
 from domain.rules.rulebook import merged, standard
 from domain.rules.rulings import Amend
-from domain.sheets import Setup, Sheet
+from domain.sheets import Setup
 from domain.words import MAX_NUMBER
 
 # What the seal writes on a sheet.

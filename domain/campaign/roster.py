@@ -12,7 +12,7 @@ from domain.errors import Refused
 from domain.log.format.chain import ORIGIN
 from domain.log.format.entry import concrete
 from domain.messages import Message, Words, message, name_of_a
-from domain.sheets import Scores, SquadSheet, UnitSheet
+from domain.rules.cast import Scores, SquadSheet, UnitSheet
 from domain.words import SquadStatus, Value
 
 

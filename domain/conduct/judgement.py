@@ -13,9 +13,9 @@ from domain.aggregates.squad import Squad
 from domain.conduct.styles import STYLES, Reason
 from domain.referee.combat.ranking import left_of, ranked
 from domain.referee.sheets.modifiers import bears, total_of
+from domain.rules.cast import Policy
 from domain.rules.cues import Prepared
 from domain.rules.effects import Win
-from domain.sheets import Policy
 from domain.words import Conduct, Side
 from domain.work import spend
 

@@ -6,9 +6,10 @@ from domain import work
 from domain.actions import AnyAction
 from domain.aggregates.field import Field
 from domain.aggregates.prompts import Act
-from domain.aggregates.table import DEFAULT_POLICY, Table
+from domain.aggregates.table import Table
 from domain.conduct.choosing import MOST_ACTIONS, next_action, without_thought
 from domain.conduct.styles import Reason
+from domain.rules.cast import DEFAULT_POLICY
 from domain.words import Conduct, FatePolicy
 
 # The work that one entry's choices may take: first with care, and after that in haste.

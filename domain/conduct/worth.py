@@ -17,7 +17,8 @@ from domain.referee.effects.effects import centre_of, holders_of
 from domain.referee.sheets.traits import pools_of, side_meant, tally_of, traits_of
 from domain.referee.sheets.when import around, cast, holds
 from domain.rules import effects as fx
-from domain.rules.effects import Each, Effect
+from domain.rules.effects import Effect
+from domain.rules.when import Each
 from domain.words import SIDES
 
 # The share of its bearer's worth that a condition, or a point of a stat, adds for a round.

@@ -21,10 +21,9 @@ from domain.log.state.encounter import DiceChain, Encounter
 from domain.log.state.secrets import Secrets
 from domain.messages import message
 from domain.referee.engine.referee import Roster, Throw
-from domain.rules.cast import Sheet
+from domain.rules.cast import Sheet, SquadSheet, UnitSheet
 from domain.rules.checking import nodes
 from domain.rules.cues import Prepared
-from domain.sheets import SquadSheet, UnitSheet
 from domain.words import MAX_COMBATANTS, SIDES, Conduct, Side, Slug, Value
 
 Result = Literal["ally", "enemy", "draw", "undecided"]

@@ -8,7 +8,7 @@ from domain import work
 from domain.actions import Answer, Declared
 from domain.aggregates.fact import Fact
 from domain.aggregates.field import Field
-from domain.aggregates.table import DEFAULT_POLICY, Clock, Table
+from domain.aggregates.table import Clock, Table
 from domain.conduct.playing import Breath
 from domain.log.state.encounter import Encounter
 from domain.log.state.past import MemoryLog
@@ -17,7 +17,7 @@ from domain.log.table.waits import holding_up
 from domain.log.write.decide import Said, decide
 from domain.referee.engine.referee import Dice, Roster
 from domain.referee.play import Follow
-from domain.sheets import Policy
+from domain.rules.cast import DEFAULT_POLICY, Policy
 from domain.words import Conduct
 
 LAST_ROUND = 20  # counted from where the run begins. After that it is undecided

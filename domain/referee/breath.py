@@ -9,7 +9,6 @@ from domain import actions
 from domain.actions import Attack, BreathAction, EndBreath, HalfStep, Move, Order, Pass, Use, Yield
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Acted, Lapsed, Unit
-from domain.aggregates.marks import total
 from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Check, Modifier
 from domain.errors import NeverLegal, Refused
@@ -192,13 +191,8 @@ def check_price(unit: Unit, quote: Quote) -> None:
         )
 
 
-def limit_of(unit: Unit) -> int:
-    return unit.breath_limit + total(unit.marks, "breath_limit")
-
-
 @per_holder
 def breath_limit(field: Field, unit: Unit) -> int:
-    """As `limit_of`, with all that is in force on the field."""
     return unit.breath_limit + total_of(field, _bearer(field, unit), "breath_limit")
 
 

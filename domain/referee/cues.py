@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from domain.actions import Amend, Deploy, Ruling, RulingEffect
+from domain.actions import Ruling
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import WHOLE_FIELD, Field
 from domain.aggregates.fight import Befell, CueFired, CueMet, Lapsed
@@ -25,7 +25,9 @@ from domain.referee.sheets.copies import S
 from domain.referee.sheets.traits import Holder, tally_of
 from domain.referee.sheets.when import cast, holds
 from domain.rules.cues import OF_NOBODY, Cue, Found, Prepared
-from domain.rules.effects import ROLES, Aimed, Fire
+from domain.rules.effects import Aimed, Fire
+from domain.rules.rulings import Amend, Deploy, RulingEffect
+from domain.rules.terms import ROLES
 
 AMENDING = 100  # what a change of the rules counts for in an entry's budget, since it stores them whole
 

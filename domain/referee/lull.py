@@ -4,21 +4,20 @@ from domain.aggregates.battle import Zone
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import LullBegan, Unit
 from domain.aggregates.marks import Mark
-from domain.aggregates.prompts import Step
+from domain.aggregates.prompts import Cause, Step
 from domain.aggregates.rolls import Modifier
 from domain.aggregates.squad import Braced, Rallied, Regrouped, Squad
 from domain.messages import message
 from domain.referee.effects import adjusting, harm
-from domain.referee.effects.effects import Cause, apply_all
+from domain.referee.effects.effects import apply_all
 from domain.referee.engine import count, marking
 from domain.referee.engine.checks import check_for, make_check
 from domain.referee.engine.referee import Referee, step
 from domain.referee.sheets.domination import domination, pressure
-from domain.referee.sheets.modifiers import bears, in_force
+from domain.referee.sheets.modifiers import bears, in_force, is_cut_off
 from domain.referee.sheets.traits import Holder, tags_of, traits_of
 from domain.referee.squad import leaderless
 from domain.referee.squad.orders import commander_of
-from domain.referee.squad.volleys import is_cut_off
 from domain.rules.content import Tactic, Tagged, Trait
 from domain.rules.rulebook import title_of
 
@@ -207,7 +206,7 @@ def safest_beside(field: Field, unit: Unit) -> Zone:
 @step("expiries")
 def expiries(ref: Referee, step: Step) -> None:
     field = ref.field
-    holders: list[marking.Holder] = [unit for unit in field.fight.units.values() if unit.grade != "pack"]
+    holders: list[Holder] = [unit for unit in field.fight.units.values() if unit.grade != "pack"]
     if not field.duelling:
         holders += [*field.squads.values(), *field.zones.values()]
     for holder in holders:

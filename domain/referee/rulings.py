@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from domain import actions
-from domain.actions import Ruling, RulingEffect, Teach
+from domain.actions import Ruling
 from domain.aggregates.battle import ZoneSet
 from domain.aggregates.duel import DistanceChanged
 from domain.aggregates.field import WHOLE_FIELD, Field
 from domain.aggregates.fight import Equipped, Lapsed, Ruled, RulesSet
-from domain.aggregates.prompts import Step
+from domain.aggregates.prompts import Cause, Step
 from domain.aggregates.squad import CommandTaken, Drilled, Squad
 from domain.errors import Malformed, Refused, Rejected, look_up, unknown
 from domain.messages import Words, message
@@ -25,7 +24,6 @@ from domain.referee.sheets.traits import marks_of_weapon
 from domain.referee.sheets.when import holds
 from domain.rules.checking import check_fit, check_node, nodes
 from domain.rules.effects import (
-    ROLES,
     STEPWISE,
     Adjust,
     Aimed,
@@ -40,6 +38,18 @@ from domain.rules.effects import (
 )
 from domain.rules.in_play import held_by, without
 from domain.rules.ruleset import HouseRules, Ruleset
+from domain.rules.rulings import (
+    Amend,
+    Command,
+    Deploy,
+    GiveBreath,
+    RulingEffect,
+    SetDistance,
+    SetLink,
+    SetZone,
+    Teach,
+)
+from domain.rules.terms import ROLES
 from domain.words import MAX_ZONES, SIDES
 
 LABEL = message("Ruling")
@@ -99,13 +109,13 @@ def carry_out(ref: Referee, effect: RulingEffect, label: Words = LABEL) -> None:
     match effect:
         case Aimed():
             _aim(ref, effect, label)
-        case actions.Deploy():
+        case Deploy():
             if field.battle is None:
                 on_the_map(field, message("reinforcement"))
             deployment.deploy(ref, effect.units, effect.squads)
             if effect.surprise and not field.duelling:
                 count.surprise(ref, [id for id in ref.field.units if id not in field.units])
-        case actions.SetZone():
+        case SetZone():
             zones, id = (field.battle or on_the_map(field, message("zone"))).zones, effect.zone.id
             if id in field.units or id in field.squads or len(zones.keys() | {id}) > MAX_ZONES:
                 raise Malformed(
@@ -120,20 +130,20 @@ def carry_out(ref: Referee, effect: RulingEffect, label: Words = LABEL) -> None:
                     maps.with_ground(maps.zone_from(effect.zone, zones.get(id), "zone"), ref.rules, "zone")
                 )
             )
-        case actions.SetLink():
+        case SetLink():
             zones = (field.battle or on_the_map(field, message("link"))).zones
             for zone in maps.linked(zones, effect.between, effect.open, "between"):
                 ref.record(ZoneSet(zone))
-        case actions.Command():
+        case Command():
             squad = look_up(field.squads, effect.target, "target", message("squad"))
             deployment.check_commander(ref, squad, effect.commander, "commander")
             ref.record(CommandTaken(effect.commander), squad)
-        case actions.Teach():
+        case Teach():
             _teach(ref, effect)
-        case actions.SetDistance():
+        case SetDistance():
             in_a_duel(field, message("The distance"))
             ref.record(DistanceChanged(effect.to))
-        case actions.GiveBreath():
+        case GiveBreath():
             unit = look_up(field.fight.units, effect.target, "target", message("unit in the fight"))
             if field.hold or field.is_over or not count.can_breathe(field, unit):
                 raise Refused(
@@ -142,12 +152,12 @@ def carry_out(ref: Referee, effect: RulingEffect, label: Words = LABEL) -> None:
                 )
             count.cut_breath_short(ref, message("The GM gave the breath to another."))
             count.begin_breath(ref, unit)
-        case actions.Amend():
+        case Amend():
             ref.record(RulesSet(field.rulebook.amended(effect.house_rules)))
             if field.edition.all_that_is_stated_counts:
                 check_fit(ref.rules, effect.house_rules)
                 lasting.renew(ref, field.rules)
-    if isinstance(effect, actions.SetZone | Teach | actions.Amend):
+    if isinstance(effect, SetZone | Teach | Amend):
         check_load(ref.field)
 
 
@@ -179,7 +189,7 @@ def _aim(ref: Referee, effect: Effect, label: Words) -> None:
         adjusting.change_gold(ref, target, effect.by, label)
         return
     centre = field.holder(target) or WHOLE_FIELD
-    cause = effects.Cause(label, None, centre.id, centre.id)
+    cause = Cause(label, None, centre.id, centre.id)
     if isinstance(effect, STEPWISE):
         ref.queue.append(Step("effects", effects=(effect,), cause=cause))
     elif holds(field, effect.when, cause):

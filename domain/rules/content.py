@@ -6,8 +6,8 @@ from msgspec import Meta, field, structs
 
 from domain.editions import SINCE_2
 from domain.rules.cast import Attributes, Scores, UnitSheet
-from domain.rules.effects import Always, Amounts, Condition, Effects, Ignored, Triggers
-from domain.rules.terms import Period
+from domain.rules.effects import Always, Amounts, Effects, Ignored, Triggers
+from domain.rules.terms import Condition, Period
 from domain.rules.when import When
 from domain.words import (
     MAX_LIST,

@@ -11,7 +11,7 @@ from domain.messages import message
 from domain.rules.cast import Scores, SquadSheet, UnitSheet
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
-from domain.sheets import overlaid
+from domain.words import overlaid
 
 S = TypeVar("S", bound=UnitSheet | SquadSheet)
 LISTS = ("traits", "tags", "techniques", "maneuvers", "tactics")

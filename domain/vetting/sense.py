@@ -9,6 +9,7 @@ from domain.messages import message, term
 from domain.rules import effects as fx
 from domain.rules.checking import OF_SQUADS, OF_UNITS, Fault, fits_nobody, nodes
 from domain.rules.cues import OF_NOBODY, Cue
+from domain.rules.terms import ROLES
 from domain.rules.when import Each, When
 from domain.vetting.parts import Part
 from domain.vetting.words import Words
@@ -88,7 +89,7 @@ def _in_a_cue(cue: Cue, known: Words) -> Iterator[Fault]:
     if cue.event == "routed" and cue.who and _is_only(known, "unit", cue.who):
         yield "event", message("happens only to a squad. For an individual, write `down`.")
     for node, at in nodes(cue.effects, "effects"):
-        if isinstance(node, fx.Adjust | fx.SetStatus) and not node.each and node.target not in fx.ROLES:
+        if isinstance(node, fx.Adjust | fx.SetStatus) and not node.each and node.target not in ROLES:
             name = "stat" if isinstance(node, fx.Adjust) else "status"
             for kind, others in (("unit", OF_SQUADS), ("squad", OF_UNITS)):
                 if getattr(node, name) in others and _is_only(known, kind, node.target):

@@ -14,9 +14,9 @@ from domain.campaign.roster import Campaign, Character, Company, MemberSet, Rost
 from domain.log.format.chain import receipt
 from domain.messages import N_
 from domain.referee.sheets.muster import squad_from, unit_from
+from domain.rules.cast import Scores, SquadSheet, UnitSheet
 from domain.rules.resolving import resolved
 from domain.rules.ruleset import Ruleset
-from domain.sheets import Scores, SquadSheet, UnitSheet
 from domain.words import Seat, SquadGrade
 from projections.describe.carried import CARRIES, carried_lines
 from projections.describe.house_rules import edits_text

@@ -10,9 +10,10 @@ from domain.campaign.ledger import RosterEntry
 from domain.campaign.marching import is_a_roster_battle
 from domain.campaign.roster import Campaign, MemberSet
 from domain.messages import N_
+from domain.rules.cast import UnitSheet
 from domain.rules.resolving import over, resolved
 from domain.rules.ruleset import Ruleset
-from domain.sheets import Setup, UnitSheet
+from domain.sheets import Setup
 from domain.words import MAX_NUMBER
 from projections.language.grammar import signed, written
 from projections.language.i18n import _

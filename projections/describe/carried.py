@@ -3,9 +3,9 @@
 from domain.campaign.carrying import fresh
 from domain.messages import N_
 from domain.referee.effects import arriving
+from domain.rules.cast import Carried, SquadSheet, UnitSheet
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
-from domain.sheets import Carried, SquadSheet, UnitSheet
 from projections.language.grammar import called, written
 from projections.language.i18n import _
 from projections.language.vocabulary import word

@@ -4,17 +4,25 @@ from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
-from domain import actions
-from domain.actions import RulingEffect
 from domain.aggregates.field import WHOLE_FIELD, Field
 from domain.messages import N_, Kind
 from domain.referee.cues import effects_when_found
-from domain.rules import effects as fx
+from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.checking import nodes
 from domain.rules.cues import OF_NOBODY, Cue, Found
 from domain.rules.ruleset import Ruleset
-from domain.rules.when import When
-from domain.sheets import SquadSheet, UnitSheet
+from domain.rules.rulings import (
+    Amend,
+    Command,
+    Deploy,
+    GiveBreath,
+    RulingEffect,
+    SetDistance,
+    SetLink,
+    SetZone,
+    Teach,
+)
+from domain.rules.when import Each, When
 from projections.describe import terms
 from projections.describe.phrases import Phrases
 from projections.language.grammar import (
@@ -81,7 +89,7 @@ class CuePhrases(Phrases):
     def role(self, role: str) -> str:
         return super().role({"target": "self", "there": "here"}.get(role, role))
 
-    def _placed(self, group: str, each: fx.Each, centre: str) -> str:
+    def _placed(self, group: str, each: Each, centre: str) -> str:
         if each.links[1] == 0 and self.zone(centre) == _(
             "%(who)s's zone", who=named(WHOLE_FIELD.name, "zone")
         ):
@@ -142,43 +150,43 @@ class CuePhrases(Phrases):
 
     def _doing(self, effect: RulingEffect) -> str:
         match effect:
-            case actions.Deploy():
+            case Deploy():
                 sheets: list[UnitSheet | SquadSheet] = [*effect.units, *effect.squads]
                 text = joined(N_("%(arrival)s, %(another)s"), map(self._arrival, sheets)) or _(
                     "nobody arrives"
                 )
                 return _("%(arrivals)s, by surprise", arrivals=text) if effect.surprise else text
-            case actions.SetZone(zone=zone):
+            case SetZone(zone=zone):
                 ground = listed(self.item("traits", id) for id in zone.traits or ())
                 form = N_("%(zone)s becomes %(ground)s") if ground else N_("%(zone)s changes")
                 return _(form, zone=written(zone.name, "zone") or self.role(zone.id), ground=ground)
-            case actions.SetLink(between=(one, other)):
+            case SetLink(between=(one, other)):
                 opens = N_("the way between %(one)s and %(other)s opens")
                 form = opens if effect.open else N_("the way between %(one)s and %(other)s closes")
                 return _(form, one=self.role(one), other=self.role(other))
-            case actions.Command():
+            case Command():
                 form = N_("%(who)s obeys %(commander)s") if effect.commander else N_("%(who)s obeys nobody")
                 return _(
                     form,
                     who=self.role(effect.target),
                     commander=effect.commander and self.role(effect.commander),
                 )
-            case actions.Teach():
+            case Teach():
                 form = (
                     N_("%(who)s gains %(names)s")
                     if (names := self._lessons(effect))
                     else N_("%(who)s gains nothing")
                 )
                 return _(form, who=self.role(effect.target), names=names)
-            case actions.SetDistance():
+            case SetDistance():
                 return _("the distance becomes %(distance)s", distance=word(effect.to).lower())
-            case actions.GiveBreath():
+            case GiveBreath():
                 return _("%(who)s takes the next breath", who=self.role(effect.target))
-            case actions.Amend():
+            case Amend():
                 return noted(_("the rules change"), listed(effect.house_rules))
         return self.effect(effect)
 
-    def _lessons(self, effect: actions.Teach) -> str:
+    def _lessons(self, effect: Teach) -> str:
         learnt = {
             "techniques": effect.techniques,
             "maneuvers": effect.maneuvers,

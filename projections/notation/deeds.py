@@ -6,10 +6,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from domain import actions
-from domain.actions import BreathAction, Order, When
+from domain.actions import BreathAction, Order
 from domain.aggregates.squad import Squad
 from domain.errors import printable
 from domain.referee.squad.orders import DROP_STANCE
+from domain.rules.when import When
 from domain.spelling import folded, key_of
 from domain.words import opposing
 from projections.language.i18n import _

@@ -17,7 +17,7 @@ from domain.referee.breath import breath_limit
 from domain.referee.combat.defence import defense_of
 from domain.referee.engine import count
 from domain.referee.sheets.modifiers import auras_on
-from domain.sheets import Attributes, Policy
+from domain.rules.cast import Attributes, Policy
 from domain.words import (
     Aim,
     Conduct,

@@ -19,7 +19,7 @@ from domain.log.write.guards import vetted
 from domain.log.write.scribe import within_budget
 from domain.messages import N_
 from domain.referee.engine.referee import Roster, Throw
-from domain.sheets import Policy
+from domain.rules.cast import Policy
 from domain.words import Seat
 from projections.describe import wording
 from projections.describe.wording import Names, label

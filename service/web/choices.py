@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import get_args
 
 from domain.messages import N_
+from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.resolving import resolved
-from domain.sheets import SquadSheet, UnitSheet
 from domain.words import Distance, Proficiency, Seat
 from projections.campaign.roster import CharacterView, CompanyView, RosterView
 from projections.describe.conducts import PREFERENCES

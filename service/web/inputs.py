@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from domain.messages import N_
-from domain.sheets import Sheet
+from domain.rules.cast import Sheet
 from projections.describe.wording import RESOLUTIONS, UNTIL
 from projections.language import names, vocabulary
 from projections.language.grammar import called

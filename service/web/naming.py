@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection
 from typing import Any
 
-from domain.rules.effects import ROLES
+from domain.rules.terms import ROLES
 from domain.sheets import MapSheet
 from domain.words import SIDES
 from projections.zones import zone_names

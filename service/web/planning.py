@@ -10,10 +10,10 @@ from domain.actions import Alarm, BreathAction, Breaths, Plan, Reserve
 from domain.errors import Malformed
 from domain.messages import N_, message
 from domain.reading import read
+from domain.rules.cast import Policy
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.rules.when import When
-from domain.sheets import Policy
 from projections.describe.abilities import PLAIN, brief
 from projections.describe.conducts import CONDUCTS, PREFERENCES
 from projections.describe.wording import Names, declared_text, deed_text, reserve_text

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from domain.errors import Malformed
 from domain.messages import N_, message
+from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.checking import nodes
 from domain.rules.cues import Cue
-from domain.sheets import SquadSheet, UnitSheet
 from projections.campaign.drafts import AnySheet, fielded
 from projections.campaign.roster import RosterView
 from projections.language.i18n import _, named

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from domain.errors import Malformed
 from domain.messages import message
-from domain.sheets import SquadSheet, UnitSheet
+from domain.rules.cast import SquadSheet, UnitSheet
 from domain.words import Side
 from projections.campaign.drafts import usual_zone
 from projections.zones import ZoneView

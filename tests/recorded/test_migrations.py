@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from domain.sheets import Scores
+from domain.rules.cast import Scores
 from service.errors import CannotStart
 from service.maintenance.rebuild import rebuild
 from service.store.logs.commit import WHISPER

@@ -9,7 +9,7 @@ from msgspec import json
 from msgspec.structs import replace
 
 from domain import actions
-from domain.actions import RulingEffect, SetCues
+from domain.actions import SetCues
 from domain.aggregates.field import WHOLE_FIELD, Field
 from domain.aggregates.prompts import Cause
 from domain.aggregates.table import CueDropped, CueWritten
@@ -24,10 +24,22 @@ from domain.rules import effects as fx
 from domain.rules.checking import check_node, nodes
 from domain.rules.cues import MAX_CUE_BYTES, MAX_CUES, OF_NOBODY, Cue, Prepared
 from domain.rules.in_play import SECTIONS
+from domain.rules.rulings import (
+    Amend,
+    Command,
+    Deploy,
+    GiveBreath,
+    RulingEffect,
+    SetDistance,
+    SetLink,
+    SetZone,
+    Teach,
+)
+from domain.rules.terms import ROLES
 from domain.rules.when import When
 from domain.words import SIDES
 
-BRINGING = (actions.Amend, actions.SetZone, actions.Deploy)  # these bring in what other effects may name
+BRINGING = (Amend, SetZone, Deploy)  # these bring in what other effects may name
 FOR_NOBODY = (*rulings.ABOUT_NOBODY, fx.Group, fx.Refer, fx.Tally)
 
 
@@ -129,7 +141,7 @@ def _check_not_too_late(cue: Cue, state: Encounter) -> None:
     if state.seq and cue.when and cue.when.round and cue.when.round < earliest:
         raise Malformed("when.round", message("is past: this is round %(round)s.", round=round))
     for effect, where in _effects_of(cue):
-        for name in ("units", "squads") if isinstance(effect, actions.Deploy) else ():
+        for name in ("units", "squads") if isinstance(effect, Deploy) else ():
             for n, sheet in enumerate(getattr(effect, name)):
                 if sheet.id and not sheet.count and state.field.holder(sheet.id):
                     raise Malformed(
@@ -149,17 +161,17 @@ def _check_names(trial: Referee, cue: Cue, cues: Sequence[str]) -> None:
     field = trial.field
     if cue.who:
         field.find(cue.who, "who")
-    ids = [*fx.ROLES, *field.units, *field.squads, *field.zones]
+    ids = [*ROLES, *field.units, *field.squads, *field.zones]
     for node, where in nodes(cue, ""):
         check_node(node, where, field.rules, [*ids, *(SIDES if rulings.is_for_a_side(node) else ())])
         if isinstance(node, fx.Fire) and node.cue not in cues:
             raise unknown(f"{where}.cue", message("cue"), node.cue, cues)
-        if isinstance(node, When | fx.Place) and node.zone and node.zone not in fx.ROLES:
+        if isinstance(node, When | fx.Place) and node.zone and node.zone not in ROLES:
             look_up(field.zones, node.zone, f"{where}.zone", message("zone"))
     for effect, where in _effects_of(cue):
-        if isinstance(effect, actions.SetLink | actions.Teach | actions.Command | actions.SetDistance):
+        if isinstance(effect, SetLink | Teach | Command | SetDistance):
             _try_out(trial, effect, where, cue)
-        elif isinstance(effect, actions.GiveBreath) and effect.target not in fx.ROLES:
+        elif isinstance(effect, GiveBreath) and effect.target not in ROLES:
             field.find(effect.target, f"{where}.target")
     if cue.event in OF_NOBODY:
         if cue.when and not cue.when.of and cue.when.zone and not (cue.when.control or cue.when.blockade):
@@ -175,7 +187,7 @@ def _check_names(trial: Referee, cue: Cue, cues: Sequence[str]) -> None:
 
 def _check_somebody_is_meant(effects: Iterable[RulingEffect], where: str, event: str) -> None:
     for n, effect in enumerate(effects):
-        if getattr(effect, "target", None) not in fx.ROLES or getattr(effect, "each", None):
+        if getattr(effect, "target", None) not in ROLES or getattr(effect, "each", None):
             continue
         if not isinstance(effect, FOR_NOBODY):
             raise Malformed(
@@ -213,7 +225,7 @@ def _try_out(trial: Referee, effect: RulingEffect, where: str, cue: Cue) -> None
 
 def _stand_in(field: Field, effect: RulingEffect) -> str:
     """For whoever will set it off."""
-    is_for_a_squad = isinstance(effect, actions.Command) or bool(getattr(effect, "tactics", None))
+    is_for_a_squad = isinstance(effect, Command) or bool(getattr(effect, "tactics", None))
     return next(iter(field.squads if is_for_a_squad else field.units), WHOLE_FIELD.id)
 
 

@@ -2,17 +2,7 @@
 
 from msgspec.structs import replace
 
-from domain.actions import (
-    BreathAction,
-    Declared,
-    EndBreath,
-    HalfStep,
-    Pass,
-    Plan,
-    PlanAlarm,
-    PlanBreath,
-    When,
-)
+from domain.actions import BreathAction, Declared, EndBreath, HalfStep, Pass, Plan, PlanAlarm, PlanBreath
 from domain.aggregates.field import Field
 from domain.aggregates.fight import PlanPlayed, Progress, Unit
 from domain.aggregates.prompts import Cause
@@ -24,6 +14,7 @@ from domain.referee import breath
 from domain.referee.combat.ranking import as_aimed
 from domain.referee.engine.referee import Referee
 from domain.referee.sheets.when import holds
+from domain.rules.when import When
 
 
 def vet(field: Field, plan: Plan) -> None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 
-from domain.actions import AnyAction, Costly, Order, When
+from domain.actions import AnyAction, Costly, Order
 from domain.aggregates.field import Field
 from domain.errors import Malformed, unknown
 from domain.messages import Words, message
 from domain.referee.squad.orders import PLAIN_ORDERS, drops_stance, own_technique
 from domain.rules.checking import fault_in_test, nodes
+from domain.rules.when import When
 
 NAMING = frozenset(("unit", "squad", "target", "fallback", "to", "technique", "maneuver", "opposed_by"))
 

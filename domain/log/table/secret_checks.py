@@ -13,7 +13,7 @@ from domain.log.table import rights
 from domain.log.table.dice import EntryDice, NoKeptDice
 from domain.referee.engine import checks
 from domain.referee.engine.referee import STEPS, Referee
-from domain.sheets import Policy
+from domain.rules.cast import Policy
 from domain.words import Seat
 
 

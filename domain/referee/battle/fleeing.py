@@ -11,7 +11,7 @@ from domain.referee.combat.reach import in_reach
 from domain.referee.effects import adjusting
 from domain.referee.engine.quotes import Quote, Rule, enemies_of, on_the_map
 from domain.referee.engine.referee import Referee
-from domain.sheets import Policy
+from domain.rules.cast import Policy
 
 
 def is_broken(field: Field, unit: Unit, policy: Policy) -> bool:

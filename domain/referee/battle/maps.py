@@ -6,9 +6,10 @@ from domain.aggregates.battle import Zone
 from domain.errors import Malformed, look_up
 from domain.messages import message
 from domain.referee.sheets.traits import marks_of_trait
+from domain.rules.cast import ZoneSheet
 from domain.rules.ruleset import Ruleset
-from domain.sheets import MapSheet, ZoneSheet, overlaid
-from domain.words import titled
+from domain.sheets import MapSheet
+from domain.words import overlaid, titled
 
 ZONES = {
     zone.id: zone

@@ -13,7 +13,7 @@ from domain.aggregates.squad import Squad
 from domain.errors import Refused, look_up
 from domain.messages import message
 from domain.referee.effects import adjusting, harm
-from domain.referee.effects.effects import place
+from domain.referee.effects.shifting import place
 from domain.referee.engine.checks import better_of, check_for, make_check
 from domain.referee.engine.marking import lay, leave_defenseless
 from domain.referee.engine.quotes import Quote, Rule, names, on_the_map

@@ -7,13 +7,12 @@ from msgspec.structs import replace
 from domain.actions import Attack
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Unit
-from domain.aggregates.prompts import Step
+from domain.aggregates.prompts import Cause, Step
 from domain.aggregates.rolls import Check, Modifier, Purpose, Roll
 from domain.aggregates.squad import Squad
 from domain.errors import Refused
 from domain.messages import message
 from domain.referee.combat import defence, guard, reach
-from domain.referee.combat.attack_quotes import AIMS as AIMS
 from domain.referee.combat.attack_quotes import (
     attack_check,
     attacks,
@@ -24,7 +23,7 @@ from domain.referee.combat.attack_quotes import (
     using_of,
 )
 from domain.referee.effects import harm, prices
-from domain.referee.effects.effects import PARRIED, Cause, apply_all
+from domain.referee.effects.effects import PARRIED, apply_all
 from domain.referee.engine import marking
 from domain.referee.engine.checks import make_check, roll_die
 from domain.referee.engine.quotes import Quote, Rule, enemy_of

@@ -14,8 +14,7 @@ from domain.errors import NeverLegal, Refused, look_up
 from domain.messages import message, term
 from domain.referee.combat import guard
 from domain.referee.effects import adjusting, prices
-from domain.referee.effects.effects import PARRIED as PARRIED
-from domain.referee.effects.effects import apply_all
+from domain.referee.effects.effects import PARRIED, apply_all
 from domain.referee.engine.checks import check_for, make_check, modifiers_from
 from domain.referee.engine.quotes import Quote, Rule, names
 from domain.referee.engine.referee import Referee, step

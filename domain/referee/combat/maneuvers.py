@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from domain.actions import Stance, Use
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import StanceTaken, Unit
-from domain.aggregates.prompts import Step
+from domain.aggregates.prompts import Cause, Step
 from domain.editions import LATEST, Edition
 from domain.errors import NeverLegal, Refused, look_up
 from domain.messages import Words, message, term
 from domain.referee.combat import guard, reach
 from domain.referee.effects import harm, prices
-from domain.referee.effects.effects import Cause, apply_all
+from domain.referee.effects.effects import apply_all
 from domain.referee.engine import marking
 from domain.referee.engine.quotes import Quote, Rule, names, standing
 from domain.referee.engine.referee import Referee

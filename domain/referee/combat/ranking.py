@@ -10,7 +10,7 @@ from domain.errors import unknown
 from domain.messages import message
 from domain.referee.combat.reach import in_reach
 from domain.referee.sheets.when import links_between
-from domain.sheets import Policy
+from domain.rules.cast import Policy
 from domain.words import MAX_LIST
 from domain.work import spend
 

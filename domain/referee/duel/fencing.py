@@ -13,8 +13,7 @@ from domain.errors import Refused
 from domain.messages import message, term
 from domain.referee.combat import defence, guard
 from domain.referee.engine import count, fate, marking
-from domain.referee.engine.checks import check_for, draw, make_check, modifiers_from, offer_fate
-from domain.referee.engine.checks import to_beat as to_beat
+from domain.referee.engine.checks import check_for, draw, make_check, modifiers_from, offer_fate, to_beat
 from domain.referee.engine.quotes import Quote, Rule, in_a_duel
 from domain.referee.engine.referee import Referee, step
 from domain.referee.sheets.modifiers import in_force

@@ -12,7 +12,7 @@ from domain.messages import Words, message, term
 from domain.referee.effects import harm
 from domain.referee.engine.quotes import on_the_map
 from domain.referee.engine.referee import Referee
-from domain.rules.effects import Resource
+from domain.rules.terms import Resource
 from domain.words import MAX_NUMBER, Side
 
 

@@ -14,9 +14,9 @@ from domain.referee.effects import adjusting, lasting, prices
 from domain.referee.engine import marking
 from domain.referee.engine.referee import Referee
 from domain.referee.sheets.traits import pools_of
+from domain.rules.cast import Carried
 from domain.rules.effects import Grant
 from domain.rules.ruleset import Ruleset
-from domain.sheets import Carried
 
 LABEL = message("Carried over")
 OLD_WOUNDS = "carried.wounds"  # a tally, since a new bout heals only what the sparring took

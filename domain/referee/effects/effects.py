@@ -9,19 +9,19 @@ from domain.aggregates.battle import Zone
 from domain.aggregates.field import WHOLE_FIELD, Field
 from domain.aggregates.fight import Asked, Befell
 from domain.aggregates.marks import label_of
-from domain.aggregates.prompts import Cause as Cause
-from domain.aggregates.prompts import Prompt, Step
+from domain.aggregates.prompts import Cause, Prompt, Step
 from domain.errors import Refused, Rejected, look_up
 from domain.messages import Message, Words, message
 from domain.referee.effects import adjusting, harm, lasting, prices, shifting
-from domain.referee.effects.shifting import place as place
+from domain.referee.effects.shifting import place
 from domain.referee.engine.referee import Referee, step
 from domain.referee.sheets.modifiers import bears
 from domain.referee.sheets.traits import Holder
 from domain.referee.sheets.when import around, cast, holds, side_of, zone_named
 from domain.rules import effects as fx
-from domain.rules.effects import STEPWISE, Each, Effect
+from domain.rules.effects import STEPWISE, Effect
 from domain.rules.terms import OF_A_ZONE as OF_A_ZONE
+from domain.rules.when import Each
 from domain.words import Side
 from domain.work import spend
 

@@ -15,9 +15,10 @@ from domain.aggregates.squad import (
     StrengthChanged,
 )
 from domain.messages import Words, message
-from domain.referee.engine.marking import Holder, break_off, exchange, lift
+from domain.referee.engine.marking import break_off, exchange, lift
 from domain.referee.engine.referee import Referee
 from domain.referee.sheets.modifiers import bears, marks_for, total_of
+from domain.referee.sheets.traits import Holder
 from domain.words import MAX_NUMBER, Side, UnitStatus
 
 

@@ -3,7 +3,7 @@
 from domain.actions import Deed, EndBreath, Pass
 from domain.aggregates.field import Field
 from domain.aggregates.fight import BreathBegan, BreathEnded, Lapsed, Reserved, RoundBegan, Unit
-from domain.aggregates.marks import Mark, total
+from domain.aggregates.marks import Mark
 from domain.messages import Words, message
 from domain.referee.engine import marking
 from domain.referee.engine.referee import Referee
@@ -11,13 +11,8 @@ from domain.referee.sheets.modifiers import auras_on, bears, total_of
 from domain.words import SIDES, Side
 
 
-def count_of(unit: Unit) -> int:
-    """Initiative counts only towards the first breath, and is not Energy."""
-    return unit.energy + (0 if unit.has_acted else total(unit.marks, "initiative"))
-
-
 def place_of(field: Field, unit: Unit) -> int:
-    """As `count_of`, with all that is in force on the field."""
+    """Initiative counts only towards the first breath, and is not Energy."""
     who = field.squads.get(unit.id, unit) if field.edition.all_that_is_stated_counts else unit
     return (
         unit.energy

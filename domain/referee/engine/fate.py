@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from domain.aggregates.rolls import Outcome, Roll
 from domain.referee.engine.referee import Referee
-from domain.sheets import FateUse
+from domain.rules.cast import FateUse
 
 DECLINE = "decline"
 NUDGES = {"first+1": (1, 0), "first-1": (-1, 0), "second+1": (0, 1), "second-1": (0, -1), DECLINE: (0, 0)}

@@ -9,8 +9,8 @@ from domain.aggregates.marks import Mark, Marks
 from domain.aggregates.squad import SquadMarked
 from domain.messages import message
 from domain.referee.engine.referee import Referee
-from domain.referee.sheets.traits import Holder as Holder
-from domain.rules.effects import Until
+from domain.referee.sheets.traits import Holder
+from domain.rules.terms import Until
 
 BREATHS = ("breath", "breath-end")  # one who is stunned takes none, so for them these end at the lull
 

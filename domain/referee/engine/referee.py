@@ -23,12 +23,12 @@ from domain.aggregates.table import Table, TableFact
 from domain.errors import Rejected
 from domain.messages import Words
 from domain.referee.sheets.load import load_of
+from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.content import Trait, Usable
 from domain.rules.cues import Secret
 from domain.rules.ruleset import Ruleset
 from domain.rules.terms import Event
 from domain.rules.when import Each, When
-from domain.sheets import SquadSheet, UnitSheet
 from domain.words import FatePolicy
 from domain.work import spend
 

@@ -12,7 +12,7 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Joined, RulesSet, Unit, WentOn
 from domain.aggregates.marks import has
 from domain.aggregates.squad import Mustered, Squad
-from domain.aggregates.table import DEFAULT_POLICY, Assigned, Clock, Enlisted, Opened, PlayedAgain, PolicySet
+from domain.aggregates.table import Assigned, Clock, Enlisted, Opened, PlayedAgain, PolicySet
 from domain.errors import Malformed, Refused, about, look_up
 from domain.messages import message
 from domain.referee.battle import fear, maps
@@ -25,9 +25,10 @@ from domain.referee.engine.referee import Referee
 from domain.referee.opening import interludes
 from domain.referee.sheets import copies, muster
 from domain.referee.sheets.load import check_load
+from domain.rules.cast import DEFAULT_POLICY, Carried, Policy, Sheet, SquadSheet, UnitSheet
 from domain.rules.resolving import over, resolved
-from domain.sheets import Carried, MapSheet, Policy, Setup, Sheet, SquadSheet, UnitSheet, overlaid
-from domain.words import MAX_COMBATANTS, SIDES, opposing
+from domain.sheets import MapSheet, Setup
+from domain.words import MAX_COMBATANTS, SIDES, opposing, overlaid
 
 S = TypeVar("S", UnitSheet, SquadSheet)
 OF_A_DUEL = ("mode", "distance", "before_lord", "sparring_wounds", "skip_survival")

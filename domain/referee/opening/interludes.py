@@ -9,20 +9,22 @@ from domain.aggregates.field import OFF_THE_MAP
 from domain.errors import Malformed, NeverLegal
 from domain.messages import Words, message
 from domain.referee.engine.referee import Referee
+from domain.rules.cast import UnitSheet
 from domain.rules.checking import nodes
 from domain.rules.effects import Adjust, Win
-from domain.sheets import Setup, UnitSheet
+from domain.rules.rulings import Command, Deploy, GiveBreath, SetDistance, SetLink, SetZone
+from domain.sheets import Setup
 
 OF_A_FIGHT = (
     "squads", "map", "gold", "pause_at_lull", "mode", "distance", "before_lord", "sparring_wounds", "skip_survival",
     "cues",
 )  # fmt: skip
 RULED_IN_A_FIGHT = (
-    actions.SetZone,
-    actions.SetLink,
-    actions.GiveBreath,
-    actions.Command,
-    actions.SetDistance,
+    SetZone,
+    SetLink,
+    GiveBreath,
+    Command,
+    SetDistance,
 )
 
 
@@ -48,11 +50,11 @@ def check_allowed(action: AnyAction) -> None:
     if isinstance(action, actions.End) or any(isinstance(node, Win) for node, _ in nodes(action, "")):
         raise _refusal(message("An interlude has no ending to declare. Seal it."))
     for n, effect in enumerate(action.effects if isinstance(action, actions.Ruling) else ()):
-        if isinstance(effect, RULED_IN_A_FIGHT) or (isinstance(effect, actions.Deploy) and effect.squads):
+        if isinstance(effect, RULED_IN_A_FIGHT) or (isinstance(effect, Deploy) and effect.squads):
             raise _refusal(message("An interlude has no map, no squads and no count."))
         if isinstance(effect, Adjust) and effect.stat == "gold":
             raise _refusal(message("An interlude has no purse. Change the gold on the roster."))
-        if isinstance(effect, actions.Deploy):
+        if isinstance(effect, Deploy):
             _check_unplaced(effect.units, f"effects[{n}].")
 
 

@@ -12,10 +12,10 @@ from domain.referee.engine.referee import Referee, step
 from domain.referee.opening import deployment
 from domain.referee.sheets.traits import leader_of, side_meant
 from domain.referee.sheets.when import side_of, zone_id
+from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.effects import Refer, Summon
 from domain.rules.rulebook import title_of
-from domain.sheets import SquadSheet, UnitSheet, overlaid
-from domain.words import MAX_NAME
+from domain.words import MAX_NAME, overlaid
 
 
 @step("summon")

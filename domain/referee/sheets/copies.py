@@ -9,10 +9,10 @@ from msgspec.structs import astuple, replace
 from domain.errors import Malformed
 from domain.messages import message
 from domain.referee.sheets import muster
+from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.resolving import resolved
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
-from domain.sheets import SquadSheet, UnitSheet
 from domain.words import MAX_NAME, Translations, titled
 
 S = TypeVar("S", UnitSheet, SquadSheet)

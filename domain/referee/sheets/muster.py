@@ -13,11 +13,11 @@ from domain.editions import LATEST, Edition
 from domain.errors import Malformed, Refused, look_up
 from domain.messages import Words, message, name_of_a, term
 from domain.referee.sheets.traits import marks_from, marks_of_weapon
+from domain.rules.cast import Attributes, Scores, Sheet, SquadSheet, UnitSheet
 from domain.rules.content import Tactic, Trait
 from domain.rules.resolving import resolved
 from domain.rules.rulebook import title_of
 from domain.rules.ruleset import Ruleset
-from domain.sheets import Attributes, Scores, Sheet, SquadSheet, UnitSheet
 from domain.words import Proficiency, Side, SquadGrade
 
 T = TypeVar("T")

@@ -8,13 +8,13 @@ from domain.actions import Attack, Order, Reserve, TakeCommand
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Unit
 from domain.aggregates.marks import Mark
+from domain.aggregates.prompts import Cause
 from domain.aggregates.squad import CommandTaken, Formed, Obeyed, Squad
 from domain.errors import NeverLegal, Refused, unknown
 from domain.messages import message, term
 from domain.referee.battle import movement
 from domain.referee.combat import attack, attack_quotes, defence, maneuvers, reach
 from domain.referee.effects import harm, prices
-from domain.referee.effects.effects import Cause
 from domain.referee.engine import marking
 from domain.referee.engine.quotes import Quote, Rule, enemies_of, must_carry, names, on_the_map
 from domain.referee.engine.referee import Referee

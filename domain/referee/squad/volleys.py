@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from domain.actions import Order
 from domain.aggregates.field import Combatant, Field
-from domain.aggregates.prompts import Step
+from domain.aggregates.prompts import Cause, Step
 from domain.aggregates.rolls import Check, Modifier, Roll
 from domain.aggregates.squad import Obeyed, Squad
 from domain.errors import NeverLegal, Refused
@@ -15,14 +15,13 @@ from domain.referee.combat import defence, maneuvers, reach
 from domain.referee.combat.attack import announce, follow_with_d100, is_answered, tell_of
 from domain.referee.combat.attack_quotes import sharpness
 from domain.referee.effects import harm
-from domain.referee.effects.effects import Cause, apply_all
+from domain.referee.effects.effects import PARRIED, apply_all
 from domain.referee.engine import marking
 from domain.referee.engine.checks import check_for, make_check
 from domain.referee.engine.quotes import enemy_of
 from domain.referee.engine.referee import Referee, step
 from domain.referee.sheets.memo import per_holder
-from domain.referee.sheets.modifiers import bears, total_of
-from domain.referee.sheets.modifiers import is_cut_off as is_cut_off
+from domain.referee.sheets.modifiers import bears, is_cut_off, total_of
 from domain.referee.sheets.traits import tags_of
 from domain.rules.content import SquadAttack
 from domain.rules.rulebook import title_of
@@ -185,7 +184,7 @@ def loose(ref: Referee, squad: Squad, order: Order, checks: tuple[Check, ...]) -
 @step("volley-aim")
 def volley_aim(ref: Referee, step: Step) -> None:
     squad, target = ref.field.squads[step.unit], ref.field.combatant(step.target)
-    if step.option != defence.PARRIED and squad.is_active and target.is_active:
+    if step.option != PARRIED and squad.is_active and target.is_active:
         with suppress(Refused):
             _let_fly(
                 ref,
@@ -226,7 +225,7 @@ def volley_land(ref: Referee, step: Step) -> None:
     # What it lays is known by its label, so that must not depend on how the roll was worded.
     name = title_of(ref.rules.tactics, kata) if kata and ref.field.edition.renames_are_harmless else label
     cause = Cause(name, f"tactics.{kata}.effects", squad.id, target.id, using=using)
-    lands = (roll is None or roll.succeeded) and step.option != defence.PARRIED
+    lands = (roll is None or roll.succeeded) and step.option != PARRIED
     if lands and is_answered(ref, step, using):
         return
     if lands:

@@ -12,11 +12,12 @@ from domain.campaign.roster import Campaign
 from domain.log.state.past import Past, entry_at
 from domain.messages import Words, message, name_of_a
 from domain.rules import in_play
+from domain.rules.cast import Sheet
 from domain.rules.checking import nodes
 from domain.rules.resolving import S
 from domain.rules.rulebook import merged
 from domain.rules.ruleset import HouseRules
-from domain.sheets import Setup, Sheet
+from domain.sheets import Setup
 from service.app.content import shelf
 from service.store.store import Store
 

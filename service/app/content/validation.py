@@ -9,8 +9,9 @@ from domain.campaign.actions import RosterAction
 from domain.campaign.roster import Campaign
 from domain.errors import Malformed, NotFound, about, look_up
 from domain.messages import Words, message
+from domain.rules.cast import Sheet
 from domain.rules.checking import nodes
-from domain.sheets import Setup, Sheet
+from domain.sheets import Setup
 from projections.campaign.warnings import setup_warnings
 from service.app.content.catalogue import Catalogue
 from service.store.records.seats import SeatView

@@ -16,7 +16,8 @@ from domain.log.state.past import first_played
 from domain.log.table.rollback import voidable
 from domain.log.write.scribe import Scribe, Written
 from domain.referee.engine.referee import Roster
-from domain.sheets import Setup, Sheet, SquadSheet, UnitSheet
+from domain.rules.cast import Sheet, SquadSheet, UnitSheet
+from domain.sheets import Setup
 from domain.words import Seat
 from service.app.content import shelf
 from service.store.logs.commit import Commit

@@ -6,8 +6,8 @@ from msgspec import to_builtins
 from domain.actions import Declaration, SetCues
 from domain.errors import Malformed, NotFound, Rejected
 from domain.messages import message
+from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.cues import Cue
-from domain.sheets import SquadSheet, UnitSheet
 from projections.campaign.drafts import AnySheet
 from projections.language.i18n import _, named
 from service.web.cue_form import CueForm

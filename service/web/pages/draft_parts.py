@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from domain.errors import Malformed, NotFound, Refused, Rejected
 from domain.messages import message
 from domain.reading import read
+from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.checking import nodes
 from domain.rules.cues import Cue
-from domain.sheets import MapSheet, Setup, SquadSheet, UnitSheet
+from domain.sheets import MapSheet, Setup
 from projections.campaign.drafts import AnySheet, empty_zones, in_full, usual_zone
 from projections.language.i18n import _, named
 from service.store.records.seats import hashed

@@ -11,7 +11,8 @@ from domain.campaign.enrolling import is_usually_hidden
 from domain.errors import Malformed, NotFound
 from domain.messages import message
 from domain.reading import read
-from domain.sheets import Carried, Setup
+from domain.rules.cast import Carried
+from domain.sheets import Setup
 from projections.campaign.roster import CharacterView, CompanyView
 from projections.describe.carried import Spendable, spendables
 from projections.language.i18n import _

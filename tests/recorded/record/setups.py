@@ -3,8 +3,8 @@
 from typing import get_args
 
 from domain.reading import read
+from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.rulebook import merged, standard
-from domain.sheets import SquadSheet, UnitSheet
 from domain.words import LADDER, Proficiency
 from tests.recorded.record.content import CONTENT, VARIANTS
 from tests.support.random_play import sometimes
