@@ -28,7 +28,7 @@ def audit_file(file: Path, head: str | None, keys: list[str]) -> Report:
     if (size := _size_of(file)) <= LONG or os.cpu_count() == 1:
         return Auditor().audit(lines_of(file), head, keys)
     split, (receiver, sender) = int(size * FIRST_PART), Pipe(duplex=False)
-    second = Process(target=_send_rest, args=(sender, file.resolve(), head, keys, split))
+    second = Process(target=_send_rest, args=(receiver, sender, file.resolve(), head, keys, split))
     with sender:
         second.start()
     try:
@@ -39,7 +39,10 @@ def audit_file(file: Path, head: str | None, keys: list[str]) -> Report:
         second.join()
 
 
-def _send_rest(sender: Connection, file: Path, head: str | None, keys: list[str], split: int) -> None:
+def _send_rest(
+    receiver: Connection, sender: Connection, file: Path, head: str | None, keys: list[str], split: int
+) -> None:
+    receiver.close()  # or it would wait for ever to send, were the first process killed
     with suppress(KeyboardInterrupt, OSError), file.open("rb") as opened:  # the first process tells of these
         auditor = Auditor()  # kept, so that nobody waits while its log is freed
         sender.send(auditor.audit_rest(_bounded(opened), head, keys, split))
