@@ -7,13 +7,13 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 from projections.language.vocabulary import WORDS
+from service.discord.commands import COMMANDS
 from service.languages import LANGUAGES, STORED
 from tests.shipped import shipped
 
 ROOT = Path(__file__).parents[1]
 KEYWORDS = {
-    **dict.fromkeys(("_", "N_", "gettext", "message", "must_be_gm")),
-    "the_gm": (2,),  # as `must_be_gm`, it ends "Only the GM may"
+    **dict.fromkeys(("_", "N_", "gettext", "message", "must_be_gm", "the_gm")),
     "ngettext": (1, 2),
     "pgettext": ((1, "c"), 2),
     "shipped": ((1, "c"), 2),
@@ -37,6 +37,9 @@ def phrases():
                 yield english, context, place, place.startswith(STORING) and not context
     for (sense, _), english in WORDS.items():
         yield english, sense, "projections/language/vocabulary.py", False
+    for name, command in COMMANDS.items():
+        for english, context in ((name, "command"), *((each.name, "option") for each in command.options)):
+            yield english, context, "service/discord/commands.py", False
     for english, context, place in shipped():
         yield english, context, place, False
 

@@ -9,7 +9,6 @@ from service.app.caller import Caller
 from service.app.idempotency import Key
 from service.app.queries.queries import Reader
 from service.app.use_cases import UseCases
-from service.discord import words
 from service.discord.interactions import COMPONENT, Interaction
 from service.languages import accepted, speak
 from service.notices.components import Control, mark
@@ -51,7 +50,7 @@ class Call:
     @property
     def thread(self) -> Thread:
         if not self.bound:
-            raise NotFound(_(words.NOT_BOUND))
+            raise NotFound(_("No encounter is played here. The GM can choose one with /bind."))
         return self.bound
 
     @cached_property
@@ -64,7 +63,11 @@ class Call:
         for caller in self.callers:
             if caller.campaign == campaign:
                 return caller
-        raise Forbidden(_(words.NOT_LINKED))
+        raise Forbidden(
+            _(
+                "This account has no seat at this table. Get a code on your seat's page, under My seat, and use /link."
+            )
+        )
 
     @cached_property
     def reader(self) -> Reader:
@@ -78,7 +81,7 @@ class Call:
         """The button, menu or modal that was used."""
         control = Control.of(self.interaction.data.custom_id)
         if control.log != mark(self.thread.log):
-            raise Refused("stale", _(words.OTHER_ENCOUNTER))
+            raise Refused("stale", _("That button is from an encounter that is no longer played here."))
         return control
 
     @property

@@ -6,20 +6,22 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from domain.errors import Malformed, NotFound, Refused, Rejected
+from domain.messages import N_
 from projections.language.i18n import _, reading_in, translated
 from projections.transcript.layout import units
-from service.discord import records, seating, turn, typed, unsent, whispers, words
+from service.discord import records, seating, turn, typed, unsent, whispers
 from service.discord.calls import Call
 from service.discord.declaring import FIELDS
 from service.discord.interactions import COMMAND, Interaction
 from service.discord.panel import MENUS, panel
-from service.discord.replies import Reply, lines, said
+from service.discord.replies import Reply, command_name, lines, option_name, said
 from service.errors import StoreAway
 from service.languages import LANGUAGES, spoken
 from service.notices.components import MOST_OPTIONS, OPTION_TEXT, Choice, clipped
 
 TEXT, INTEGER, USER = 3, 4, 6
 IN_SERVERS = 0  # a context
+STORE_AWAY = N_("The server cannot reach its store just now. Look at /turn shortly, before you try again.")
 SENDING = ("send", "end")  # the verbs that send a breath
 OPTION_OF = {field: option for option, field in FIELDS.items()}
 
@@ -32,57 +34,72 @@ class Option(NamedTuple):
     suggest: Callable[[Call, str], list[Choice]] | None = None
 
 
-class Command(NamedTuple):
-    description: str
-    run: Callable[[Call], Reply]
-    options: tuple[Option, ...] = ()
+class Command:
+    """Discord takes a description of at most 100 characters, and a name of at most 32 without spaces."""
+
+    def __init__(self, description: str, run: Callable[[Call], Reply], *options: Option) -> None:
+        self.description, self.run, self.options = description, run, options
 
 
-ROLL = Option("roll", words.ROLL_ID, required=True, suggest=records.rolls)
+ROLL = Option(
+    "roll", N_("Its entry and its number there, such as 12.1"), required=True, suggest=records.rolls
+)
 COMMANDS = {
-    "link": Command(words.LINK, seating.link, (Option("code", words.LINK_CODE, required=True),)),
-    "unlink": Command(words.UNLINK, seating.unlink),
+    "link": Command(
+        N_("Play as your battlelog seat from this Discord account"),
+        seating.link,
+        Option("code", N_("The one-time code from your seat's page"), required=True),
+    ),
+    "unlink": Command(
+        N_("Unlink this account from its seat here. Outside a bound thread, from all its seats"),
+        seating.unlink,
+    ),
     "bind": Command(
-        words.BIND,
+        N_("For the GM: play an encounter in this channel or thread"),
         seating.bind,
-        (Option("encounter", words.BIND_ENCOUNTER, required=True, suggest=seating.encounters),),
+        Option("encounter", N_("Its name or id"), required=True, suggest=seating.encounters),
     ),
-    "unbind": Command(words.UNBIND, seating.unbind),
-    "turn": Command(words.TURN, turn.show),
+    "unbind": Command(N_("For the GM: stop playing in this channel or thread"), seating.unbind),
+    "turn": Command(N_("See the field, and choose your actions with their odds"), turn.show),
     "do": Command(
-        words.DO,
+        N_("Declare actions, write a post, or both"),
         typed.do,
-        (
-            Option("actions", words.DO_ACTIONS, suggest=typed.actions),
-            Option("post", words.DO_POST),
-            Option("nonce", words.DO_NONCE),
-            Option("dice", words.DO_DICE),
-        ),
+        Option("actions", N_("For example: move enemy front; attack oni; end"), suggest=typed.actions),
+        Option("post", turn.POST_HINT),
+        Option("nonce", turn.NONCE_HINT),
+        Option("dice", N_("Faces that you rolled by hand, if this encounter takes them")),
     ),
-    "plan": Command(words.PLAN, typed.plan, (Option("steps", words.PLAN_STEPS),)),
+    "plan": Command(
+        N_("Write a secret plan, or see your plans"),
+        typed.plan,
+        Option("steps", N_("For example: attack nearest; end; then wary. Leave it out to see your plans")),
+    ),
     "whisper": Command(
-        words.WHISPER,
+        N_("Write a post that only one seat and the GM can read"),
         records.whisper,
-        (Option("post", words.WHISPER_POST, required=True), Option("to", words.WHISPER_TO, type=USER)),
+        Option("post", N_("What you whisper"), required=True),
+        Option("to", N_("Who may read it. Leave it out for the GM alone"), type=USER),
     ),
     "undo": Command(
-        words.UNDO,
+        N_("Take back your last entry, or ask the GM to"),
         records.undo,
-        (Option("reason", words.UNDO_REASON), Option("to", words.UNDO_TO, type=INTEGER)),
+        Option("reason", N_("Why")),
+        Option("to", N_("Go back to just after this entry instead"), type=INTEGER),
     ),
-    "field": Command(words.FIELD, records.field),
-    "roll": Command(words.ROLL, records.roll, (ROLL,)),
+    "field": Command(N_("See the field"), records.field),
+    "roll": Command(N_("See a roll's record and its proof"), records.roll, ROLL),
     "dispute": Command(
-        words.DISPUTE, records.dispute, (ROLL, Option("reason", words.DISPUTE_REASON, required=True))
+        N_("Tell the GM that a roll is wrong. Play goes on"),
+        records.dispute,
+        ROLL,
+        Option("reason", N_("What is wrong with it"), required=True),
     ),
     "settle": Command(
-        words.SETTLE,
+        N_("For the GM: close a dispute"),
         records.settle,
-        (
-            ROLL._replace(suggest=records.disputed_rolls),
-            Option("resolution", words.SETTLE_RESOLUTION, required=True, suggest=records.resolutions),
-            Option("reason", words.SETTLE_REASON, required=True),
-        ),
+        ROLL._replace(suggest=records.disputed_rolls),
+        Option("resolution", N_("What became of the roll"), required=True, suggest=records.resolutions),
+        Option("reason", N_("Your answer to the dispute"), required=True),
     ),
 }
 # By their verb. Old messages keep their controls, so a verb keeps its meaning for good.
@@ -101,7 +118,7 @@ CONTROLS: dict[str, Callable[[Call], Reply]] = {
 
 def definitions() -> list[dict[str, Any]]:
     return [
-        _localized("name", partial(words.command_name, name))
+        _localized("name", partial(command_name, name))
         | _localized("description", partial(_description, name))
         | {"options": [_definition(option) for option in command.options], "contexts": [IN_SERVERS]}
         for name, command in COMMANDS.items()
@@ -110,12 +127,12 @@ def definitions() -> list[dict[str, Any]]:
 
 def _description(name: str) -> str:
     """Replies and pages call a command by its English name, which holds whatever a reader's Discord shows."""
-    return _(COMMANDS[name].description) + f" (/{name})" * (words.command_name(name) != name)
+    return _(COMMANDS[name].description) + f" (/{name})" * (command_name(name) != name)
 
 
 def _definition(option: Option) -> dict[str, Any]:
     defined = (
-        _localized("name", partial(words.option_name, option.name))
+        _localized("name", partial(option_name, option.name))
         | _localized("description", partial(_, option.description))
         | {"type": option.type, "required": option.required}
     )
@@ -144,7 +161,7 @@ def carry_out(call: Call) -> Reply:
 
 def _refusal(call: Call, error: Rejected) -> Reply:
     if isinstance(error, StoreAway):
-        return said(_(words.STORE_AWAY))
+        return said(_(STORE_AWAY))
     if isinstance(error, Refused) and (call.interaction.is_on_a_private_message or call.verb in SENDING):
         with suppress(Rejected):
             return panel(call, call.read_again()).after(lines(_why(error)))  # in place of the old controls
@@ -184,7 +201,7 @@ def _why(error: Rejected) -> str:
         return translated(error.message)
     field = error.field.rpartition(".")[2]
     fault = translated(error.fault)
-    return fault if error.field == "text" else f"{words.option_name(OPTION_OF.get(field, field))}: {fault}"
+    return fault if error.field == "text" else f"{option_name(OPTION_OF.get(field, field))}: {fault}"
 
 
 def _handler(call: Call) -> Callable[[Call], Reply]:
@@ -195,7 +212,11 @@ def _handler(call: Call) -> Callable[[Call], Reply]:
         return _send_again
     if call.verb in CONTROLS:
         return CONTROLS[call.verb]
-    raise NotFound(_(words.UNKNOWN))
+    raise NotFound(
+        _(
+            "This server does not know that command or button. Its operator may have to run battlelog discord again."
+        )
+    )
 
 
 def suggestions(call: Call) -> list[dict[str, str]]:

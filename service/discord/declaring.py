@@ -5,6 +5,7 @@ from typing import Any
 
 from domain.actions import Declaration, Rollback
 from domain.errors import Rejected
+from domain.messages import N_
 from domain.reading import read
 from projections.language.i18n import _
 from projections.sight import ONLOOKER
@@ -12,7 +13,7 @@ from projections.transcript.layout import Row
 from service.app.caller import Caller
 from service.app.idempotency import Key
 from service.app.queries.queries import Reader
-from service.discord import unsent, words
+from service.discord import unsent
 from service.discord.calls import Call
 from service.discord.interactions import MODAL_SUBMIT
 from service.discord.panel import panel
@@ -36,18 +37,18 @@ def declare(
     """`make` may depend on the state, and so be refused or differ when the same key comes again."""
     declarations, caller, log, key = call.app.declarations, call.caller, call.thread.log, key or call.key
     try:
-        seq = declarations.made_with(caller, log, key)
-        sentence = words.WRITTEN_BEFORE if seq else words.WRITTEN
-        seq = seq or declarations.declare(caller, log, make(), key).entry.seq
+        earlier = declarations.made_with(caller, log, key)
+        seq = earlier or declarations.declare(caller, log, make(), key).entry.seq
     except Rejected:
-        if not (seq := declarations.made_with(caller, log, key)):
+        if not (earlier := declarations.made_with(caller, log, key)):
             raise
-        sentence = words.WRITTEN_BEFORE
+        seq = earlier
+    sentence = N_("That was sent already, and is entry %(seq)s.") if earlier else N_("That is entry %(seq)s.")
     reader, call.has_written = call.read_again(), True
     rows = [*lines(_(sentence, seq=seq)), *_not_for_the_thread(call, reader, seq), *show(reader)]
     is_awaited = any(wait.holds and wait.is_on(caller.seat) for wait in reader.waiting())
     reply = panel(call, reader).after(rows) if is_awaited else Reply(rows)
-    if sentence == words.WRITTEN_BEFORE and call.interaction.type == MODAL_SUBMIT:
+    if earlier and call.interaction.type == MODAL_SUBMIT:
         if reader.history(seq - 1, 1)[0].say != call.typed.get("post"):  # the same breath, with other words
             return unsent.handed_back(call, reply)
     return reply
@@ -60,5 +61,6 @@ def _not_for_the_thread(call: Call, reader: Reader, seq: int) -> list[Row]:
         wait.kind == "rollback" and wait.since == own.at for wait in reader.waiting()
     )
     return lines(
-        *[_(words.REQUESTED)] * is_request, *(line for line in own.lines if line not in public.lines)
+        *[_("That takes the GM's consent, so the GM has been asked.")] * is_request,
+        *(line for line in own.lines if line not in public.lines),
     )

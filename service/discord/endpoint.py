@@ -16,7 +16,7 @@ from starlette.concurrency import run_in_threadpool
 
 from domain.errors import NotFound
 from projections.language.i18n import _
-from service.discord import commands, turn, unsent, words
+from service.discord import commands, turn, unsent
 from service.discord.calls import Call
 from service.discord.interactions import AUTOCOMPLETE, EPHEMERAL, PING, Interaction, verified
 from service.discord.replies import Reply, said
@@ -87,7 +87,7 @@ async def _modal(call: Call) -> Response:
     elif call.verb.startswith(turn.WITH_A_POST):
         opened = turn.post_modal(Control.of(call.interaction.data.custom_id), "")
     else:
-        opened = said(_(words.STORE_AWAY))
+        opened = said(_(commands.STORE_AWAY))
     if isinstance(opened, Reply):
         return JSONResponse({"type": MESSAGE, "data": opened.as_messages()[0] | {"flags": PRIVATE}})
     return JSONResponse({"type": MODAL, "data": opened})
@@ -105,7 +105,8 @@ def _reply(call: Call) -> Worded:
         reply = commands.carry_out(call)
     except Exception:
         log.exception("An interaction failed.")
-        reply = unsent.handed_back(call, said(_(words.FAILED)))
+        why = _("The server failed. Look at /turn before you try again, and tell its operator if it goes on.")
+        reply = unsent.handed_back(call, said(why))
     return Worded(reply.as_messages(), reply.arrived)
 
 

@@ -20,7 +20,7 @@ from domain.actions import (
     Threaten,
     Yield,
 )
-from domain.messages import from_text
+from domain.messages import N_, from_text
 from projections.describe.wording import Names, label, percent, signed
 from projections.language.i18n import _, named
 from projections.state.state import StateView
@@ -29,7 +29,7 @@ from projections.turn.legal import Ahead, Legal
 from projections.turn.preview import ActionPreview, Preview
 from projections.turn.turn import BreathView
 from service.app.queries.queries import Reader
-from service.discord import whispers, words
+from service.discord import whispers
 from service.discord.calls import Call
 from service.discord.replies import Reply, heading, lines
 from service.notices.components import (
@@ -46,7 +46,7 @@ from service.notices.components import (
     row,
 )
 
-MENUS = {"attacks": words.ATTACKS, "moves": words.MOVES, "others": words.OTHERS}
+MENUS = {"attacks": N_("Attack"), "moves": N_("Move, or give an order"), "others": N_("Defend, and more")}
 LONGEST_VERB = "post-send"
 
 
@@ -78,52 +78,70 @@ def panel(
     prompts = [each for each in state.prompts if each.id in answerable and not draft.steps]
     prompts = prompts[: MOST_ROWS - len(controls)]
     rows = [
-        *heading(_(words.HEADING, name=named(state.name, "title"), seq=state.seq)),
+        *heading(_("%(name)s, after entry %(seq)s", name=named(state.name, "title"), seq=state.seq)),
         *lines(*(each.text for each in prompts)),
         *(lines(_breath_line(breath)) if breath else [] if prompts else lines(reader.next_line())),
         *lines(*_notes(reader, state)),
         *_so_far(draft),
-        *([] if has_room else lines(_(words.FULL))),
+        *([] if has_room else lines(_("No more fits here. Send this much, and then go on."))),
     ]
-    extra = [*([] if draft.steps else _news(call, reader, state)), *lines(*reader.field_lines())]
+    extra = lines(*([] if draft.steps else _news(call, reader, state)), *reader.field_lines())
     answers = [prompt_row(state.id, state.seq, each, pages.get(mark(each.id), 0)) for each in prompts]
     return Reply(rows, [*answers, *controls], extra)
 
 
 def _notes(reader: Reader, state: StateView) -> Iterator[str]:
     if state.clock.playing:
-        yield _(words.PLAYING)
+        yield _("Plans and conducts are still playing. Their turns appear by themselves.")
     elif state.clock.stalled:
-        yield next((wait.text for wait in reader.waiting() if wait.kind == "stall"), _(words.STALLED))
+        yield next(
+            (wait.text for wait in reader.waiting() if wait.kind == "stall"),
+            _("Plans and deadlines have played as far as they may alone. Any post sets them going again."),
+        )
     if "legal" in state.left_out:
-        yield _(words.TOO_MANY)
+        yield _("There are too many actions to list them all. `/do` takes any other.")
 
 
 def _breath_line(breath: BreathView) -> str:
-    return _(words.YOUR_BREATH, name=breath.name, energy=breath.energy, limit=breath.limit)
+    return _(
+        "It is the breath of %(name)s, with %(energy)s Energy and a Breath Limit of %(limit)s.",
+        name=breath.name,
+        energy=breath.energy,
+        limit=breath.limit,
+    )
 
 
 def _so_far(draft: Draft) -> list[Row]:
     if draft.preview is None:
         return []
     steps = (_step(number, each) for number, each in enumerate(draft.preview.actions, 1))
-    return [*heading(_(words.SO_FAR, cost=draft.preview.cost)), *lines(*steps)]
+    return [
+        *heading(_("So far, for %(cost)s Energy, and not yet sent:", cost=draft.preview.cost)),
+        *lines(*steps),
+    ]
 
 
 def _step(number: int, step: ActionPreview) -> str:
-    odds = " · ".join(f"{check.text} {percent(check.odds.success)}" for check in step.checks)
-    sentence = words.STEP_LAPSES if step.lapses else words.STEP_WITH_ODDS if odds else words.STEP
-    return _(sentence, number=number, text=step.text, odds=odds, reason=step.lapses or "")
+    if step.lapses:
+        return _(
+            "%(number)s. %(text)s would lapse. %(reason)s", number=number, text=step.text, reason=step.lapses
+        )
+    if odds := " · ".join(f"{check.text} {percent(check.odds.success)}" for check in step.checks):
+        return _("%(number)s. %(text)s (%(odds)s)", number=number, text=step.text, odds=odds)
+    return f"{number}. {step.text}"
 
 
-def _news(call: Call, reader: Reader, state: StateView) -> Iterator[Row]:
+def _news(call: Call, reader: Reader, state: StateView) -> Iterator[str]:
     """What is for this seat, and so is not in the thread."""
     if call.caller.seat.is_gm:
         if call.thread.failure:
-            yield from lines(_(words.NOT_DELIVERED, reason=label(from_text(call.thread.failure), "own")))
+            why = label(from_text(call.thread.failure), "own")
+            yield _("The story does not reach this thread. %(reason)s", reason=why)
         for each in state.disputes:
             seat = reader.name.seat(each.seat)
-            yield from lines(_(words.OPEN_DISPUTE, seat=seat, roll=each.roll, reason=each.reason))
+            yield _(
+                "%(seat)s disputes roll %(roll)s: %(reason)s", seat=seat, roll=each.roll, reason=each.reason
+            )
 
 
 def _menus(
@@ -135,7 +153,7 @@ def _menus(
         if isinstance(action, Deed) and not isinstance(action, EndBreath):
             is_unclear = turn is None or isinstance(action, Yield)  # in a duel, whose it is
             label = f"{name(action.unit)}: {each.label}" if is_unclear else each.label
-            details = " · ".join([_(words.COST, cost=each.cost), *map(_odds, each.checks)])
+            details = " · ".join([_("%(cost)s Energy", cost=each.cost), *map(_odds, each.checks)])
             groups[_menu_of(action)][mark(action)] = Choice(mark(action), label, details)
     for verb, choices in groups.items():
         if choices:
@@ -152,27 +170,33 @@ def _menu_of(action: Deed) -> str:
 
 def _odds(check: Ahead) -> str:
     if check.target is None:
-        sentence = words.CHANCE_OPPOSED if check.purpose == "opposed" else words.CONTEST
+        sentence = (
+            N_("%(chance)s (%(bonus)s in an opposed roll)")
+            if check.purpose == "opposed"
+            else N_("%(bonus)s in a contest")
+        )
     else:
-        special = {"save": words.CHANCE_OF_A_SAVE, "overload": words.CHANCE_OF_AN_OVERLOAD}
-        sentence = special.get(check.purpose, words.CHANCE)
+        special = {
+            "save": N_("its save %(chance)s (%(bonus)s against %(target)s)"),
+            "overload": N_("Overload %(chance)s (%(bonus)s against %(target)s)"),
+        }
+        sentence = special.get(check.purpose, N_("%(chance)s (%(bonus)s against %(target)s)"))
     return _(sentence, chance=percent(check.chance), bonus=signed(check.bonus), target=check.target)
 
 
 def _buttons(call: Call, control: Control, draft: Draft, breath: BreathView | None) -> Component:
     buttons = []
     if breath and not draft.closes:
-        buttons.append(
-            button(control.to("end"), _(words.END) if draft.steps else _(words.END_AT_ONCE), PRIMARY)
-        )
-        buttons.append(button(control.to("post-end"), _(words.END_WITH_A_POST)))
+        words = _("Send, and end the breath") if draft.steps else _("End the breath")
+        buttons.append(button(control.to("end"), words, PRIMARY))
+        buttons.append(button(control.to("post-end"), _("End the breath with a post…")))
         if draft.steps:
-            buttons.append(button(control.to("send"), _(words.SEND_AND_GO_ON)))
+            buttons.append(button(control.to("send"), _("Send, and go on")))
     elif draft.steps:
-        buttons.append(button(control.to("send"), _(words.SEND), PRIMARY))
-        buttons.append(button(control.to("post-send"), _(words.WITH_A_POST)))
+        buttons.append(button(control.to("send"), _("Send"), PRIMARY))
+        buttons.append(button(control.to("post-send"), _("Send with a post…")))
     if draft.steps:
-        return row([*buttons, button(control._replace(marks=control.marks[:-1]), _(words.BACK))])
+        return row([*buttons, button(control._replace(marks=control.marks[:-1]), _("Back"))])
     if whispers.has_any(call):
-        buttons.append(button(call.new_control(whispers.ALL, 0, "0"), _(words.WHISPERS)))
-    return row([*buttons, button(control.to("turn"), _(words.REFRESH))])
+        buttons.append(button(call.new_control(whispers.ALL, 0, "0"), _("Whispers")))
+    return row([*buttons, button(control.to("turn"), _("Refresh"))])

@@ -14,7 +14,6 @@ from projections.language.i18n import _, named
 from projections.rolls.rolls import Origin, RollRecord
 from projections.transcript.layout import Row
 from service.app.queries.rolls import Rolls
-from service.discord import words
 from service.discord.calls import Call
 from service.discord.declaring import declaration_of, declare
 from service.discord.replies import Reply, heading, lines, matching, paged
@@ -25,7 +24,9 @@ ROLLS_AMONG = 100  # the latest rolls
 
 def field(call: Call) -> Reply:
     reader = call.reader
-    title = _(words.HEADING, name=named(reader.heading.name, "title"), seq=reader.heading.seq)
+    title = _(
+        "%(name)s, after entry %(seq)s", name=named(reader.heading.name, "title"), seq=reader.heading.seq
+    )
     rows = [*heading(title), *lines(reader.next_line(), *reader.field_lines())]
     return paged(rows, call.new_control("field"), call.page)
 
@@ -67,7 +68,7 @@ def whisper(call: Call) -> Reply:
     seats = []
     if account := call.typed.get("to"):
         if not (seat := call.app.discord.seat_of(call.caller.campaign, account)):
-            raise NotFound(_(words.WHISPER_TO_NOBODY))
+            raise NotFound(_("That account has no seat at this table, so nothing was sent."))
         seats.append(seat)
     return declare(call, lambda: declaration_of(call, to=seats))
 
@@ -97,33 +98,42 @@ def _roll_id(call: Call) -> str:
 
 
 def _record(roll: RollRecord) -> Iterator[Row]:
-    yield from heading(_(words.ROLL_HEADING, id=roll.id))
+    yield from heading(_("Roll %(id)s", id=roll.id))
     yield from lines(roll.text)
     if roll.voided_by:
-        yield from lines(_(words.VOIDED, seq=roll.voided_by))
-    yield from heading(_(words.THE_SUM, total=roll.total))
-    yield from lines(_(words.DICE, dice=", ".join(map(str, roll.dice))))
+        yield from lines(_("Entry %(seq)s has voided it.", seq=roll.voided_by))
+    yield from heading(_("The sum is %(total)s", total=roll.total))
+    yield from lines(_("The dice as they fell: %(dice)s", dice=", ".join(map(str, roll.dice))))
     if roll.final_dice != roll.dice:
-        yield from lines(_(words.DICE_AFTER_FATE, dice=", ".join(map(str, roll.final_dice))))
+        yield from lines(
+            _("The dice after Fate Intervention: %(dice)s", dice=", ".join(map(str, roll.final_dice)))
+        )
     yield from lines(*map(_part, roll.modifier_origins))
     if roll.target is not None:
-        yield from heading(_(words.THE_TARGET, target=roll.target))
-        yield from lines(*map(_part, roll.target_origins), _(words.ODDS, chance=percent(roll.odds.success)))
+        yield from heading(_("The number to reach is %(target)s", target=roll.target))
+        yield from lines(
+            *map(_part, roll.target_origins),
+            _("The odds of any success were %(chance)s.", chance=percent(roll.odds.success)),
+        )
     if roll.consequences:
-        yield from [*heading(_(words.FOLLOWED)), *lines(*roll.consequences)]
+        yield from [*heading(_("What followed")), *lines(*roll.consequences)]
     if roll.disputes:
-        yield from heading(_(words.DISPUTES))
+        yield from heading(_("Disputes"))
     for each in roll.disputes:
-        yield from lines(_(words.DISPUTED, seat=each.byline, reason=each.reason))
+        yield from lines(_("%(seat)s: %(reason)s", seat=each.byline, reason=each.reason))
         if each.resolution:
-            yield from lines(_(words.SETTLED, resolution=each.resolution_text, answer=each.answer))
-    yield from [*heading(_(words.FAIRNESS)), *lines(roll.foresight)]
+            yield from lines(
+                _("%(resolution)s. The GM: %(answer)s", resolution=each.resolution_text, answer=each.answer)
+            )
+    yield from [*heading(_("Were the dice fair?")), *lines(roll.foresight)]
     if proof := roll.proof:
-        yield from lines(_(words.PROOF_LINK, link=proof.link), _(words.PROOF_FOLLOWS, follows=proof.follows))
+        yield from lines(
+            _("Link: %(link)s", link=proof.link), _("Its SHA-256: %(follows)s", follows=proof.follows)
+        )
         for k, (sides, face) in zip(proof.k, proof.faces, strict=True):
             yield from lines(f'HMAC-SHA-256(link, "{proof.salt}:{k}") mod {sides} + 1 = {face}')
-        yield from lines(_(words.RECEIPT, receipt=proof.receipt))
+        yield from lines(_("Receipt: %(receipt)s", receipt=proof.receipt))
 
 
 def _part(part: Origin) -> str:
-    return _(words.PART, value=signed(part.value), label=part.label, origin=part.text)
+    return _("%(value)s %(label)s (%(origin)s)", value=signed(part.value), label=part.label, origin=part.text)

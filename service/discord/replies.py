@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from domain.spelling import folded
-from projections.language.i18n import _
+from projections.language.i18n import _, template_for
 from projections.transcript.layout import Block, Kind, Row, content, packed, rows_of
-from service.discord import words
 from service.notices.components import Choice, Component, Control, button, row
 
 PAGE = 1900  # the longest row's length. The rest of a message is for a line that says there is more
@@ -29,7 +28,8 @@ class Reply(NamedTuple):
         *full, last = packed(self.rows)
         if len(packed(filled := [*last, *self.extra])) > 1:
             fitting = packed(filled, PAGE)[0][len(last) :]
-            filled = [*last, *fitting, *lines(_(words.CUT))]
+            cut = _("There is more than fits here. The pages show it all, and /field the whole field.")
+            filled = [*last, *fitting, *lines(cut)]
         texts = [text for rows in (*full, *packed(filled)) if (text := content(rows)).strip()]
         return [
             {
@@ -60,9 +60,19 @@ def paged(rows: Sequence[Row], control: Control, page: int) -> Reply:
     if len(pages) == 1:
         return Reply(rows)
     page, following = page % len(pages), (page + 1) % len(pages)
-    turning = button(control.to(control.verb, str(following)), _(words.NEXT_PAGE))
-    return Reply([*pages[page], *lines(_(words.PAGE, page=page + 1, pages=len(pages)))], [row([turning])])
+    turning = button(control.to(control.verb, str(following)), _("Next page"))
+    number = _("Page %(page)s of %(pages)s", page=page + 1, pages=len(pages))
+    return Reply([*pages[page], *lines(number)], [row([turning])])
 
 
 def matching(typed: str, choices: Iterable[Choice]) -> list[Choice]:
     return [each for each in choices if folded(typed) in folded(each.label)]
+
+
+def command_name(name: str) -> str:
+    """As Discord shows it. An interaction still brings the English."""
+    return template_for(name, "command")
+
+
+def option_name(name: str) -> str:
+    return template_for(name, "option")

@@ -7,7 +7,6 @@ from domain.spelling import folded
 from projections.language.i18n import _, named
 from projections.waits.overview import Card
 from service.app.caller import Caller
-from service.discord import words
 from service.discord.calls import Call
 from service.discord.replies import Reply, matching, said
 from service.notices.components import Choice
@@ -22,16 +21,18 @@ class Bindable(NamedTuple):
 def link(call: Call) -> Reply:
     seat = call.app.discord.link(call.interaction.account, call.typed.get("code", ""), call.key)
     call.speak_as(call.app.discord.callers(call.interaction.account))
-    return said(_(words.LINKED, seat=named(seat, "title")))
+    name = named(seat, "title")
+    return said(_("This account now plays as %(seat)s. Use /turn in your encounter's thread.", seat=name))
 
 
 def unlink(call: Call) -> Reply:
     callers = [call.caller] if call.bound else call.callers
     if not callers:
-        raise NotFound(_(words.NO_SEAT))
+        raise NotFound(_("This account is linked to no seat."))
     for caller in callers:
         call.app.discord.unlink(caller, call.key)
-    return said(*(_(words.UNLINKED, seat=named(caller.seat.name, "title")) for caller in callers))
+    names = (named(caller.seat.name, "title") for caller in callers)
+    return said(*(_("This account is no longer linked to %(seat)s.", seat=name) for name in names))
 
 
 def bind(call: Call) -> Reply:
@@ -39,16 +40,23 @@ def bind(call: Call) -> Reply:
     wanted, known = folded(call.typed.get("encounter", "")), _bindable(call)
     found = [each for each in known if wanted in (each.card.id, folded(each.card.name))]
     found = found or [each for each in known if wanted and wanted in folded(each.choice.label)]
-    if len(found) != 1:
-        raise NotFound(_(words.SEVERAL_ENCOUNTERS) if found else _(words.NO_SUCH_ENCOUNTER))
+    if not found:
+        raise NotFound(_("None of your encounters goes by that. Choose one of those that /bind suggests."))
+    if len(found) > 1:
+        raise NotFound(_("Several of your encounters go by that. Choose one of those that /bind suggests."))
     gm, card = found[0].gm, found[0].card
     call.app.discord.bind(gm, card.id, call.interaction.place, call.key)
-    return said(_(words.BOUND, name=card.name))
+    return said(
+        _(
+            "%(name)s is now played here. If no message follows within a few seconds, /turn tells you why.",
+            name=card.name,
+        )
+    )
 
 
 def unbind(call: Call) -> Reply:
     call.app.discord.unbind(call.caller, call.thread, call.key)
-    return said(_(words.UNBOUND))
+    return said(_("Nothing is played here any more."))
 
 
 def encounters(call: Call, typed: str) -> list[Choice]:
@@ -57,18 +65,17 @@ def encounters(call: Call, typed: str) -> list[Choice]:
 
 def _bindable(call: Call) -> list[Bindable]:
     if not (gms := [each for each in call.callers if each.seat.is_gm]):
-        raise Forbidden(_(words.NOT_A_GM))
-    return [
-        Bindable(gm, card, Choice(card.id, label))
-        for gm in gms
-        for campaign in [call.app.roster.name(gm)]
-        for card in call.app.overview.cards(gm.campaign)
-        for label in [
+        raise Forbidden(
             _(
-                words.ENCOUNTER,
-                name=card.name,
-                campaign=named(campaign, "title"),
-                date=card.at[:10],
+                "Only a GM may bind a thread. Get a code on your seat's page, under My seat, and use /link first."
             )
-        ]
-    ]
+        )
+    found = []
+    for gm in gms:
+        campaign = named(call.app.roster.name(gm), "title")
+        for card in call.app.overview.cards(gm.campaign):
+            label = _(
+                "%(name)s (%(campaign)s, %(date)s)", name=card.name, campaign=campaign, date=card.at[:10]
+            )
+            found.append(Bindable(gm, card, Choice(card.id, label)))
+    return found

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from domain.actions import Action, Answer, Declaration, Deed, EndBreath
 from domain.errors import Forbidden, Refused
+from domain.messages import N_, message
 from projections.language.i18n import _
 from service.app.idempotency import Key
-from service.discord import unsent, words
+from service.discord import unsent
 from service.discord.calls import Call
 from service.discord.declaring import declaration_of, declare
 from service.discord.panel import Draft, panel
@@ -18,6 +19,9 @@ from service.notices.components import PAGE, Control, mark, modal, text_input
 
 WITH_A_POST = "post-"  # before the verb that the modal then has
 LONGEST_NONCE = 128
+POST_HINT = N_("What your character says or does, for all to read")
+NONCE_HINT = N_("Any text that nobody could guess. It goes into your dice")
+STALE = message("Play has moved on since then, so nothing was done.")
 
 
 def show(call: Call) -> Reply:
@@ -37,10 +41,10 @@ def choose(call: Call) -> Reply:
 
 def post_modal(control: Control, post: str) -> dict[str, Any]:
     inputs = [
-        *unsent.inputs_for("post", _(words.POST), _(words.DO_POST), post),
-        text_input("nonce", _(words.NONCE), _(words.DO_NONCE), longest=LONGEST_NONCE),
+        *unsent.inputs_for("post", _("Your post"), _(POST_HINT), post),
+        text_input("nonce", _("Your own randomness"), _(NONCE_HINT), longest=LONGEST_NONCE),
     ]
-    return modal(control.to(control.verb.removeprefix(WITH_A_POST)), _(words.POST_TITLE), inputs)
+    return modal(control.to(control.verb.removeprefix(WITH_A_POST)), _("Send with a post"), inputs)
 
 
 def send(call: Call) -> Reply:
@@ -67,13 +71,13 @@ def answer(call: Call) -> Reply:
                 if mark(option.id) == chosen:
                     _check_owner(prompt.id)
                     return Declaration((Answer(prompt.id, option.id),))
-        raise Refused("stale", _(words.ANSWERED))
+        raise Refused("stale", _("That question is no longer open, so nothing was done."))
 
     def _check_owner(prompt: str) -> None:
         """The GM may answer for a player, but from /turn, and not by a stray tap in the thread."""
         is_own = any(wait.is_for(prompt) and wait.is_on(seat) for wait in reader.waiting())
         if not (is_own or call.interaction.is_on_a_private_message):
-            raise Forbidden(_(words.NOT_YOURS))
+            raise Forbidden(_("That question is for somebody else."))
 
     return declare(call, make, key=Key(f"discord-answer-{control.seq}-{asked}"))
 
@@ -87,12 +91,12 @@ def _draft(call: Call, marks: Sequence[str]) -> Draft:
     """Each mark is found among the actions that could follow those before it."""
     reader = call.reader
     if call.control.seq != reader.heading.changed:
-        raise Refused("stale", _(words.STALE))
+        raise Refused("stale", STALE)
     now = reader.state().legal
     draft = Draft((), None, now)
     for wanted in marks:
         if not (step := next((each for each in draft.following if mark(each.action) == wanted), None)):
-            raise Refused("stale", _(words.STALE))
+            raise Refused("stale", STALE)
         draft = draft._replace(steps=(*draft.steps, step))
         declaration = Declaration(_actions(draft), after=call.control.seq)
         preview = call.app.declarations.preview(call.caller, call.thread.log, declaration)

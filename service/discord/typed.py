@@ -9,16 +9,15 @@ from projections.language.i18n import _
 from projections.notation import split_last, write_for_reader
 from projections.transcript.layout import Row
 from service.app.queries.queries import Reader
-from service.discord import words
 from service.discord.calls import Call
 from service.discord.declaring import declaration_of, declare
-from service.discord.replies import Reply, heading, lines, paged, said
+from service.discord.replies import Reply, heading, lines, paged
 from service.notices.components import MOST_OPTIONS, Choice
 
 
 def do(call: Call) -> Reply:
     if not call.typed.keys() & {"actions", "post"}:
-        raise Malformed("", _(words.NOTHING_TO_SEND))
+        raise Malformed("", _("There is nothing to send. Give actions, a post, or both."))
     return declare(call, lambda: declaration_of(call, text=_line(call)))
 
 
@@ -39,8 +38,8 @@ def actions(call: Call, typed: str) -> list[Choice]:
 
 def plan(call: Call) -> Reply:
     if "steps" not in call.typed:
-        rows = list(_plans(call.reader))
-        return paged(rows, call.new_control("plans"), call.page) if rows else said(_(words.NO_PLANS))
+        rows = list(_plans(call.reader)) or lines(_("You have no plan. Write one with the option steps."))
+        return paged(rows, call.new_control("plans"), call.page)
     return declare(call, lambda: declaration_of(call, text=_line(call)), _plans)
 
 
@@ -49,7 +48,7 @@ def as_read(call: Call) -> list[str]:
     with suppress(Rejected):
         if line := _line(call):
             return [
-                _(words.READ_AS),
+                _("Nothing was done. Your line was read like this:"),
                 *call.app.declarations.how_read(call.caller, call.thread.log, line).steps,
             ]
     return []
@@ -67,8 +66,12 @@ def _plans(reader: Reader) -> Iterator[Row]:
         )
         yield from [*heading(title), *lines(*rest)]
         if plan.played and not plan.repeat:
-            yield from lines(_(words.PLAN_PLAYED, number=min(plan.played, len(plan.breaths))))
+            yield from lines(
+                _("It has been played up to breath %(number)s.", number=min(plan.played, len(plan.breaths)))
+            )
         if plan.paused:
-            yield from lines(_(words.PLAN_PAUSED))
+            yield from lines(_("It is paused."))
     if plans:
-        yield from lines(_(words.PLAN_HELP))
+        yield from lines(
+            _("To change that, write a new plan, or use /do with “withdraw plan” or “resume plan”.")
+        )

@@ -4,11 +4,11 @@ from contextlib import suppress
 from typing import Any
 
 from domain.errors import NotFound
+from domain.messages import N_
 from projections.language.i18n import _
-from service.discord import words
 from service.discord.calls import Call
 from service.discord.interactions import REST
-from service.discord.replies import Reply, lines
+from service.discord.replies import Reply, command_name, lines, option_name
 from service.notices.components import (
     INPUT_LENGTH,
     MOST_INPUTS,
@@ -24,10 +24,10 @@ from service.store.records.discord import Unsent
 EDIT, AGAIN = "edit", "again"  # the verbs of the button, and of its modal
 # The options that take time to write, with what stands before each as it is handed back.
 WRITTEN = {
-    "actions": words.YOUR_LINE,
-    "steps": words.YOUR_LINE,
-    "post": words.YOUR_POST,
-    "reason": words.YOUR_REASON,
+    "actions": N_("This was your line:"),
+    "steps": N_("This was your line:"),
+    "post": N_("This was your post:"),
+    "reason": N_("This was your reason:"),
 }
 
 
@@ -38,12 +38,11 @@ def handed_back(call: Call, reply: Reply) -> Reply:
         reply = reply.before(lines(_(WRITTEN[name]), *call.typed[name].splitlines()))
     if not call.command:
         return reply
-    with suppress(
-        Exception
-    ):  # without a seat or a store, or after a failure, the words above are the only copy
+    # Without a seat or a store, or after a failure, the words above are the only copy.
+    with suppress(Exception):
         unsent = Unsent(call.interaction.id, call.command, call.typed, call.reader.heading.seq)
         call.app.discord.keep(call.interaction.account, call.thread.log, unsent)
-        edit = row([button(call.new_control(EDIT, 0, unsent.id), _(words.EDIT), PRIMARY)])
+        edit = row([button(call.new_control(EDIT, 0, unsent.id), _("Edit and send again…"), PRIMARY)])
         return reply._replace(components=[edit, *reply.components][:MOST_ROWS])
     return reply
 
@@ -53,7 +52,7 @@ def named_by(call: Call) -> Unsent:
     for unsent in call.app.discord.unsent(call.interaction.account, call.thread.log):
         if unsent.id == call.control.marks[0]:
             return unsent
-    raise NotFound(_(words.NO_LONGER_KEPT))
+    raise NotFound(_("That text is no longer kept. Copy it from the message that handed it back."))
 
 
 def latest_post(call: Call) -> str:
@@ -70,7 +69,7 @@ def inputs_for(name: str, label: str, description: str, text: str) -> list[dict[
     half = len(text) // 2
     return [
         text_input(name, label, description, text[:half]),
-        text_input(name + REST, label, _(words.CONTINUED), text[half:]),
+        text_input(name + REST, label, _("This goes on from the box above"), text[half:]),
     ]
 
 
@@ -79,6 +78,6 @@ def editor(call: Call, unsent: Unsent, options: dict[str, str]) -> dict[str, Any
     inputs = [
         each
         for name, description in options.items()
-        for each in inputs_for(name, words.option_name(name), description, unsent.typed.get(name, ""))
+        for each in inputs_for(name, option_name(name), description, unsent.typed.get(name, ""))
     ]
-    return modal(call.control.to(AGAIN), f"/{words.command_name(unsent.command)}", inputs[:MOST_INPUTS])
+    return modal(call.control.to(AGAIN), f"/{command_name(unsent.command)}", inputs[:MOST_INPUTS])

@@ -7,7 +7,6 @@ from itertools import islice
 from projections.history.history import EntryView
 from projections.language.i18n import _
 from projections.transcript.layout import Row, packed
-from service.discord import words
 from service.discord.calls import Call
 from service.discord.replies import Reply, lines, paged
 
@@ -21,7 +20,7 @@ def with_the_new(call: Call, reply: Reply) -> Reply:
     rows, last = list[Row](), 0
     for entry in call.app.discord.new_whispers(call.reader):
         if len(packed(rows)) >= MESSAGES_AT_ONCE:
-            rows += lines(_(words.MORE_WHISPERS))
+            rows += lines(_("More whispers wait. Use /turn for the next."))
             break
         rows, last = [*rows, *_rows(entry)], entry.seq
     reply = reply.before(rows)
@@ -36,10 +35,10 @@ def has_any(call: Call) -> bool:
 
 def show_all(call: Call) -> Reply:
     latest = islice(call.app.discord.latest_whispers(call.reader), LOOKED_BACK)
-    rows = [row for entry in latest for row in _rows(entry)] or lines(_(words.NO_WHISPERS))
+    rows = [row for entry in latest for row in _rows(entry)] or lines(_("Nobody has whispered to you here."))
     return paged(rows, call.new_control(ALL), call.page)
 
 
 def _rows(entry: EntryView) -> Iterator[Row]:
-    yield from lines(_(words.WHISPERED, seat=entry.byline, seq=entry.seq))
+    yield from lines(_("%(seat)s whispers in entry %(seq)s:", seat=entry.byline, seq=entry.seq))
     yield from lines(*(entry.say or "").splitlines(), kind="post")
