@@ -1,15 +1,17 @@
 """What every route of the API shares: the token, the body and the answer."""
 
+import inspect
 from collections.abc import Callable
-from functools import cached_property
-from typing import Annotated, TypeVar
+from functools import cached_property, partial
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
-from fastapi import Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.security.utils import get_authorization_scheme_param
 from starlette.concurrency import run_in_threadpool
 
 from domain.reading import Naming
+from service.api.schema import DOCUMENTS, described
 from service.app.caller import Caller
 from service.app.documents import documents
 from service.app.idempotency import Key
@@ -20,6 +22,7 @@ from service.http.site import forwarded
 from service.languages import speak
 
 T = TypeVar("T")
+Handler = TypeVar("Handler", bound=Callable[..., object])
 LARGEST = 2**31 - 1
 At = Annotated[int | None, Query(ge=1, le=LARGEST, description="The state just after this entry")]
 After = Annotated[int, Query(ge=0, le=LARGEST, description="Only entries after this one")]
@@ -68,8 +71,13 @@ def bearer_token(request: Request) -> str | None:
     return token.strip() if scheme.lower() == "bearer" else None
 
 
-def the_gm(campaign: str, doing: str) -> Work:
-    return lambda call: call.caller(campaign).must_be_gm(doing)
+def the_admin(call: Call) -> None:
+    call.app.seats.must_be_admin(call.token)
+
+
+def the_gm(doing: str) -> Callable[..., object]:
+    """`doing` ends "Only the GM may"."""
+    return lambda call, id, **others: call.caller(id).must_be_gm(doing)
 
 
 async def answer(
@@ -84,13 +92,49 @@ async def answer(
     if sender:
         call.content = await body_from(request, lambda: sender(Call(request)), limit)
 
-    def respond() -> bytes:
+    def respond() -> Response:
         if sender:
             sender(call)
         with documents.giving_lines(call.content, call.format):
-            return encode(work(call))
+            if isinstance(result := work(call), Response):
+                return result
+        content = None if status == 204 else encode(result)
+        return Response(content, status, {"Cache-Control": "no-store"}, "application/json")
 
-    content = await run_in_threadpool(respond)
-    return Response(
-        None if status == 204 else content, status, {"Cache-Control": "no-store"}, "application/json"
-    )
+    return await run_in_threadpool(respond)
+
+
+class Body(NamedTuple):
+    kind: Any
+    sender: Callable[..., object]  # raises for anybody else, given a `Call` and the path's parameters
+    media_types: tuple[str, ...] = DOCUMENTS[:1]
+    limit: int = documents.MAX_BYTES
+
+
+class Router(APIRouter):
+    def serve(
+        self, method: str, path: str, status: int = 200, body: Body | None = None, **schema: Any
+    ) -> Callable[[Handler], Handler]:
+        """Runs the decorated function in a thread, and answers with its result, whose type goes into the schema."""
+
+        def register(handler: Handler) -> Handler:
+            async def endpoint(request: Request, **given: Any) -> Response:
+                work = partial(handler, **given)
+                if body is None:
+                    return await answer(request, work, status)
+                return await answer(
+                    request, work, status, partial(body.sender, **request.path_params), body.limit
+                )
+
+            own = inspect.signature(handler)
+            call, *others = own.parameters.values()
+            endpoint.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+                [call.replace(name="request", annotation=Request), *others]
+            )
+            endpoint.__name__, endpoint.__doc__ = handler.__name__, handler.__doc__
+            stated = {"gives": own.return_annotation, "status": status} | schema
+            stated |= {"takes": body.kind, "takes_as": body.media_types} if body else {}
+            self.add_api_route(path, endpoint, methods=[method], **described(**stated))
+            return handler
+
+        return register

@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
-from starlette.concurrency import run_in_threadpool
+from fastapi import Query, Response
 
 from domain.campaign.actions import RosterDeclaration
 from domain.rules.rulebook import Rulebook, standard
@@ -14,8 +13,8 @@ from projections.campaign.roster import RosterEntryView, RosterView, ServiceReco
 from projections.view import View
 from projections.waits.overview import Card
 from projections.waits.waiting import Waiting
-from service.api.calls import After, Call, Limit, answer, the_gm
-from service.api.schema import DOCUMENTS, described
+from service.api.calls import After, Body, Call, Limit, Router, the_admin, the_gm
+from service.api.schema import DOCUMENTS
 from service.app.campaign.campaigns import Founding, NewCampaign
 from service.app.campaign.content_files import FileFormat, Loading
 from service.app.campaign.roster import RosterOutcome
@@ -23,9 +22,10 @@ from service.app.content import shelf
 from service.app.documents import documents
 from service.app.play.imports import MAX_IMPORT_BYTES
 from service.app.seats.seats import Issued, NewSeat
+from service.http.bodies import JSON_LINES, attachment
 from service.store.records.seats import SeatView
 
-router = APIRouter(tags=["campaigns"])
+router = Router(tags=["campaigns"])
 Confirm = Annotated[bool, Query(description="Accept the loss that a 409 `needs-confirmation` names")]
 
 
@@ -67,176 +67,148 @@ class RosterHistory(View):
     more: bool = False  # if so, ask again after the last
 
 
-@router.get("/keys", **described(Keys, public=True))
-async def keys(request: Request) -> Response:
+@router.serve("GET", "/keys", public=True)
+def keys(call: Call) -> Keys:
     """The server's public keys: the one that signs exports now, then the retired ones."""
-    return await answer(request, lambda call: Keys(call.app.public_keys()))
+    return Keys(call.app.public_keys())
 
 
-@router.get("/rules", **described(Rulebook, public=True))
-async def rules(request: Request) -> Response:
+@router.serve("GET", "/rules", public=True)
+def rules(call: Call) -> Rulebook:
     """The standard ruleset, with each value marked as the book's or a house default."""
-    return await answer(request, lambda call: standard())
+    return standard()
 
 
-@router.get("/shelf", **described(PieceList, public=True))
-async def published_pieces(request: Request) -> Response:
+@router.serve("GET", "/shelf", public=True)
+def published_pieces(call: Call) -> PieceList:
     """The published pieces that a sheet, a setup or a ruling may name."""
-    return await answer(request, lambda call: PieceList(shelf.pieces()))
+    return PieceList(shelf.pieces())
 
 
-@router.get("/me", **described(Me))
-async def me(request: Request) -> Response:
+@router.serve("GET", "/me")
+def me(call: Call) -> Me:
     """The seat and the campaign of this token."""
-    return await answer(request, lambda call: Me(call.caller().seat, call.caller().campaign))
+    return Me(call.caller().seat, call.caller().campaign)
 
 
-@router.get("/waiting", **described(WaitingList))
-async def waiting(request: Request) -> Response:
+@router.serve("GET", "/waiting")
+def waiting(call: Call) -> WaitingList:
     """What waits on this seat, across the campaign's encounters."""
-    return await answer(request, lambda call: WaitingList(call.app.overview.waiting_on(call.caller())))
+    return WaitingList(call.app.overview.waiting_on(call.caller()))
 
 
-@router.post("/campaigns", **described(Founding, NewCampaign, 201, keyed=True))
-async def found_campaign(request: Request) -> Response:
+@router.serve("POST", "/campaigns", 201, body=Body(NewCampaign, the_admin), keyed=True)
+def found_campaign(call: Call) -> Founding:
     """For the admin. The answer holds the GM's token, which is not shown again."""
-    return await answer(
-        request,
-        lambda call: call.app.campaigns.found(
-            documents.load(call.content, NewCampaign, call.format), call.key
-        ),
-        201,
-        sender=lambda call: call.app.seats.must_be_admin(call.token),
-    )
+    return call.app.campaigns.found(documents.load(call.content, NewCampaign, call.format), call.key)
 
 
-@router.get("/campaigns/{id}", **described(RosterView))
-async def roster(request: Request, id: str) -> Response:
+@router.serve("GET", "/campaigns/{id}")
+def roster(call: Call, id: str) -> RosterView:
     """The roster, gold and season. Secret entries and notes are for the GM alone."""
-    return await answer(request, lambda call: call.app.roster.view(call.caller(id)))
+    return call.app.roster.view(call.caller(id))
 
 
-@router.post(
-    "/campaigns/{id}/entries", **described(RosterOutcome, RosterDeclaration, 201, True, takes_as=DOCUMENTS)
+@router.serve(
+    "POST",
+    "/campaigns/{id}/entries",
+    201,
+    body=Body(RosterDeclaration, the_gm("change the roster"), DOCUMENTS),
+    keyed=True,
 )
-async def change_roster(request: Request, id: str) -> Response:
+def change_roster(call: Call, id: str) -> RosterOutcome:
     """For the GM: enrol, hire, edit, promote, reform, dismiss, gold, season, house rules, carry, rest."""
-    return await answer(
-        request,
-        lambda call: call.app.roster.declare(call.caller(id), call.body(RosterDeclaration), call.key),
-        201,
-        sender=the_gm(id, "change the roster"),
-    )
+    return call.app.roster.declare(call.caller(id), call.body(RosterDeclaration), call.key)
 
 
-@router.get("/campaigns/{id}/content", **described(HouseRules, media_type=DOCUMENTS[:2]))
-async def save_content(request: Request, id: str, format: FileFormat = "yaml") -> Response:
+@router.serve("GET", "/campaigns/{id}/content", gives=HouseRules, media_type=DOCUMENTS[:2])
+def save_content(call: Call, id: str, format: FileFormat = "yaml") -> Response:
     """For the GM: the campaign's house rules and its own content, as a file."""
-    call = Call(request)
-    file = await run_in_threadpool(lambda: call.app.content_files.save(call.caller(id), format))
-    headers = {"Content-Disposition": f'attachment; filename="content.{format}"', "Cache-Control": "no-store"}
-    return Response(file, 200, headers, f"application/{format}")
+    return attachment(call.app.content_files.save(call.caller(id), format), "content", format)
 
 
-@router.post("/campaigns/{id}/content", **described(Loading, HouseRules, 201, True, takes_as=DOCUMENTS))
-async def load_content(request: Request, id: str) -> Response:
-    """For the GM: adds a file's content to the campaign's, and says what it overwrote."""
-    return await answer(
-        request,
-        lambda call: call.app.content_files.load(call.caller(id), call.content, call.format, call.key),
-        201,
-        sender=the_gm(id, "load content"),
-    )
-
-
-@router.post("/campaigns/{id}/content/preview", **described(Loading, HouseRules, takes_as=DOCUMENTS))
-async def preview_content(request: Request, id: str) -> Response:
-    """For the GM: what loading this file would add and overwrite. Nothing is stored."""
-    return await answer(
-        request,
-        lambda call: call.app.content_files.preview(call.caller(id), call.content, call.format),
-        sender=the_gm(id, "load content"),
-    )
-
-
-@router.get("/campaigns/{id}/history", **described(RosterHistory))
-async def roster_history(request: Request, id: str, after: After = 0, limit: Limit = 100) -> Response:
-    """For the GM: the campaign's own log."""
-
-    def page(call: Call) -> RosterHistory:
-        entries = call.app.roster.history(gm := call.caller(id), after, limit)
-        return RosterHistory(entries, bool(entries and call.app.roster.history(gm, entries[-1].seq, 1)))
-
-    return await answer(request, page)
-
-
-@router.get("/campaigns/{id}/squads/{squad}", **described(ServiceRecord))
-async def service_record(request: Request, id: str, squad: str) -> Response:
-    """A squad's service record across all its battles."""
-    return await answer(request, lambda call: call.app.roster.service_record(call.caller(id), squad))
-
-
-@router.get("/campaigns/{id}/seats", **described(SeatList))
-async def seats(request: Request, id: str) -> Response:
-    return await answer(request, lambda call: SeatList(call.app.seats.of(call.caller(id).campaign)))
-
-
-@router.post("/campaigns/{id}/seats", **described(Issued, NewSeat, 201, keyed=True))
-async def add_seat(request: Request, id: str) -> Response:
-    """For the GM. The token is not shown again."""
-    return await answer(
-        request,
-        lambda call: call.app.seats.add(call.caller(id), call.body(NewSeat), call.key),
-        201,
-        sender=the_gm(id, "hand out seats"),
-    )
-
-
-@router.delete("/campaigns/{id}/seats/{seat}", **described(status=204))
-async def revoke_seat(request: Request, id: str, seat: str) -> Response:
-    """For the GM. The seat's token stops working at once."""
-    return await answer(request, lambda call: call.app.seats.remove(call.caller(id), seat), 204)
-
-
-@router.post("/campaigns/{id}/seats/{seat}/token", **described(Issued, status=201, keyed=True))
-async def reissue_seat(request: Request, id: str, seat: str) -> Response:
-    """For that seat or the GM, or the admin for a GM: a new token in place of a lost, leaked or revoked one."""
-    return await answer(request, lambda call: call.app.seats.replace_token(id, seat, call.key), 201)
-
-
-@router.get("/campaigns/{id}/encounters", **described(EncounterList))
-async def encounters(request: Request, id: str) -> Response:
-    return await answer(
-        request, lambda call: EncounterList(call.app.overview.cards(call.caller(id).campaign))
-    )
-
-
-@router.post("/campaigns/{id}/encounters", **described(Begun, Setup, 201, keyed=True, takes_as=DOCUMENTS))
-async def open_encounter(request: Request, id: str) -> Response:
-    """For the GM. Round 1 begins at once."""
-
-    def begin(call: Call) -> Begun:
-        gm, setup = call.caller(id), call.body(Setup)
-        log = call.app.encounters.open(gm, setup, call.key)
-        return Begun(log, call.app.encounters.warnings(gm, setup, log))
-
-    return await answer(
-        request,
-        begin,
-        201,
-        sender=the_gm(id, "set up an encounter"),
-    )
-
-
-@router.post(
-    "/campaigns/{id}/imports", **described(Created, str, 201, keyed=True, takes_as=("application/jsonl",))
+@router.serve(
+    "POST",
+    "/campaigns/{id}/content",
+    201,
+    body=Body(HouseRules, the_gm("load content"), DOCUMENTS),
+    keyed=True,
 )
-async def import_log(request: Request, id: str, confirm: Confirm = False) -> Response:
+def load_content(call: Call, id: str) -> Loading:
+    """For the GM: adds a file's content to the campaign's, and says what it overwrote."""
+    return call.app.content_files.load(call.caller(id), call.content, call.format, call.key)
+
+
+@router.serve(
+    "POST", "/campaigns/{id}/content/preview", body=Body(HouseRules, the_gm("load content"), DOCUMENTS)
+)
+def preview_content(call: Call, id: str) -> Loading:
+    """For the GM: what loading this file would add and overwrite. Nothing is stored."""
+    return call.app.content_files.preview(call.caller(id), call.content, call.format)
+
+
+@router.serve("GET", "/campaigns/{id}/history")
+def roster_history(call: Call, id: str, after: After = 0, limit: Limit = 100) -> RosterHistory:
+    """For the GM: the campaign's own log."""
+    entries = call.app.roster.history(gm := call.caller(id), after, limit)
+    return RosterHistory(entries, bool(entries and call.app.roster.history(gm, entries[-1].seq, 1)))
+
+
+@router.serve("GET", "/campaigns/{id}/squads/{squad}")
+def service_record(call: Call, id: str, squad: str) -> ServiceRecord:
+    """A squad's service record across all its battles."""
+    return call.app.roster.service_record(call.caller(id), squad)
+
+
+@router.serve("GET", "/campaigns/{id}/seats")
+def seats(call: Call, id: str) -> SeatList:
+    return SeatList(call.app.seats.of(call.caller(id).campaign))
+
+
+@router.serve("POST", "/campaigns/{id}/seats", 201, body=Body(NewSeat, the_gm("hand out seats")), keyed=True)
+def add_seat(call: Call, id: str) -> Issued:
+    """For the GM. The token is not shown again."""
+    return call.app.seats.add(call.caller(id), call.body(NewSeat), call.key)
+
+
+@router.serve("DELETE", "/campaigns/{id}/seats/{seat}", 204)
+def revoke_seat(call: Call, id: str, seat: str) -> None:
+    """For the GM. The seat's token stops working at once."""
+    call.app.seats.remove(call.caller(id), seat)
+
+
+@router.serve("POST", "/campaigns/{id}/seats/{seat}/token", 201, keyed=True)
+def reissue_seat(call: Call, id: str, seat: str) -> Issued:
+    """For that seat or the GM, or the admin for a GM: a new token in place of a lost, leaked or revoked one."""
+    return call.app.seats.replace_token(id, seat, call.key)
+
+
+@router.serve("GET", "/campaigns/{id}/encounters")
+def encounters(call: Call, id: str) -> EncounterList:
+    return EncounterList(call.app.overview.cards(call.caller(id).campaign))
+
+
+@router.serve(
+    "POST",
+    "/campaigns/{id}/encounters",
+    201,
+    body=Body(Setup, the_gm("set up an encounter"), DOCUMENTS),
+    keyed=True,
+)
+def open_encounter(call: Call, id: str) -> Begun:
+    """For the GM. Round 1 begins at once."""
+    gm, setup = call.caller(id), call.body(Setup)
+    log = call.app.encounters.open(gm, setup, call.key)
+    return Begun(log, call.app.encounters.warnings(gm, setup, log))
+
+
+@router.serve(
+    "POST",
+    "/campaigns/{id}/imports",
+    201,
+    body=Body(str, the_gm("import a log"), (JSON_LINES,), MAX_IMPORT_BYTES),
+    keyed=True,
+)
+def import_log(call: Call, id: str, confirm: Confirm = False) -> Created:
     """For the GM. The export is verified first; its units are the GM's until they are assigned."""
-    return await answer(
-        request,
-        lambda call: Created(call.app.imports.take_in(call.caller(id), call.content, confirm, call.key).log),
-        201,
-        sender=the_gm(id, "import a log"),
-        limit=MAX_IMPORT_BYTES,
-    )
+    return Created(call.app.imports.take_in(call.caller(id), call.content, confirm, call.key).log)

@@ -1,27 +1,24 @@
 """Routes for linking a seat to a Discord account."""
 
-from fastapi import APIRouter, Request, Response
-
-from service.api.calls import answer
-from service.api.schema import described
+from service.api.calls import Call, Router
 from service.app.play.discord import Code, DiscordView
 
-router = APIRouter(tags=["discord"])
+router = Router(tags=["discord"])
 
 
-@router.get("/campaigns/{id}/discord", **described(DiscordView))
-async def discord(request: Request, id: str) -> Response:
+@router.serve("GET", "/campaigns/{id}/discord")
+def discord(call: Call, id: str) -> DiscordView:
     """The Discord account that is linked to this seat, and the campaign's threads."""
-    return await answer(request, lambda call: call.app.discord.view(call.caller(id)))
+    return call.app.discord.view(call.caller(id))
 
 
-@router.post("/campaigns/{id}/discord/code", **described(Code, status=201, keyed=True))
-async def new_discord_code(request: Request, id: str) -> Response:
+@router.serve("POST", "/campaigns/{id}/discord/code", 201, keyed=True)
+def new_discord_code(call: Call, id: str) -> Code:
     """A one-time code for `/link`, in place of this seat's last."""
-    return await answer(request, lambda call: call.app.discord.new_code(call.caller(id), call.key), 201)
+    return call.app.discord.new_code(call.caller(id), call.key)
 
 
-@router.delete("/campaigns/{id}/discord", **described(status=204))
-async def unlink_discord(request: Request, id: str) -> Response:
+@router.serve("DELETE", "/campaigns/{id}/discord", 204)
+def unlink_discord(call: Call, id: str) -> None:
     """Parts this seat from its Discord account."""
-    return await answer(request, lambda call: call.app.discord.unlink(call.caller(id)), 204)
+    call.app.discord.unlink(call.caller(id))

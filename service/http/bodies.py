@@ -1,4 +1,4 @@
-"""Reading a request's body within a limit, and sending an export as one."""
+"""Reading a request's body within a limit, and sending a file or an export as one."""
 
 import asyncio
 from collections.abc import Callable
@@ -68,3 +68,8 @@ def download(reader: Reader) -> Response:
         "Cache-Control": "no-store",
     } | ({"Unreadable-Entry": str(damaged)} if damaged else {})
     return StreamingResponse(export.chunks(), headers=headers, media_type=JSON_LINES)
+
+
+def attachment(file: bytes, name: str, format: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{format}"', "Cache-Control": "no-store"}
+    return Response(file, 200, headers, f"application/{format}")
