@@ -1,5 +1,6 @@
 """Summoning a unit or a squad of a type from the ruleset."""
 
+from contextlib import suppress
 from itertools import count
 
 from msgspec.structs import replace
@@ -49,7 +50,8 @@ def summon(ref: Referee, step: Step) -> None:
         except Rejected as refusal:  # the field is full, or the type cannot stand
             why = message("%(label)s could not be summoned. %(why)s", label=title, why=refusal.message)
             if ref.field.edition.failed_summons_go_to_the_gm:
-                refer(ref, why)
+                with suppress(Rejected):  # the GM has too much to answer already
+                    refer(ref, why)
             else:
                 apply_all(ref, [Refer(str(why)[:MAX_NAME])], cause)
             return
