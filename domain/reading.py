@@ -53,6 +53,8 @@ def _shape(kind: Any) -> shapes.Type:
 
 def _tidy(value: Any, shape: shapes.Type, where: str, partial: bool) -> Any:
     spend(4)
+    if isinstance(value, msgspec.Struct):  # it has been read before
+        return value
     match shape:
         case shapes.Metadata():
             return _annotated(value, shape, where, partial)

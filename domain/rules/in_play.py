@@ -4,6 +4,7 @@ Content is plain data here, in the shape of house rules: section, id, item.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from msgspec import ValidationError, convert, to_builtins
@@ -38,6 +39,7 @@ FIELDS = {
     "tactic": ("tactics",), "weapon": ("weapons",), "armor": ("armor",), "skill": ("skills",),
     "skills": ("skills", "techniques"),
 }  # fmt: skip
+LABELS = {"name", "known_as", "label"}
 TYPES: dict[type, str] = {UnitSheet: "unit_types", SquadSheet: "squad_types"}
 
 
@@ -104,7 +106,7 @@ def at_the_opening(
     offered, always = over(shelf, every), without(every, keys_of(own_items(every)))
     # A remedy for something that no item inflicts may be for what the referee itself does.
     remedied = {item.get("remedies") for item in offered["maneuvers"].values()} - {None}
-    ailments = (remedied - _ailments_of(offered)) | _labels_in([to_builtins(value), always, _stock()])
+    ailments = (remedied - _ailments_of(offered)) | _labels_in([to_builtins(value), always]) | _stock_labels()
     names = (*names_in(value), *names_in(stated_in(always)), *keys_of(stated))
     return merged(always, gathered(offered, names, ailments=ailments))
 
@@ -131,8 +133,9 @@ def stated_in(house_rules: dict[str, Any], where: str = "house_rules") -> Rulese
         return read(house_rules, Ruleset, where, as_typed=False)
 
 
-def _stock() -> Any:
-    return to_builtins(standard().values)
+@cache
+def _stock_labels() -> set[str]:
+    return _labels_in(to_builtins(standard().values))
 
 
 def _items(source: dict[str, Any], keys: Iterable[Key]) -> Items:
@@ -153,7 +156,11 @@ def _ailments_of(items: Items) -> set[str]:
 
 
 def _labels_in(data: Any) -> set[str]:
-    if isinstance(data, dict):
-        labels = {data.get(key) for key in ("name", "known_as", "label") if isinstance(data.get(key), str)}
-        return {str(label) for label in labels} | _labels_in(list(data.values()))
-    return set().union(*map(_labels_in, data)) if isinstance(data, list | tuple) else set()
+    labels, parts = set(), [data]
+    for part in parts:
+        if isinstance(part, dict):
+            labels |= {part[key] for key in part.keys() & LABELS if isinstance(part[key], str)}
+            parts += part.values()
+        elif isinstance(part, (list, tuple)):
+            parts += part
+    return labels

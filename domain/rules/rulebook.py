@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Annotated, Any, get_args, get_type_hints
 
-from msgspec import convert, structs, to_builtins
+from msgspec import Struct, convert, structs, to_builtins
 
 from domain.editions import LATEST, SINCE_2, Edition
 from domain.messages import Message, name_of_a
@@ -55,12 +55,12 @@ class Rulebook(Value):
     def amended(self, house_rules: dict[str, Any], where: str = "house_rules") -> "Rulebook":
         if not house_rules:
             return self
-        before = to_builtins(self.values)
-        values = read(merged(before, house_rules), Ruleset, where, as_typed=False)
+        values = read(merged(structs.asdict(self.values), house_rules), Ruleset, where, as_typed=False)
         if Edition(self.edition).all_that_is_stated_counts:
             values = _with_defence_costs(values, house_rules)
         check_content(values, where, self.edition)
-        changed: dict[str, Source] = dict.fromkeys(_differences(before, to_builtins(values), ""), "override")
+        before, after = to_builtins((self.values, values))
+        changed: dict[str, Source] = dict.fromkeys(_differences(before, after, ""), "override")
         if Edition(self.edition).renames_are_harmless:
             values = _keeping_old_names(self.values, values, house_rules)
         return _as_stored(Rulebook(values, self.sources | changed, self.edition))
@@ -93,12 +93,12 @@ def title_of(section: Mapping[Any, Content], id: str) -> Message:
 
 
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    return base | {
-        key: merged(base[key], value)
-        if isinstance(value, dict) and isinstance(base.get(key), dict)
-        else value
-        for key, value in changes.items()
-    }
+    """A struct in `base` is opened only where the changes reach into it, so the rest need not be read again."""
+    result = base | changes
+    for key, value in changes.items():
+        if isinstance(value, dict) and isinstance(old := base.get(key), dict | Struct):
+            result[key] = merged(old if isinstance(old, dict) else to_builtins(old), value)
+    return result
 
 
 def _as_stored(rulebook: Rulebook) -> Rulebook:
@@ -148,8 +148,10 @@ def _unmarked(data: Any, path: str, sources: dict[str, Source]) -> Any:
 
 
 def _differences(before: Any, after: Any, path: str) -> Iterator[str]:
+    if before == after:
+        return
     if isinstance(before, dict) and isinstance(after, dict):
         for key, value in after.items():
             yield from _differences(before.get(key), value, f"{path}.{key}")
-    elif before != after:
+    else:
         yield path[1:]

@@ -172,8 +172,13 @@ class Part:
         return replace(self, changes=self.changes | {name: changes})
 
 
+@cache
+def _shape_of(kind: Any) -> shapes.Type:
+    return shapes.type_info(kind)
+
+
 def part_for(kind: Any, label: str = "") -> Part:
-    return _shaped(Part("", label, required=True), shapes.type_info(kind))
+    return _shaped(Part("", label, required=True), _shape_of(kind))
 
 
 @cache
