@@ -28,8 +28,11 @@ def pytest_addoption(parser):
 
 def pytest_generate_tests(metafunc):
     if "new_db" in metafunc.fixturenames:
-        both = metafunc.config.option.both_stores or metafunc.definition.get_closest_marker("both_stores")
-        metafunc.parametrize("new_db", ["sqlite", "postgresql"] if both else ["sqlite"], indirect=True)
+        marked = metafunc.definition.get_closest_marker
+        stores = ["postgresql"] if marked("on_postgresql") else ["sqlite"]
+        if marked("both_stores") or metafunc.config.option.both_stores:
+            stores = ["sqlite", "postgresql"]
+        metafunc.parametrize("new_db", stores, indirect=True)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -78,7 +81,7 @@ def cluster():
 
 @pytest.fixture(scope="session")
 def new_db(request, tmp_path_factory):
-    """Makes the address of an empty store. It is SQLite, and for a test marked `both_stores` each kind in turn."""
+    """Makes the address of an empty store. It is SQLite, unless the test has a mark that says otherwise."""
     if request.param == "postgresql":
         return request.getfixturevalue("cluster").new_database
     return lambda: str(tmp_path_factory.mktemp("store") / "battlelog.db")

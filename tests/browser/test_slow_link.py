@@ -287,7 +287,7 @@ def test_a_post_whose_answer_was_lost_says_so_and_the_next_does_not_come_back(ha
 
     hana.route(f"**{ford.url}", lose_the_answer, times=1)
     post(hana).fill("First.")
-    with hana.expect_response(lambda response: response.status == 204):
+    with hana.expect_event("requestfailed", lambda request: request.method == "POST"):  # as a 204 ends it
         hana.get_by_role("button", name="Post only").click(no_wait_after=True)
     hana.reload()
     sees(hana, "It may have arrived")

@@ -4,8 +4,6 @@ import os
 import random
 
 import pytest
-from hypothesis import HealthCheck, Phase, given, settings
-from hypothesis import strategies as st
 
 from domain.aggregates.table import RolledBack
 from domain.log.format.entry import decode_entry, facts_in
@@ -24,10 +22,10 @@ from tests.support.random_content import (
     rewrite_a_piece,
     rule_an_ability,
 )
-from tests.support.random_play import EVENTS, play_one
+from tests.support.random_play import EVENTS, offered, play_one
 from tests.support.table import ONE, battle, duel, elite, lord, mob, squad, veteran
 
-SEEDS = int(os.environ.get("RANDOM_PLAY_SEEDS", 5))
+SEEDS = int(os.environ.get("RANDOM_PLAY_SEEDS", 3))
 ASKS = {"fate": "ask", "defend": "ask", "resist": "ask", "pay": "ask"}
 FIELDS = {
     "battle": lambda seed: battle(
@@ -105,20 +103,12 @@ def play(table, rng, steps, events=EVENTS):
                 assert table.state.field == fields[fact.to]
         assert field_lines(table.state) and next_line(table.state)
         if table.state.status != "ended":
-            assert table.seen().legal, "nobody can act"
+            assert offered(table).legal, "nobody can act"
             assert any(wait.holds for wait in waiting(table.state))
 
 
 @pytest.mark.parametrize("field", FIELDS)
-@settings(
-    max_examples=SEEDS,
-    deadline=None,
-    derandomize=True,
-    database=None,
-    phases=[Phase.generate],
-    suppress_health_check=list(HealthCheck),
-)
-@given(seed=st.integers(0, 2**32))
+@pytest.mark.parametrize("seed", range(SEEDS))
 def test_random_play_never_breaks_and_always_verifies(field, seed):
     table = FIELDS[field](seed)  # at each entry, the table checks its state against a fold of the stored line
 

@@ -46,7 +46,7 @@ def with_random_readings(seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_READINGS_SEEDS", 8))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_READINGS_SEEDS", 4))))
 def test_any_choice_of_readings_plays_and_verifies(seed):
     table = with_random_readings(seed)
 

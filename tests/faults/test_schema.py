@@ -51,7 +51,7 @@ headers = {{ Authorization = "Bearer {token}" }}
 """
 
 
-@pytest.mark.both_stores
+@pytest.mark.on_postgresql  # which refuses more values than SQLite does
 def test_no_500_and_no_answer_outside_the_schema(new_db, serve, tmp_path):
     server = serve(new_db())
     gm = new_campaign(server)

@@ -30,6 +30,13 @@ def seat_of(table, unit):
     return {ONE.id: ONE, TWO.id: TWO}.get(table.state.table.players.get(unit), GM)
 
 
+def offered(table):
+    """The GM's view, which is costly, made once for each state."""
+    if vars(table).get("offered_at") is not table.state:
+        table.offered_at, table.offered = table.state, table.seen()
+    return table.offered
+
+
 def pick(legal, rng):
     actions = [msgspec.to_builtins(each.action) for each in legal]
     action = rng.choices(actions, [WEIGHTS.get(action["type"], 1) for action in actions])[0]
@@ -38,7 +45,7 @@ def pick(legal, rng):
 
 def legal_move(table, rng):
     """A listed action, which must be accepted, often with more behind it that may not be."""
-    seen = table.seen()
+    seen = offered(table)
     first = pick(seen.legal, rng)
     asked = {prompt.id: prompt.unit for prompt in seen.prompts}
     seat = seat_of(table, first.get("unit") or asked[first["prompt"]]) if rng.random() < 0.9 else GM
@@ -182,7 +189,7 @@ def planned_step(table, rng, legal):
 
 def plan(table, rng):
     unit = table.turn
-    if legal := [each for each in table.seen().legal if getattr(each.action, "unit", "") == unit]:
+    if legal := [each for each in offered(table).legal if getattr(each.action, "unit", "") == unit]:
         breaths = [
             [planned_step(table, rng, legal) for _ in range(rng.choice([1, 1, 2]))]
             for _ in range(rng.choice([0, 1, 2, 2, 3, 4]))

@@ -197,12 +197,16 @@ def is_refused(kind, stated):
     return False
 
 
-def differs(kind, name, trial):
+def differs(kind, name, trial, usual):
+    """`usual` keeps what happens without the field, which is the same for most."""
     before, after = rules_for(kind, trial.beside), rules_for(kind, trial.beside | {name: trial.value})
     given = name != "remedies"  # a remedy is open to those who were not taught it
-    if in_battle(kind.shelf, before, given) != in_battle(kind.shelf, after, given):
-        return True
-    return in_duels(kind.shelf, before) != in_duels(kind.shelf, after)
+    for play, *more in ((in_battle, given), (in_duels,)):
+        if (key := (play, *more, repr(trial.beside))) not in usual:
+            usual[key] = play(kind.shelf, before, *more)
+        if usual[key] != play(kind.shelf, after, *more):
+            return True
+    return False
 
 
 def accepted(kind):
@@ -242,8 +246,9 @@ def test_each_field_has_a_row_and_changes_the_sentence(kind):
 
 @pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 def test_each_field_changes_what_happens_or_is_refused(kind):
+    usual = {}
     assert [
         name
         for name, each in accepted(kind).items()
-        if name not in kind.idle and not differs(kind, name, each)
+        if name not in kind.idle and not differs(kind, name, each, usual)
     ] == []

@@ -151,8 +151,8 @@ def as_ruled(effect):
     return effect | roles | ({"against": "goro"} if effect.get("against") == "leader" else {})
 
 
-def counts(place, plain, name, trial):
-    """Aimed at the target, or where there is none, at those around."""
+def counts(place, plain, name, trial, usual):
+    """Aimed at the target, or where there is none, at those around. `usual` keeps what happens without the field."""
     for aim in [{}] if plain["type"] == "deflect" else AIMS:
         before = aim | plain | trial.beside
         try:
@@ -161,7 +161,9 @@ def counts(place, plain, name, trial):
             assert ".it." in refusal.field or "effects[0]." in refusal.field, refusal.detail
             return True
         try:
-            if after != played(place, before, trial.dice):
+            if (key := repr((before, trial.dice))) not in usual:
+                usual[key] = played(place, before, trial.dice)
+            if after != usual[key]:
                 return True
         except Malformed:
             return True
@@ -187,12 +189,12 @@ def test_each_field_has_a_row_and_changes_the_sentence(type):
 @pytest.mark.parametrize("place", PLACES)
 @pytest.mark.parametrize("type", CLASSES)
 def test_each_field_changes_what_happens_or_is_refused(type, place):
-    plain, trials = EFFECTS[type]
+    (plain, trials), usual = EFFECTS[type], {}
 
     idle = [
         name
         for name, each in (AIMED | trials).items()
-        if not counts(place, {"type": type, **plain}, name, each)
+        if not counts(place, {"type": type, **plain}, name, each, usual)
     ]
 
     assert set(idle) <= set(EXCUSED.get((type, place), ()))

@@ -36,7 +36,7 @@ def give_a_conduct(table, rng):
     with suppress(Rejected):  # only this declaration may be refused, which the post shows
         table.declare(action, seat=seat_of(table, unit))
     table.declare(say="Go on")
-    assert table.seen().clock.stalled or not conducts.next_up(table.state.field, table.state.table)
+    assert not conducts.next_up(table.state.field, table.state.table) or table.seen().clock.stalled
 
 
 def unrefused(table, rng):

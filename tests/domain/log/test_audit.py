@@ -61,6 +61,9 @@ def paths(value, path=()):
         yield path
 
 
+PATHS = [st.sampled_from(list(paths(row))) for row in EXPORT]
+
+
 def altered(value):
     return not value if isinstance(value, bool) else value + 1 if isinstance(value, int) else f"{value}0"
 
@@ -98,8 +101,8 @@ def test_a_sound_log_lists_what_a_table_should_know():
 @given(st.data())
 def test_any_one_altered_value_fails_at_its_entry(data):
     n = data.draw(st.integers(0, SIZE - 1))
-    *parents, last = data.draw(st.sampled_from(list(paths(EXPORT[n]))))
-    holder = row = copy.deepcopy(EXPORT[n])
+    *parents, last = data.draw(PATHS[n])
+    holder = row = json.loads(TABLE.lines[n])
     for key in parents:
         holder = holder[key]
     holder[last] = altered(holder[last])
