@@ -8,7 +8,7 @@ from msgspec import to_builtins
 
 from domain.rules.rulebook import standard
 from domain.rules.stock import STOCK
-from tests.support.table import Table, lord
+from tests.support.table import Table, act, attack, battle, elite, end_breath, lord, pass_
 
 DOCS = Path(__file__).parents[3] / "docs"
 RULES, SETUP, ABILITIES, CUES = (
@@ -40,7 +40,7 @@ def test_each_example_of_a_declaration_fits_the_first_battle(example):
 
 
 def test_the_stock_that_is_listed_is_the_stock():
-    listed = {shelf: ids for (shelf,), ids in rows(SETUP, "| Shelf |", "## Names for ids")}
+    listed = {shelf: ids for (shelf,), ids in rows(SETUP, "| Section |", "## Names for ids")}
     assert listed == {shelf: list(items) for shelf, items in STOCK.items() if items}
 
 
@@ -56,3 +56,27 @@ def test_each_house_number_is_listed_with_its_value():
             value = reduce(dict.__getitem__, path.split("."), ruleset)
             text = f"[{', '.join(map(str, value))}]" if isinstance(value, tuple) else str(value).lower()
             assert (path, listed) == (path, text)
+
+
+def test_the_round_that_explains_the_terms_plays_as_it_is_told():
+    table = battle(
+        lord("hana", attributes={"courage": 2, "finesse": 1}, armor="light", policy={"fate": "ask"}),
+        elite("oni", attributes={"courage": 3}, energy=7, defense=13, wounds=4),
+    )
+    hers, its = attack("hana", "oni"), attack("oni", "hana")
+
+    def energy():
+        return table.unit("hana").energy, table.unit("oni").energy
+
+    assert (energy(), table.unit("hana").defense) == ((11, 7), 12)
+    table.declare(hers, hers, act("reserve", "hana"), end_breath("hana"), dice=[6, 5, 3, 4], fate="never")
+    assert (energy(), table.turn) == ((6, 7), "oni")
+    table.declare(its, its, end_breath("oni"), dice=[7, 4, 8, 6, 2, 5])
+    assert (energy(), table.turn) == ((6, 3), "hana")
+    table.declare(hers, pass_("hana"), dice=[4, 6])
+    table.answer("first+1")
+    assert (energy(), table.turn) == ((0, 3), "oni")
+    table.declare(its, pass_("oni"), dice=[8, 3])
+
+    assert (table.seen().round, energy()) == (2, (11, 7))
+    assert (table.unit("hana").wounds, table.unit("oni").wounds) == (2, 2)
