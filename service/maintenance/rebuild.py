@@ -44,7 +44,7 @@ class Rebuilding:
         log, size = self._log, self._store.logs.size(self._log)
         self._write(tables.drop_beyond_the_end(log))
         try:
-            if self._store.encounters.campaign_of(log):
+            if self._store.logs.campaign_of(log):
                 self._encounter(size)
             else:
                 self._campaign(size)

@@ -67,7 +67,7 @@ def reanchor(store: Store, writer: Writer) -> tuple[int, list[str]]:
             scribe.reanchor()
 
     done, faults = 0, []
-    for log in store.encounters.all():
+    for log in store.logs.encounter_ids():
         try:
             done += bool(writer.write(log, unless_sealed))
         except Unreadable as error:

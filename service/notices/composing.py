@@ -21,9 +21,8 @@ from projections.waits.waiting import Waiting
 from service.app.caller import Caller
 from service.app.queries.queries import Reader
 from service.notices import thread
-from service.notices.alerts import alerts_for
+from service.notices.news import Waits, alerts_for, key_of, wait_text
 from service.notices.notice import Notice, Subject
-from service.notices.waits import Waits, key_of, wait_text
 from service.settings import Settings
 from service.store.notices.outbox import AT_ONCE, TEST, Told
 from service.store.store import Store
@@ -57,7 +56,7 @@ def compose(sources: Sources, campaign: str, recipient: str, log: str, told: Tol
     found = next((seat for seat in sources.store.seats.of(campaign) if seat.id == recipient), None)
     if recipient != campaign and (found is None or found.revoked):
         return News(None, Told(sources.store.logs.size(log)))
-    seat = Seat(found.id, found.name, found.role) if found else None
+    seat = found.seat if found else None
     if log == TEST:
         return News(_test(sources, campaign, seat), told)
     composer = Composer(sources, campaign, seat, log, told)
@@ -154,15 +153,10 @@ class Composer:
         )
 
     def _wait_block(self, wait: Waiting, waits: Waits) -> Block:
-        awaited = [
-            seat
-            for seat in self._reader.seats
-            if not seat.revoked and wait.is_on(Seat(seat.id, seat.name, seat.role))
-        ]
+        seats = self._reader.seats
+        awaited = [each for each in seats if not each.revoked and wait.is_on(each.seat)]
         own = self._seat and any(seat.id == self._seat.id for seat in awaited)
-        revoked = next(
-            (seat.name for seat in self._reader.seats if seat.id == wait.seat and seat.revoked), None
-        )
+        revoked = next((seat.name for seat in seats if seat.id == wait.seat and seat.revoked), None)
         reminds = wait in waits.to_remind
         text = wait_text(wait, [seat.name for seat in awaited], bool(own), revoked, reminds)
         users = (self._users.get(seat.id) for seat in awaited if not self._seat or seat.id == self._seat.id)

@@ -8,7 +8,6 @@ from service.store.database.database import Database, is_postgres
 from service.store.database.postgres import Postgres
 from service.store.database.sqlite import SQLite
 from service.store.logs.cache import StateCache
-from service.store.logs.encounters import EncounterIndex
 from service.store.logs.logs import Logs
 from service.store.logs.rolls import RollIndex
 from service.store.logs.summaries import SummaryStore
@@ -35,7 +34,6 @@ class Store:
         self.logs = Logs(db)
         self.states = StateCache(self.logs)
         self.summaries = SummaryStore(self.states)
-        self.encounters = EncounterIndex(db)
         self.drafts = DraftStore(db)
         self.forecasts = ForecastStore(db)
         self.rolls = RollIndex(db)

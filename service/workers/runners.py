@@ -26,8 +26,10 @@ def cores() -> int:
 
 
 class Runners:
-    """Not a `multiprocessing` pool: that would run an embedding program's main module again, and cannot be made to
-    give way until it has imported everything. Another thread may `kill` them at any time.
+    """Another thread may `kill` them at any time.
+
+    `ProcessPoolExecutor` cannot be ended in the middle of a run, and `multiprocessing.Pool` hangs when it loses a
+    process. Neither's processes give way while they import.
     """
 
     def __init__(self, scenario: Scenario, runs: int, most: int = 0) -> None:

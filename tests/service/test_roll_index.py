@@ -24,8 +24,8 @@ pytestmark = pytest.mark.both_stores
 def assert_indexed(store):
     """Answers with the number of rolls that it compared."""
     compared = 0
-    for log in store.encounters.all():
-        reader = Reader(store, Caller(GM, store.encounters.campaign_of(log)), log)
+    for log in store.logs.encounter_ids():
+        reader = Reader(store, Caller(GM, store.logs.campaign_of(log)), log)
         every = list(all_rolls(reader.past.entries(1, reader.head.seq), reader.past.timeline(), reader.name))
         assert list(Rolls(reader).oldest_first()) == every == list(Rolls(reader).latest_first())[::-1]
         seats = [*dict.fromkeys(reader.head.table.players.values()), None]

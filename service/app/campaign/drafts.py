@@ -88,7 +88,7 @@ class DraftView(View):
     warnings: list[str]
 
 
-def draft_in(document: Any, naming: Naming | None = None) -> NewDraft:
+def draft_in(document: Any, naming: Naming) -> NewDraft:
     """A setup file stands for a draft of it."""
     if isinstance(document, dict) and not document.keys() & set(NewDraft.__struct_fields__):
         return NewDraft(read(document, Unfinished, naming=naming))

@@ -130,9 +130,7 @@ class Forecasts:
         if at >= len(told):
             raise NotFound(message("The typical run has breaths 0 to %(last)s.", last=len(told) - 1))
         state, breaths = told[at].state, [each.lines for each in told]
-        name = names_in(
-            state, (Seat(each.id, each.name, each.role) for each in self._store.seats.of(gm.campaign))
-        )
+        name = names_in(state, (each.seat for each in self._store.seats.of(gm.campaign)))
         names = {id: name(id) for id in (*state.names, *state.table.players.values())}
         return ReplayView(breaths, at, state_view(state, Sight(), name), zones_view(state), names)
 

@@ -89,7 +89,7 @@ class Rosters:
         held = ((getattr(rules, section), id) for section, id in set(in_play.names_in(sheets)))
         return {id: named(name_of(pieces, id), "content") for pieces, id in held if id in pieces}
 
-    def history(self, gm: Caller, after: int = 0, limit: int = 100) -> list[RosterEntryView]:
+    def history(self, gm: Caller, after: int, limit: int) -> list[RosterEntryView]:
         gm.must_be_gm("read the campaign's own log, which holds the foes to come")
         logs, after = self._store.logs, min(after, self._store.logs.size(gm.campaign))
         before = logs.campaign(gm.campaign, after).house_rules if after else {}

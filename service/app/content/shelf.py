@@ -1,6 +1,6 @@
 """The published pieces that come with the product, and how what a GM names gets into a log."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
@@ -16,7 +16,7 @@ from domain.messages import message
 from domain.reading import read
 from domain.rules import in_play
 from domain.rules.checking import SHELVES
-from domain.rules.in_play import SECTIONS, Items, Key
+from domain.rules.in_play import SECTIONS, Items
 from domain.rules.rulebook import Rulebook, merged, name_of, standard
 from domain.rules.ruleset import HouseRules, Ruleset
 from projections.describe.abilities import sentence
@@ -69,11 +69,6 @@ def piece(rules: Ruleset, section: str, id: str) -> Piece:
     return Piece(
         section, id, name_of(shelf, id), shelf[id].page, shelf[id].house, sentence(rules, section, id)
     )
-
-
-def named(names: Iterable[Key]) -> Items:
-    """The pieces of these sections and ids, with all that they name in turn."""
-    return in_play.gathered(items(), names)
 
 
 def completed(house_rules: dict[str, Any], value: object = None) -> dict[str, Any]:

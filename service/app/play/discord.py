@@ -68,7 +68,7 @@ class Discord:
         account = store.discord.accounts(caller.campaign).get(caller.seat.id)
         return DiscordView(self._settings.plays_on_discord, account, threads)
 
-    def new_code(self, caller: Caller, key: Key = NO_KEY) -> Code:
+    def new_code(self, caller: Caller, key: Key) -> Code:
         """Whoever types it in Discord first plays as this seat there."""
         if not self._settings.plays_on_discord:
             raise Refused(

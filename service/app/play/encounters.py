@@ -16,7 +16,7 @@ from service.app.queries import by_name
 from service.app.rate_limit import RateLimit
 from service.app.seats.seats import new_id
 from service.store.database.database import Statement
-from service.store.logs.encounters import encounter_row
+from service.store.logs.entries import encounter_row
 from service.store.records.idempotency import opening, setup_request
 from service.store.store import Store
 

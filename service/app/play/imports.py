@@ -21,7 +21,7 @@ from service.app.idempotency import NO_KEY, Key, Once
 from service.app.play.writing import PendingWrite, Writer
 from service.app.rate_limit import RateLimit
 from service.store.logs.commit import Commit
-from service.store.logs.encounters import encounter_row
+from service.store.logs.entries import encounter_row
 from service.store.store import Store
 
 MAX_IMPORT_BYTES = 64 * 1024 * 1024

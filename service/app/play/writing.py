@@ -34,7 +34,7 @@ class LazyRoster(Mapping[str, UnitSheet | SquadSheet]):
 
     @cached_property
     def campaign(self) -> Campaign:
-        return self._given or self._store.states.campaign(self._store.encounters.campaign_of(self._log) or "")
+        return self._given or self._store.states.campaign(self._store.logs.campaign_of(self._log) or "")
 
     @cached_property
     def _free(self) -> Roster:

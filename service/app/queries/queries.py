@@ -10,7 +10,6 @@ from domain.log.format.entry import Entry
 from domain.log.state.encounter import Encounter
 from domain.messages import message
 from domain.rules.rulebook import Rulebook
-from domain.words import Seat
 from projections import notation
 from projections.describe.wording import Names
 from projections.history.history import EntryView, entry_view
@@ -131,7 +130,7 @@ def head_of(store: Store, caller: Caller, log: str) -> Encounter:
 
 def names_at(store: Store, ours: list[SeatView], state: Encounter) -> Names:
     """An imported log's seats are not the campaign's, and go by the names in their entries."""
-    seats = {seat.id: Seat(seat.id, seat.name, seat.role) for seat in ours}
+    seats = {each.id: each.seat for each in ours}
     for id in sorted(state.acted.keys() - seats):
         with suppress(Unreadable):
             if stranger := store.states.author(state.log, state.acted[id]):

@@ -46,7 +46,7 @@ class Story:
     def briefs(self, first: int, last: int) -> list[EntryView]:
         return [self._brief(entry) for entry in self._past.around_damage(max(1, first), last)]
 
-    def replay(self, after: int = 0, limit: int = 100, voided: bool = False) -> list[Frame]:
+    def replay(self, after: int, limit: int, voided: bool) -> list[Frame]:
         entries = self._past.until_damage(after + 1, self._past.size)
         return page_of(
             frames(entries, self._past, self._reader.sight, self._reader.name, voided, folded), limit
@@ -70,7 +70,7 @@ class Story:
         move = last_move(head, self._past, seat)
         return (self._reader.view(move), is_their_own_to_undo(head, self._past, seat, move)) if move else None
 
-    def transcript(self, format: Format, after: int = 0, limit: int = 500, full: bool = False) -> Transcript:
+    def transcript(self, format: Format, after: int, limit: int, full: bool) -> Transcript:
         """It is for pasting into a thread, so it holds no whisper and no secret, whoever asks for it."""
         head, onlooker = self._reader.head, Caller(ONLOOKER, self._reader.caller.campaign)
         count = max(0, min(limit, head.seq - after))

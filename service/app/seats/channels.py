@@ -15,7 +15,7 @@ from domain.words import Value
 from projections.describe.wording import label
 from projections.view import View
 from service.app.caller import Caller
-from service.app.idempotency import NO_KEY, Key, Once
+from service.app.idempotency import Key, Once
 from service.app.rate_limit import RateLimit
 from service.app.seats import addresses
 from service.app.seats.addresses import KINDS
@@ -102,11 +102,11 @@ class Channels:
             secret,
         )
 
-    def replace(self, caller: Caller, seat: str | None, wanted: Addresses, key: Key = NO_KEY) -> ChannelsView:
+    def replace(self, caller: Caller, seat: str | None, wanted: Addresses, key: Key) -> ChannelsView:
         """What is left out is removed."""
         return self.change(caller, seat, Addresses(*(address or "" for address in astuple(wanted))), key)
 
-    def change(self, caller: Caller, seat: str | None, wanted: Addresses, key: Key = NO_KEY) -> ChannelsView:
+    def change(self, caller: Caller, seat: str | None, wanted: Addresses, key: Key) -> ChannelsView:
         """What is left out is kept, and an empty address removes its channel."""
         recipient = self._recipient(caller, seat)
         once = Once(self._store, key, f"channels {caller.seat.id}", (recipient, wanted), secret=True)
@@ -135,7 +135,7 @@ class Channels:
 
         return self.view(caller, seat, once.run(caller.campaign, attempt, lambda secret: secret) or None)
 
-    def test(self, caller: Caller, seat: str | None, key: Key = NO_KEY) -> Queued:
+    def test(self, caller: Caller, seat: str | None, key: Key) -> Queued:
         """The notice is sent within a second; `view` then shows how it went."""
         recipient = self._recipient(caller, seat)
         once = Once(self._store, key, f"test {caller.seat.id}", recipient)

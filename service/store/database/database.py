@@ -107,11 +107,11 @@ class Database(ABC):
         count, last = self.query(sql, after)[0]
         return count, last or after
 
-    def changes(self, after: int, limit: int = 1000) -> list[tuple[int, str, str]]:
+    def changes(self, after: int) -> list[tuple[int, str, str]]:
         """The next of the notification log, as position, log and topic, without the entries themselves."""
         position = self.POSITION
-        sql = f"SELECT {position}, originator_id, topic FROM entries WHERE {position} > ? ORDER BY {position} LIMIT ?"
-        return self.query(sql, after, limit)
+        sql = f"SELECT {position}, originator_id, topic FROM entries WHERE {position} > ? ORDER BY {position}"
+        return self.query(f"{sql} LIMIT 1000", after)
 
     def position(self) -> int:
         return self.value(f"SELECT MAX({self.POSITION}) FROM entries") or 0

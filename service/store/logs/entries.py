@@ -1,4 +1,4 @@
-"""Entries as bare rows, for the few who must see them even when they cannot be decoded."""
+"""Entries as bare rows, for the few who must see them even when they cannot be decoded, and a log's own row."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,6 +8,7 @@ AT = "WHERE originator_id = ? AND originator_version = ?"
 PAGE = 500
 # Waits and fails as a real entry would, if the table is locked or read-only.
 APPEND_NOTHING: Statement = (f"INSERT INTO entries ({ENTRY}) SELECT {ENTRY} FROM entries WHERE 1 = 0", ())
+SIZE = "(SELECT MAX(originator_version) FROM entries WHERE originator_id = id)"
 
 
 def stored_row(db: Database, log: str, seq: int) -> Row | None:
@@ -29,3 +30,7 @@ def put_back(db: Database, rows: Sequence[Row]) -> None:
         (f"UPDATE entries SET topic = ?, state = ? {AT}", (*row[2:], *row[:2])) for row in rows
     ]
     db.write([(db.LIFT_GUARD, ()), *updates, *((sql, ()) for sql in db.APPEND_ONLY)])
+
+
+def encounter_row(log: str, campaign: str) -> Statement:
+    return "INSERT INTO encounters VALUES (?, ?)", (log, campaign)

@@ -87,6 +87,13 @@ class Logs(Application[str]):
     def size(self, id: str) -> int:
         return self.db.value("SELECT MAX(originator_version) FROM entries WHERE originator_id = ?", id) or 0
 
+    def campaign_of(self, id: str) -> str | None:
+        """None unless it is an encounter's log."""
+        return self.db.value("SELECT campaign FROM encounters WHERE id = ?", id)
+
+    def encounter_ids(self) -> list[str]:
+        return self.db.column("SELECT id FROM encounters ORDER BY id")
+
     def tagged(self, id: str, tag: str, last: int) -> list[int]:
         return self.db.column(f"SELECT seq {TAGGED} ORDER BY seq", id, tag, last)
 

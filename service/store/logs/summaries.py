@@ -18,7 +18,7 @@ from projections.waits.waiting import Waiting, after_outage, waiting
 from service.errors import Unreadable
 from service.store.database.database import Statement
 from service.store.logs.cache import StateCache
-from service.store.logs.encounters import SIZE
+from service.store.logs.entries import SIZE
 
 FOLLOWER = "board"  # the name of its position in the notification log
 RESTART = "INSERT INTO afresh {} ON CONFLICT (log) DO UPDATE SET at = excluded.at"

@@ -35,7 +35,7 @@ class Marker(NamedTuple):
     failing_since: str | None
 
 
-def channels_due(db: Database, at: datetime, most: int, but: Kind | None = None) -> list[Channel]:
+def channels_due(db: Database, at: datetime, most: int, but: Kind | None) -> list[Channel]:
     sql = (
         "SELECT campaign, recipient, kind FROM outbox JOIN channels USING (campaign, recipient, kind)"
         " WHERE due <= ? AND busy_until <= ? AND disabled = 0 AND kind <> ?"

@@ -3,7 +3,7 @@
 from domain.log.state.encounter import Encounter
 from domain.words import Value
 from service.store.database.database import Statement
-from service.store.logs.encounters import SIZE
+from service.store.logs.entries import SIZE
 from service.store.notices.channels import Kind
 
 AT_ONCE = ""  # sorts before every time

@@ -93,7 +93,7 @@ class Claim:
     def __init__(self, db: Database, now: Callable[[], datetime]) -> None:
         self._db, self._now, self._token, self.id, self.lane = db, now, secrets.token_hex(8), "", 0
 
-    def take(self, but: Collection[str] = ()) -> tuple[Scenario, int] | None:
+    def take(self, but: Collection[str]) -> tuple[Scenario, int] | None:
         """The scenario and its runs. Raises Conflict if another worker was first."""
         sql = f"SELECT id, campaign, busy, busy_until FROM forecasts WHERE {UNFINISHED}"
         rows = self._db.query(f"{sql} ORDER BY status, created, number")

@@ -9,7 +9,7 @@ from domain.words import Role, Seat
 from projections.view import View
 from service.errors import StoreAway
 from service.store.database.database import Statement, StorePart
-from service.store.logs.encounters import SIZE
+from service.store.logs.entries import SIZE
 from service.store.notices.channels import ending_rows
 from service.store.records.idempotency import result_row
 from service.store.records.meta import meta_row
@@ -23,6 +23,10 @@ class SeatView(View):
     name: str
     role: Role
     revoked: bool
+
+    @property
+    def seat(self) -> Seat:
+        return Seat(self.id, self.name, self.role)
 
 
 class Holder(NamedTuple):

@@ -146,7 +146,7 @@ class Crawler:
 
     @lru_cache(maxsize=1)  # noqa: B019
     def _as_the_gm(self, log, _seq):
-        return self.server.core.app.read(self.gms[self.server.core.store.encounters.campaign_of(log)], log)
+        return self.server.core.app.read(self.gms[self.server.core.store.logs.campaign_of(log)], log)
 
     @lru_cache(maxsize=1000)  # noqa: B019
     def _of_the_entry(self, log, seq):
