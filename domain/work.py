@@ -23,12 +23,12 @@ class Overrun(Exception):
 
 
 class Budget:
-    __slots__ = ("give_way", "limit", "memos", "next_pause", "spent", "stop")
+    __slots__ = ("give_way", "limit", "memo", "next_pause", "spent", "stop")
 
     def __init__(self, give_way: Callable[[], None] | None = None) -> None:
         self.spent, self.give_way = 0, give_way
         self.next_pause = ORDINARY if give_way else NO_LIMIT
-        self.memos: dict[object, Any] = {}  # see referee/memo.py
+        self.memo: tuple[object, dict[object, Any]] = None, {}  # see referee/sheets/memo.py
         self.limit_to(NO_LIMIT)
 
     def limit_to(self, limit: int) -> None:

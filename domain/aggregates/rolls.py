@@ -31,7 +31,9 @@ class Modifier(Value):
 
     @classmethod
     def of(cls, label: Words, value: int, rule: str | None = None) -> "Modifier":
-        return cls(label, value, rule) if isinstance(label, str) else cls(str(label), value, rule, label)
+        if isinstance(label, str):
+            return cls(label, value, rule)
+        return cls(str(label) if label.values else label.key, value, rule, label)
 
     def __eq__(self, other: object) -> bool:
         """With or without `words`, which editions 1 and 2 do not store."""
@@ -80,8 +82,8 @@ class Check(Value, kw_only=True):
         return Counter(map(self.outcome_of, product(*(range(1, sides + 1) for sides in self.sides))))
 
     def chance(self) -> float:
-        """Of any success, with 2d10."""
-        return sum([count for outcome, count in self.odds().items() if outcome in SUCCESSES]) / len(PAIRS)
+        """Of any success, with 2d10 and outside a contest."""
+        return _chance(self._needed, self.window)
 
     @property
     def _needed(self) -> int:
@@ -141,3 +143,8 @@ def _outcome(dice: tuple[int, ...], needed: int, window: int) -> Outcome:
 @lru_cache(maxsize=256)
 def _odds(needed: int, window: int) -> dict[Outcome, int]:
     return dict(Counter(_outcome(dice, needed, window) for dice in PAIRS))
+
+
+@lru_cache(maxsize=256)
+def _chance(needed: int, window: int) -> float:
+    return sum(count for outcome, count in _odds(needed, window).items() if outcome in SUCCESSES) / len(PAIRS)

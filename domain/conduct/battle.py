@@ -83,10 +83,10 @@ class Battlefield:
             technique, rule = field.rules.techniques[id], f"techniques.{id}"
             if not prices.is_free(technique) and prices.short_of(field, who, technique, rule, ""):
                 continue
-            range = attack_quotes.reach_of(field, who, technique), attack_quotes.range_of(field, who, id)
+            blow = attack_quotes.blow_of(field, who, id)
             rank = defence.proficiency_in(field, who, id) or "novice"
             bonus = getattr(who.attributes, technique.attribute, 0) + getattr(field.rules.checks, rank, 20)
-            using, cost = attack_quotes.using_of(field, who, id), max(technique.cost, 1)
+            range, using, cost = (blow.reach, blow.links), blow.using, max(technique.cost, 1)
             spend(8 * len(mind.foes))
             for foe in mind.foes:
                 needed = foe.defense - min(foe.armor, technique.pierce) - bonus - technique.bonus

@@ -6,10 +6,9 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from domain.actions import Answer, AnyAction, Attack, BreathAction, EndBreath, HalfStep, Pass
+from domain.actions import Answer, AnyAction, Attack, EndBreath, HalfStep, Pass
 from domain.aggregates.field import Field
 from domain.aggregates.prompts import Prompt
-from domain.aggregates.rolls import Check
 from domain.aggregates.table import Table
 from domain.conduct import duel as duelling
 from domain.conduct.battle import Battlefield
@@ -23,7 +22,7 @@ from domain.referee.duel.fencing import rung_after
 from domain.referee.effects.choosing import NOBODY
 from domain.rules import effects as fx
 from domain.words import LADDER, Conduct
-from domain.work import Overrun, at_most, left, spend
+from domain.work import Overrun, at_most, left
 
 MOST_ACTIONS = 12  # in one entry, since content can make an action free
 MOST_BREATHS = 20  # for each unit in a round, since content can give Energy back
@@ -91,33 +90,22 @@ def _best(mind: Judgement, ideas: Iterable[Idea]) -> tuple[AnyAction, Reason] | 
         if is_priced:
             return idea.action, idea.why
         try:
-            action, cost, checks = _priced(mind, idea.action)
+            breath.check_turn(field, field.unit(idea.action.unit), idea.action)
+            price = breath.price(field, idea.action)
         except Refused as refusal:
-            if refusal.code == "over-limit" or (
-                refusal.code == "winding-up" and not _is_dispersed(field, idea)
-            ):
+            if refusal.code == "winding-up" and not _is_dispersed(field, idea):
                 least = max(least, idea.rate * FILLER)
             continue
+        if price.overload and field.fight.spent:  # it overloads only for what no breath could hold
+            least = max(least, idea.rate * FILLER)
+            continue
+        action, cost, checks = price.offered, price.quote.cost, price.checks
         odds = 1.0
         for check in checks if idea.gain is not None else checks[: action.overload]:
             odds *= check.chance() ** (mind.style.care if check.purpose != "attack" else 1)
         rate = idea.rate * odds if idea.gain is None else idea.gain * odds / max(cost, 0.5)
         heapq.heappush(heap, (-rate, n, idea._replace(action=action), True))
     return (EndBreath(mind.unit.id), "limit") if least else None
-
-
-def _priced(mind: Judgement, action: BreathAction) -> tuple[BreathAction, int, tuple[Check, ...]]:
-    """It overloads only for what no breath could hold."""
-    field, actor = mind.field, mind.field.unit(action.unit)
-    spend(breath.PRICING)
-    breath.check_turn(field, actor, action)
-    payer, quote = breath.payer_for(field, actor, breath.RULES[type(action)].quote(field, actor, action))
-    breath.check_price(payer, quote)
-    if (overload := breath.overload_check(field, payer, action, quote)) is None:
-        return action, quote.cost, quote.checks
-    if field.fight.spent:
-        raise Refused("over-limit", "")
-    return replace(action, overload=True), quote.cost, (overload, *quote.checks)
 
 
 def _is_dispersed(field: Field, idea: Idea) -> bool:

@@ -1,7 +1,8 @@
 """A breath: whose it is, what an action may cost within it, and Overload."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -22,9 +23,9 @@ from domain.referee.engine.checks import check_for, make_check, modifiers_from
 from domain.referee.engine.marking import leave_defenseless
 from domain.referee.engine.quotes import Quote, Rule
 from domain.referee.engine.referee import Referee, step
-from domain.referee.least_cost import least_cost as least_cost
 from domain.referee.sheets.memo import per_holder
-from domain.referee.sheets.modifiers import bears, in_force, total_of
+from domain.referee.sheets.modifiers import auras_on, bears, in_force, total_of
+from domain.referee.sheets.traits import Holder
 from domain.referee.squad import orders, overall_command
 from domain.work import spend
 
@@ -55,14 +56,15 @@ RULES: dict[type, Rule] = {
     actions.Challenge: duels.CHALLENGE,
     actions.Yield: duels.YIELD,
     actions.Flee: fleeing.FLEE,
-    EndBreath: Rule(lambda field, unit: [EndBreath(unit.id)], quote_end, finish),
+    EndBreath: Rule(lambda field, unit, _: [EndBreath(unit.id)], quote_end, finish),
     Pass: Rule(
-        lambda field, unit: [Pass(unit.id)],
+        lambda field, unit, _: [Pass(unit.id)],
         lambda field, unit, _: Quote(message("Pass"), unit.energy),
         finish,
     ),
 }
 PRICING = 25  # the work of one quote, without its tests
+AIMED = (Attack, Order, Use)
 OF_A_PACK = (Order, actions.Flee, EndBreath, Pass)
 OF_A_DUEL = (HalfStep, actions.Feint, actions.Threaten)
 NOT_FOR_THE_CONTROLLED = (
@@ -73,6 +75,22 @@ NOT_FOR_THE_CONTROLLED = (
     EndBreath,
     Pass,
 )
+
+
+class Price(NamedTuple):
+    action: BreathAction  # at the first of its targets that it fits
+    payer: Unit
+    quote: Quote
+    overload: Check | None  # if it goes past the Breath Limit
+
+    @property
+    def offered(self) -> BreathAction:
+        """As it would have to be declared."""
+        return replace(self.action, overload=True) if self.overload else self.action
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        return (self.overload, *self.quote.checks) if self.overload else self.quote.checks
 
 
 def breather(field: Field, id: str) -> Unit:
@@ -155,20 +173,28 @@ def as_meant(field: Field, unit: Unit, action: BreathAction) -> BreathAction:
     )
 
 
-def with_fallback(field: Field, unit: Unit, action: BreathAction) -> tuple[BreathAction, Quote]:
-    """The action against the first of its targets that it fits."""
-    quote = RULES[type(action)].quote
-    if not isinstance(action, Attack | Order | Use) or not action.fallback:
-        return action, quote(field, unit, action)
-    for target in (action.target, *action.fallback):
-        spend(PRICING)
+def price(field: Field, action: BreathAction) -> Price:
+    """The one price of an action, whose turn has come. Refused if it cannot be done, or paid for."""
+    unit = field.unit(action.unit)
+    spend(PRICING + len(unit.marks))
+    for target in (action.target, *action.fallback) if isinstance(action, AIMED) and action.fallback else ():
         with suppress(Refused):
             aimed = replace(action, target=target, fallback=())
-            return aimed, quote(field, unit, aimed)
-    return action, quote(field, unit, action)
+            action, quote = aimed, RULES[type(action)].quote(field, unit, aimed)
+            break
+        spend(PRICING)
+    else:
+        quote = RULES[type(action)].quote(field, unit, action)
+    if unit.controller:  # what may be done once a round is counted for each that it controls
+        unit, quote = (
+            field.unit(unit.controller),
+            replace(quote, once=quote.once and f"{unit.id} {quote.once}"),
+        )
+    _check_means(unit, quote)
+    return Price(action, unit, quote, _overload_check(field, unit, action, quote))
 
 
-def check_price(unit: Unit, quote: Quote) -> None:
+def _check_means(unit: Unit, quote: Quote) -> None:
     if quote.once and quote.once in unit.used:
         raise Refused(
             "once-a-round",
@@ -201,14 +227,7 @@ def _bearer(field: Field, unit: Unit) -> Combatant:
     return field.squads.get(unit.id, unit) if field.edition.all_that_is_stated_counts else unit
 
 
-def payer_for(field: Field, unit: Unit, quote: Quote) -> tuple[Unit, Quote]:
-    """Whose Energy and breath it takes. What may be done once a round is counted for each that it controls."""
-    if not unit.controller:
-        return unit, quote
-    return field.unit(unit.controller), replace(quote, once=quote.once and f"{unit.id} {quote.once}")
-
-
-def overload_check(field: Field, unit: Unit, action: BreathAction, quote: Quote) -> Check | None:
+def _overload_check(field: Field, unit: Unit, action: BreathAction, quote: Quote) -> Check | None:
     excess = field.fight.spent + quote.cost - breath_limit(field, unit)
     if excess <= 0 or not quote.cost or isinstance(action, EndBreath | Pass):
         return None
@@ -227,12 +246,9 @@ def act(ref: Referee, action: BreathAction) -> None:
     except Refused:
         check_ever_legal(field, unit, action)
         raise
-    action = as_meant(field, unit, action)
-    action, quote = with_fallback(field, field.unit(action.unit), action)
-    unit, quote = payer_for(field, field.unit(action.unit), quote)
-    check_price(unit, quote)
-    if (overload := overload_check(field, unit, action, quote)) is None:
-        _pay_and_perform(ref, unit, action, quote)
+    action, unit, quote, overload = asked = price(field, as_meant(field, unit, action))
+    if overload is None:
+        _pay_and_perform(ref, asked)
     elif action.overload:
         make_check(ref, overload, Step("overloaded", unit.id, action))
     else:
@@ -262,7 +278,8 @@ def check_ever_legal(field: Field, unit: Unit, action: BreathAction) -> None:
         return
 
 
-def _pay_and_perform(ref: Referee, unit: Unit, action: BreathAction, quote: Quote) -> None:
+def _pay_and_perform(ref: Referee, asked: Price) -> None:
+    action, unit, quote, _ = asked
     ref.record(Acted(unit.id, action, quote.name, quote.cost, quote.once))
     if prices.pay_for(ref, quote):
         RULES[type(action)].perform(ref, ref.field.unit(action.unit), action, quote)
@@ -279,14 +296,12 @@ def overloaded(ref: Referee, step: Step) -> None:
             return
         ref.then(Step("overstrained", unit.id))
     try:  # a ruling may have come while Fate was being weighed
-        check_turn(ref.field, actor := ref.field.unit(step.action.unit), step.action)
-        action, quote = with_fallback(ref.field, actor, step.action)
-        unit, quote = payer_for(ref.field, actor, quote)
-        check_price(unit, quote)
+        check_turn(ref.field, ref.field.unit(step.action.unit), step.action)
+        asked = price(ref.field, step.action)
     except Refused as refusal:
         ref.record(Lapsed(step.action, refusal.message))
     else:
-        _pay_and_perform(ref, unit, action, quote)
+        _pay_and_perform(ref, asked)
 
 
 @step("overstrained")
@@ -297,45 +312,43 @@ def overstrained(ref: Referee, step: Step) -> None:
     leave_defenseless(ref, ref.field.combatant(step.unit))
 
 
-def refusal_of(field: Field, unit: Unit, action: BreathAction) -> Refused | None:
-    """Why `unit`, whose breath it is, could not declare that now."""
-    spend(PRICING)
-    try:
-        check_price(*payer_for(field, unit, RULES[type(action)].quote(field, unit, action)))
-    except Refused as refusal:
-        return refusal
-    return None
+def least_cost(field: Field, unit: Unit, action: BreathAction) -> int:
+    """By which a plan is checked before the field is known: as if every discount on it applied."""
+    if (least := RULES[type(action)].least(field, unit, action)) is None:
+        return 0
+    holders: list[Holder] = [
+        field.squads.get(getattr(action, "squad", ""), unit),
+        unit,
+        *field.zones.values(),
+    ]
+    marks = [mark for holder in holders for mark in holder.marks]
+    marks += [mark for auras in auras_on(field).by_stat.values() for _, mark in auras]
+    return least + sum(
+        mark.by for mark in {mark for mark in marks if mark.by < 0 and mark.stat.endswith("_cost")}
+    )
 
 
-def legal_actions(
-    field: Field, unit: Unit, but: tuple[type, ...] = ()
-) -> Iterator[tuple[BreathAction, Quote]]:
-    """All that could be declared in `unit`'s breath now, also by those whom it controls.
-
-    What goes past the Breath Limit says `overload`, and has that check first.
-    """
-    return filter(None, (priced(field, action) for action in candidates(field, unit, but)))
-
-
-def candidates(field: Field, unit: Unit, but: tuple[type, ...] = ()) -> Iterator[BreathAction]:
-    for actor in (unit, *(each for each in field.fight.units.values() if each.controller == unit.id)):
-        barred = but if actor is unit else (*but, *NOT_FOR_THE_CONTROLLED)
-        for kind, rule in RULES.items():
-            if kind not in barred and (actor.grade != "pack" or kind in OF_A_PACK):
-                yield from rule.options(field, actor)
+def candidates(
+    field: Field, unit: Unit, kinds: Collection[type] = RULES.keys(), planning: bool = False
+) -> Iterator[BreathAction]:
+    """The one list of what might be declared in `unit`'s breath, also by those whom it controls."""
+    for actor in (unit, *[each for each in field.fight.units.values() if each.controller == unit.id]):
+        for kind in kinds:
+            is_barred = actor is not unit and kind in NOT_FOR_THE_CONTROLLED
+            if not is_barred and (actor.grade != "pack" or kind in OF_A_PACK):
+                yield from RULES[kind].options(field, actor, planning)
 
 
-def priced(field: Field, action: BreathAction) -> tuple[BreathAction, Quote] | None:
+def offer(field: Field, action: BreathAction) -> Price | None:
     """None if it cannot be declared now."""
-    unit = field.unit(action.unit)
-    spend(PRICING + len(unit.marks))
     try:
-        if field.fight.turn != unit.id or field.hold:
-            check_turn(field, unit, action)
-        payer, quote = payer_for(field, unit, RULES[type(action)].quote(field, unit, action))
-        check_price(payer, quote)
+        if field.fight.turn != action.unit or field.hold:
+            spend(PRICING)
+            check_turn(field, field.unit(action.unit), action)
+        return price(field, action)
     except Refused:
         return None
-    if overload := overload_check(field, payer, action, quote):
-        return replace(action, overload=True), replace(quote, checks=(overload, *quote.checks))
-    return action, quote
+
+
+def legal_actions(field: Field, unit: Unit, kinds: Collection[type] = RULES.keys()) -> Iterator[Price]:
+    return filter(None, (offer(field, action) for action in candidates(field, unit, kinds)))

@@ -140,8 +140,8 @@ def can_afford_more(field: Field, unit: Unit) -> bool:
     but: tuple[type, ...] = (Reserve, EndBreath, Pass, Challenge)
     if attack_quotes.is_beyond_the_means_of(field, unit):  # which spares pricing it against each foe
         but += (Attack,)
-    worthwhile = breath.legal_actions(field, unit, but)
-    return any(action != Stance(unit.id) for action, _ in worthwhile)
+    worthwhile = breath.legal_actions(field, unit, [kind for kind in breath.RULES if kind not in but])
+    return any(each.offered != Stance(unit.id) for each in worthwhile)
 
 
 def harmless_breath(field: Field, unit: Unit, reserves: bool) -> list[Reserve | EndBreath]:

@@ -1,6 +1,6 @@
 """What a unit, a squad or a zone has of abilities, and what it has left of their uses and its pools."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from msgspec.structs import replace
 
@@ -8,19 +8,20 @@ from domain import work
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Unit
+from domain.log.state.encounter import Encounter
 from domain.referee.combat import defence, guard, maneuvers
 from domain.referee.effects import prices
-from domain.referee.sheets.memo import per_field
-from domain.referee.sheets.traits import Holder, pools_of, tally_of, traits_of
+from domain.referee.sheets.traits import Holder, period_now, pools_of, tally_of, traits_of
 from domain.rules.content import Priced
 from domain.rules.effects import Trigger
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
+from domain.rules.terms import Period
+from projections.cache import cache_for
 from projections.describe.abilities import PLAIN, brief, sentence
-from projections.language.i18n import language, named
+from projections.describe.wording import is_told, mark_text
+from projections.language.i18n import named
 from projections.view import View
-
-MOST_RULESETS, MOST_KITS = 16, 400
 
 
 class UsesView(View):
@@ -47,54 +48,61 @@ class Listed(NamedTuple):
     limited: list[tuple[Priced | Trigger, str]]  # what has uses, with the name of its tally
 
 
-# Every state view lists the same few kits. The ruleset is known by its identity, and so is kept with them.
-_kits: dict[int, tuple[Ruleset, dict[object, list[Listed]]]] = {}
+class Held(NamedTuple):
+    abilities: list[AbilityView] = []
+    effects: list[str] = []
+    pools: dict[str, PoolView] = {}
+    work: int = 0  # of sending it
+
+
+class Holdings:
+    """What each combatant holds. Few entries change that, so it is kept from one state to the next."""
+
+    def __init__(self, state: Encounter) -> None:
+        self._field = field = state.field
+        self._cache = cache_for(field.rules, state.log)
+        self._tallies: dict[str, list[tuple[str, int, bool]]] = {}
+        now = [period_now(field, per) for per in get_args(Period)]
+        for key, (count, period) in field.host.fight.tallies.items():
+            holder, _, name = key.partition(" ")
+            self._tallies.setdefault(holder, []).append((name, count, period in now))
+
+    def of(self, who: Combatant) -> Held:
+        field, tallies = self._field, self._tallies.get(who.id, [])
+        sources = _what_gives_abilities(field, who), who.pools, tallies
+        known: tuple[object, Held] | None = self._cache.get(key := ("held", who.id))
+        if known and known[0] == sources:
+            work.spend(known[1].work)
+            return known[1]
+        abilities, sizes = abilities_of(field, who), pools_of(field, who)
+        names = (*sizes, *(name for name, *_ in tallies if "." not in name))  # a count of uses has a path
+        pools = {name: PoolView(tally_of(field, who, name), sizes.get(name)) for name in names}
+        work.spend(wording := 10 * (len(who.marks) + len(pools)))
+        effects = [mark_text(mark) for mark in who.marks if is_told(mark)]
+        held = Held(abilities, effects, pools, wording + _size_of(abilities))
+        self._cache[key] = sources, held
+        return held
 
 
 def abilities_of(field: Field, who: Holder) -> list[AbilityView]:
-    if (known := _kits.get(id(field.rules))) is None or len(known[1]) >= MOST_KITS:
-        if len(_kits) >= MOST_RULESETS:
-            _kits.clear()
-        known = _kits[id(field.rules)] = field.rules, {}
-    if (kit := known[1].get(key := (language(), *_what_gives_abilities(field, who)))) is None:
-        kit = known[1][key] = [_listed(field.rules, shelf, id) for shelf, id in _held(field, who)]
-    work.spend(sum([2 + 5 * len(limited) + len(view.text) // 16 for view, limited in kit]))
-    return [
-        replace(view, uses=[_uses(field, who, *each) for each in limited]) if limited else view
-        for view, limited in kit
-    ]
+    cache, views = cache_for(field.rules), []
+    for section, id in _held(field, who):
+        if (listed := cache.get(key := ("listed", section, id))) is None:
+            listed = cache[key] = _listed(field.rules, section, id)
+        view, limited = listed
+        views.append(replace(view, uses=[_uses(field, who, *each) for each in limited]) if limited else view)
+    work.spend(_size_of(views))
+    return views
 
 
-def pools_left(field: Field, who: Holder) -> dict[str, PoolView]:
-    sizes = pools_of(field, who)
-    names = (*sizes, *_tallies(field).get(who.id, ()))
-    return {name: PoolView(tally_of(field, who, name), sizes.get(name)) for name in names}
+def _size_of(views: list[AbilityView]) -> int:
+    return sum([2 + 5 * len(view.uses) + len(view.text) // 16 for view in views])
 
 
-@per_field
-def _tallies(field: Field) -> dict[str, list[str]]:
-    """By holder, without the counts of uses, whose names are paths."""
-    found: dict[str, list[str]] = {}
-    for key in field.host.fight.tallies:
-        holder, _, name = key.partition(" ")
-        if "." not in name:
-            found.setdefault(holder, []).append(name)
-    return found
-
-
-def _what_gives_abilities(field: Field, who: Holder) -> tuple[object, ...]:
-    if isinstance(who, Zone):
-        return who.traits, who.marks
+def _what_gives_abilities(field: Field, who: Combatant) -> tuple[object, ...]:
     if isinstance(who, Unit):
-        return (
-            who.traits,
-            who.marks,
-            who.techniques,
-            who.maneuvers,
-            who.grade,
-            who.weapon,
-            guard.weapon_id(field, who),
-        )
+        in_hand = guard.weapon_id(field, who)
+        return who.traits, who.marks, who.techniques, who.maneuvers, who.grade, who.weapon, in_hand
     return who.traits, who.marks, who.techniques, who.tactics
 
 
@@ -110,16 +118,16 @@ def _held(field: Field, who: Holder) -> list[tuple[str, str]]:
     return held + [("tactics", id) for id in getattr(who, "tactics", ())]
 
 
-def _listed(rules: Ruleset, shelf: str, id: str) -> Listed:
-    items = getattr(rules, shelf)
-    item, rule = items[id], f"{shelf}.{id}"
+def _listed(rules: Ruleset, section: str, id: str) -> Listed:
+    items = getattr(rules, section)
+    item, rule = items[id], f"{section}.{id}"
     triggers = [(each, f"{rule}.triggers.{n}") for n, each in enumerate(getattr(item, "triggers", ()))]
     return Listed(
         AbilityView(
             id,
             named(name_of(items, id), "content"),
             getattr(item, "kind", "trait"),
-            brief(rules, shelf, id),
+            brief(rules, section, id),
             [],
         ),
         [(each, name) for each, name in ((item, rule), *triggers) if getattr(each, "uses", None)],
@@ -136,18 +144,18 @@ def abilities_at_home(who: Combatant, rules: Ruleset) -> list[AbilityView]:
     traits = [*who.traits, *(id for weapon in weapons for id in weapon.traits)]
     sources = (who, *weapons, *(rules.traits[id] for id in traits))
     held = {
-        shelf: [id for source in sources for id in getattr(source, shelf, ())]
-        for shelf in ("techniques", "maneuvers", "tactics")
+        section: [id for source in sources for id in getattr(source, section, ())]
+        for section in ("techniques", "maneuvers", "tactics")
     }
     return [
         AbilityView(
             id,
             named(name_of(items, id), "content"),
             getattr(items[id], "kind", "trait"),
-            sentence(rules, shelf, id),
+            sentence(rules, section, id),
             [],
         )
-        for shelf, ids in (held | {"traits": traits}).items()
-        for items in [getattr(rules, shelf)]
+        for section, ids in (held | {"traits": traits}).items()
+        for items in [getattr(rules, section)]
         for id in dict.fromkeys(ids)
     ]

@@ -16,7 +16,6 @@ from domain.log.write.scribe import is_playing_on
 from domain.referee.breath import breath_limit
 from domain.referee.combat.defence import defense_of
 from domain.referee.engine import count
-from domain.referee.sheets.modifiers import auras_on
 from domain.rules.cast import Attributes, Policy
 from domain.words import (
     Aim,
@@ -34,18 +33,17 @@ from domain.words import (
 )
 from domain.work import spend
 from projections.affording import afforded, for_as_many
-from projections.describe.wording import Names, is_told, mark_text
+from projections.describe.wording import Names
 from projections.language.names import names_in
 from projections.sight import Sight
 from projections.state.cues import CueView, ObjectiveView, cues_view, objectives_view
-from projections.state.sheet import AbilityView, PoolView, abilities_of, pools_left
+from projections.state.sheet import AbilityView, Held, Holdings, PoolView
 from projections.turn.legal import Legal, legal_for
 from projections.view import View
 from projections.waits.prompts import PromptView, prompts_view
 
 LeftOut = Literal["legal", "abilities", "auras"]
-Held = tuple[list[AbilityView], list[str], dict[str, PoolView]]  # abilities, modifiers and pools
-NOTHING: Held = ([], [], {})
+NOTHING = Held()
 
 
 class UnitView(View):
@@ -184,7 +182,7 @@ def state_view(
     units, prompts, clock = field.units, prompts_view(state, name), table.clock
     everyone: dict[str, Combatant] = {**units, **field.squads}
     first = {id: everyone[id] for id in (about, field.fight.turn) if id and id in everyone}
-    held = for_as_many((first | everyone).values(), lambda who: _held_by(field, who))
+    held = for_as_many((first | everyone).values(), Holdings(state).of)
 
     def cast(field: Field) -> tuple[list[str], dict[str, UnitView], dict[str, SquadView]]:
         units = field.units
@@ -258,21 +256,13 @@ def duel_view(field: Field) -> DuelView | None:
     )  # fmt: skip
 
 
-def _held_by(field: Field, who: Combatant) -> Held:
-    pools = pools_left(field, who)
-    spend(10 * (len(who.marks) + len(pools)))
-    return abilities_of(field, who), [mark_text(mark) for mark in who.marks if is_told(mark)], pools
-
-
 def _as_it_stands(field: Field, who: Combatant) -> tuple[int, list[str]]:
     spend(20)
-    if not who.marks and not auras_on(field).by_stat:
-        return max(who.defense, field.rules.defense.least), []
-    return defense_of(field, who), conditions(who.marks)
+    return defense_of(field, who), conditions(who.marks) if who.marks else []
 
 
 def _unit_view(field: Field, table: Table, unit: Unit, label: str, held: Held) -> UnitView:
-    (defense, states), (abilities, effects, pools) = _as_it_stands(field, unit), held
+    (defense, states), (abilities, effects, pools, _) = _as_it_stands(field, unit), held
     zone = "" if field.is_interlude else unit.zone or field.host.fight.units[unit.id].zone
     return UnitView(
         unit.name, unit.side, unit.grade, table.players.get(unit.id), zone or None, unit.energy, unit.max_energy,
@@ -284,7 +274,7 @@ def _unit_view(field: Field, table: Table, unit: Unit, label: str, held: Held) -
 
 
 def _squad_view(field: Field, squad: Squad, pack: Unit | None, label: str, held: Held) -> SquadView:
-    (defense, states), (abilities, effects, pools) = _as_it_stands(field, squad), held
+    (defense, states), (abilities, effects, pools, _) = _as_it_stands(field, squad), held
     return SquadView(
         squad.name, squad.side, squad.grade, squad.zone if squad.is_active else None, squad.commander,
         squad.members, squad.strength if squad.grade == "veteran" else None, squad.cohesion, defense,

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from domain import work
-from domain.actions import AnyAction, Attack, BreathAction, Move, Order, Stance, Use
+from domain.actions import AnyAction, Attack, BreathAction, HalfStep, Move, Order, Stance, Use
 from domain.aggregates.field import Field
 from domain.aggregates.fight import Unit
+from domain.errors import Refused
 from domain.referee import breath
-from domain.referee.combat import defence
-from domain.referee.engine.quotes import enemies_of
-from domain.rules.rulebook import name_of
 from projections.describe.wording import Names, declared_text
-from projections.language.i18n import named, translated
+from projections.language.i18n import translated
 from projections.turn.legal import Legal
 from projections.view import View
 
@@ -32,38 +30,39 @@ def barred_for(field: Field, legal: list[Legal], name: Names) -> list[Barred]:
     unit, offered = field.unit(field.fight.turn), {_kind_of(each.action) for each in legal}
     found = []
     with suppress(work.Overrun), work.share(EXPLAINING):
-        for about, action, title in _sought(field, unit):
-            if _kind_of(action) not in offered and (refusal := breath.refusal_of(field, unit, action)):
-                work.spend(50)
-                offered.add(_kind_of(action))
-                found.append(
-                    Barred(
-                        about,
-                        named(title, "content") or declared_text(action, name),
-                        translated(refusal.message),
-                    )
-                )
+        for action in _sought(field, unit):
+            if (kind := _kind_of(action)) not in offered:
+                try:
+                    breath.price(field, action)
+                except Refused as refusal:
+                    work.spend(50)
+                    offered.add(kind)
+                    found.append(_barred(action, translated(refusal.message), name))
     return found
 
 
-def _kind_of(action: AnyAction) -> tuple[str, object]:
+def _barred(action: BreathAction, why: str, name: Names) -> Barred:
+    if maneuver := getattr(action, "maneuver", None):
+        return Barred(None, name.piece(maneuver, "maneuvers"), why)
+    about = None if isinstance(action, HalfStep) else _kind_of(action)[1]
+    return Barred(about, declared_text(action, name), why)
+
+
+def _kind_of(action: AnyAction) -> tuple[str, str | None]:
     names = ("maneuver",) if isinstance(action, Use | Stance) else ("squad", "target", "to", "direction")
     return action.type, next(filter(None, (getattr(action, each, None) for each in names)), None)
 
 
-def _sought(field: Field, unit: Unit) -> Iterator[tuple[str | None, BreathAction, str]]:
-    strike = defence.plain_strike(field, unit)
-    foes = enemies_of(field, unit)
-    if unit.grade != "pack":
-        yield from ((foe.id, Attack(unit.id, foe.id, strike), "") for foe in foes)
-    if field.duelling:
-        for kind in breath.OF_A_DUEL:
-            yield from ((None, action, "") for action in breath.RULES[kind].options(field, unit))
-    elif unit.grade != "pack":
-        yield from ((zone, Move(unit.id, zone), "") for zone in field.zones if zone != unit.zone)
+def _sought(field: Field, unit: Unit) -> Iterator[BreathAction]:
+    def planned(*kinds: type) -> Iterator[BreathAction]:
+        """What a plan could name, without its rankings."""
+        for action in breath.candidates(field, unit, kinds, planning=True):
+            aim = getattr(action, "target", None) or getattr(action, "to", None)
+            if action.unit == unit.id and (aim is None or field.holder(aim)) and aim != unit.zone:
+                yield action
+
+    yield from planned(Attack, *(breath.OF_A_DUEL if field.duelling else [Move]))
+    if unit.grade != "pack" and not field.duelling:  # also the squads that others command
         squads = (squad for squad in field.squads.values() if squad.side == unit.side and squad.is_active)
-        yield from ((squad.id, Order(unit.id, squad.id, "hold"), "") for squad in squads)
-    for using in (Use, Stance):
-        for action in breath.RULES[using].options(field, unit):
-            if id := getattr(action, "maneuver", None):
-                yield None, action, name_of(field.rules.maneuvers, id)
+        yield from (Order(unit.id, squad.id, "hold") for squad in squads)
+    yield from planned(Use, Stance)

@@ -60,9 +60,7 @@ class RollAhead(NamedTuple):
 
     def chance(self, field: Field) -> float:
         if self.rival is None:
-            return sum([count for outcome, count in self.check.odds().items() if outcome in SUCCESSES]) / len(
-                PAIRS
-            )
+            return self.check.chance()
         lead = self.check.bonus - self.rival.bonus
         return contest_odds(lead + field.rules.checks.ties_go_to_the_roller) / 10_000
 

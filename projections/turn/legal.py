@@ -3,18 +3,16 @@
 from typing import NamedTuple
 
 from domain import work
-from domain.actions import Answer, AnyAction, BreathAction, Reserve
+from domain.actions import Answer, AnyAction, BreathAction
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.rolls import SUCCESSES, Check, Outcome, Purpose, contest_odds
 from domain.log.state.encounter import Encounter
-from domain.referee.breath import candidates, priced
+from domain.referee.breath import Price, candidates, offer
 from domain.referee.effects.prices import wound_up
 from domain.referee.engine.fate import DECLINE
-from domain.referee.engine.quotes import Quote
 from domain.referee.sheets.memo import per_holder
 from domain.rules.content import Usable
 from domain.words import Seat
-from projections.describe.abilities import PLAIN, brief
 from projections.describe.wording import Names
 from projections.notation import write
 from projections.turn.chances import ROLLING, rolls_ahead
@@ -57,8 +55,8 @@ class Listing(NamedTuple):
 
 def odds_of(check: Check) -> Odds:
     counts = check.odds()
-    throws = sum(counts.values())
-    return Odds(_hits(counts) / throws, {outcome: count / throws for outcome, count in counts.items()})
+    throws, hits = sum(counts.values()), sum(count for each, count in counts.items() if each in SUCCESSES)
+    return Odds(hits / throws, {outcome: count / throws for outcome, count in counts.items()})
 
 
 def odds_in_contest(mine: Check, theirs: Check, ties_are_repeated: bool, wins_ties: bool = False) -> Odds:
@@ -99,9 +97,9 @@ def legal_for(
     words, rolling = OfferWords(state, seat, name), list[Legal]()
 
     def listed(candidate: BreathAction) -> Legal | None:
-        if not (found := priced(field, candidate)):
+        if not (found := offer(field, candidate)):
             return None
-        legal, quote = _described(field, *found, words), found[1]
+        legal, quote = _described(found, words), found.quote
         if quote.rule and _rolls_now(field, field.combatant(quote.user or ""), quote.rule):
             rolling.append(legal)
         return legal
@@ -118,11 +116,12 @@ def legal_for(
     return Listing(answers + legal, is_partial)
 
 
-def _described(field: Field, action: BreathAction, quote: Quote, words: OfferWords) -> Legal:
+def _described(price: Price, words: OfferWords) -> Legal:
     work.spend(30)
-    checks = [Ahead(each.purpose, each.target, each.bonus, _hits(each.odds()) / 100) for each in quote.checks]
-    label, text = words.of(action, quote.name)
-    return Legal(action, label, quote.cost, checks, text, _does(field, action, quote))
+    action, quote = price.offered, price.quote
+    checks = [Ahead(each.purpose, each.target, each.bonus, each.chance()) for each in price.checks]
+    label, text, does = words.of(action, quote)
+    return Legal(action, label, quote.cost, checks, text, does)
 
 
 def _ahead(field: Field, action: AnyAction) -> list[Ahead]:
@@ -140,14 +139,3 @@ def _rolls_now(field: Field, user: Combatant, rule: str) -> bool:
     if not isinstance(item, Usable) or wound_up(user, rule) + 1 < item.windup:
         return False
     return any(isinstance(effect, ROLLING) for effect in item.effects)
-
-
-def _does(field: Field, action: AnyAction, quote: Quote) -> str | None:
-    if rule := f"techniques.{action.technique}" if isinstance(action, Reserve) else quote.rule:
-        shelf, _, id = rule.partition(".")
-        return None if id in PLAIN else brief(field.rules, shelf, id)
-    return None
-
-
-def _hits(counts: dict[Outcome, int]) -> int:
-    return sum([count for outcome, count in counts.items() if outcome in SUCCESSES])

@@ -1,40 +1,47 @@
 """The label and the typed line of each action on offer. One state offers much the same as the one before it."""
 
+from msgspec import json
+
 from domain.actions import BreathAction, Reserve
 from domain.log.state.encounter import Encounter
-from domain.messages import Words
-from domain.rules.rulebook import title_of
+from domain.referee.engine.quotes import Quote
+from domain.rules.ruleset import Ruleset
 from domain.words import Seat
-from projections.describe.wording import Names, deed_text, reserve_text
-from projections.language.i18n import _, language
+from projections.cache import cache_for
+from projections.describe.abilities import PLAIN, brief
+from projections.describe.wording import Names, deed_text
+from projections.language.i18n import _
 from projections.notation import Scope, write
-
-MOST_TABLES, MOST_ACTIONS = 16, 4096
-Said = dict[tuple[BreathAction, Words, str | None], tuple[str, str]]
-# The names and the ruleset are known by their identity, and so are kept with the words.
-_said: dict[object, tuple[object, Said]] = {}
 
 
 class OfferWords:
     def __init__(self, state: Encounter, seat: Seat, name: Names) -> None:
-        field, self._name, self._scope = state.field, name, Scope(state, seat)
-        self._field = field
+        self._state, self._seat, self._name, field = state, seat, name, state.field
         self._plain_unit = field.fight.turn if state.table.lets(seat, field.fight.turn) else None
-        named = [(id, name(id)) for id in (*field.units, *field.squads, *field.zones)]
-        key = id(state.names), id(field.rules), language(), *named
-        if (known := _said.get(key)) is None or len(known[1]) >= MOST_ACTIONS:
-            if len(_said) >= MOST_TABLES:
-                _said.clear()
-            known = _said[key] = (state.names, field.rules), Said()
-        self._said = known[1]
+        self._scope: Scope | None = None
+        self._cache = cache_for(field.rules, state.log)
+        # A short key for who is on the field, and what they are called. It keeps the names, whose id it goes by.
+        cast = id(state.names), *field.units, *field.squads, *field.zones
+        self._cast = self._cache.setdefault(cast, (object(), state.names))[0]
 
-    def of(self, action: BreathAction, title: Words) -> tuple[str, str]:
-        name, field = self._name, self._field
-        if (said := self._said.get(key := (action, title, self._plain_unit))) is None:
-            label = deed_text(action, title, name)
-            if isinstance(action, Reserve):
-                label = reserve_text(title_of(field.rules.techniques, action.technique))
-            said = self._said[key] = label, write(action, self._plain_unit, self._scope)
+    def of(self, action: BreathAction, quote: Quote) -> tuple[str, str, str | None]:
+        """Its label, its line, and what it does."""
+        key = self._cast, action, json.encode(quote.name), quote.rule, self._plain_unit
+        field, words = self._state.field, self._cache.get(key)
+        if words is None:
+            self._scope = self._scope or Scope(self._state, self._seat)
+            rule = f"techniques.{action.technique}" if isinstance(action, Reserve) else quote.rule
+            words = self._cache[key] = (
+                deed_text(action, quote.name, self._name),
+                write(action, self._plain_unit, self._scope),
+                _does(field.rules, rule),
+            )
+        label, line, does = words
         if action.unit != self._plain_unit and field.unit(action.unit).controller:
-            return _("%(who)s: %(what)s", who=name(action.unit), what=said[0]), said[1]
-        return said
+            label = _("%(who)s: %(what)s", who=self._name(action.unit), what=label)
+        return label, line, does
+
+
+def _does(rules: Ruleset, rule: str | None) -> str | None:
+    section, _dot, id = (rule or "").partition(".")
+    return brief(rules, section, id) if rule and id not in PLAIN else None

@@ -1,15 +1,14 @@
 """The breath that a player is putting together: its steps so far, and what could follow them."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from domain.actions import Answer, Challenge, Declaration, Deed, EndBreath, HalfStep, Move, Order, Yield
+from domain.actions import Answer, Declaration, Deed, EndBreath, HalfStep, Move, Order, Yield
 from domain.errors import Rejected
 from domain.messages import N_
 from domain.reading import read
-from projections.describe.wording import Names, deed_text
+from projections.describe.wording import Names
 from projections.language.i18n import _
 from projections.state.state import StateView
 from projections.turn.barred import Barred
@@ -93,7 +92,7 @@ def _offering(state: StateView, legal: list[Legal], name: Names) -> Breath:
     groups: dict[str, Offers] = {}
     about: dict[str, Offers] = {}
     direct: dict[str, Legal] = {}
-    for each in _with_sparring(legal, name):
+    for each in legal:
         action = each.action
         if isinstance(action, Answer | EndBreath) or not isinstance(action, Deed):
             continue
@@ -120,14 +119,6 @@ def _offering(state: StateView, legal: list[Legal], name: Names) -> Breath:
 
 def _whose(id: str, what: str, name: Names) -> str:
     return _("%(who)s: %(what)s", who=name(id), what=what)
-
-
-def _with_sparring(legal: list[Legal], name: Names) -> Iterator[Legal]:
-    for each in legal:
-        yield each
-        if isinstance(each.action, Challenge):
-            sparring = replace(each.action, mode="sparring")
-            yield replace(each, action=sparring, label=deed_text(sparring, "", name))
 
 
 def _tapped_for(action: Deed, state: StateView) -> list[str]:

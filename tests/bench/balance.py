@@ -68,7 +68,7 @@ class Scripted(Breath):
         wanted = self.style(unit.id, duel.rival_of(unit.id).id, duel)
         if LADDER.index(duel.distance) < LADDER.index("issoku-itto"):
             wanted = [HalfStep(unit.id, "in")]
-        legal = [action for action, _ in legal_actions(field, unit)]
+        legal = [each.offered for each in legal_actions(field, unit)]
         rest = EndBreath(unit.id) if field.fight.spent and unit.energy > 1 else Pass(unit.id)
         self.actions.append(next((each for each in wanted if each in legal), rest))
         return Act(self.actions[-1], self.fate)

@@ -46,7 +46,7 @@ def mirrored_duel(policies, seed):
 
 def at_random(table, unit, rng):
     field = table.state.field
-    table.declare(to_builtins(rng.choice([action for action, _ in legal_actions(field, field.unit(unit))])))
+    table.declare(to_builtins(rng.choice([each.offered for each in legal_actions(field, field.unit(unit))])))
 
 
 def by_doctrine(table, unit, rng):
@@ -59,7 +59,7 @@ def by_doctrine(table, unit, rng):
         act("reserve", unit),
         act("half_step", unit, direction="in"),
     ]
-    legal = [to_builtins(action) for action, _ in legal_actions(field, field.unit(unit))]
+    legal = [to_builtins(each.offered) for each in legal_actions(field, field.unit(unit))]
     wanted = wanted[:2] if field.duelling.distance != "far" else wanted[1:]
     table.declare(next((each for each in wanted if each in legal), act("end_breath", unit)))
 

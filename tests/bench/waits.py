@@ -56,7 +56,7 @@ def doctrine(field, unit):
             elif onward:
                 steps.append((act("order", unit.id, squad=squad.id, order="advance", to=onward), cost + 1))
     carries, onward = (
-        attack.reach_of(field, unit, field.rules.techniques["strike"]),
+        attack.blow_of(field, unit, "strike").reach,
         FORWARD[unit.side].get(unit.zone),
     )
     if onward and not any(reach.in_reach(field, unit, foe, carries) for foe in foes):

@@ -24,4 +24,6 @@ def test_a_frozen_log_is_sound_and_ends_as_it_did(name, log):
         # Edition 1's release still offered to grant a request whose state a rollback had taken away.
         lapsed = {each.id for each in state.table.requests if each not in state.table.open_requests}
         legal = [each for each in position["legal"] if each["action"].get("prompt") not in lapsed]
-        assert legal_of(state) == legal, f"the actions, costs or odds after entry {state.seq}"
+        # Editions 1 and 2 took a challenge to spar, but did not list it.
+        listed = [each for each in legal_of(state) if each["action"].get("mode") != "sparring"]
+        assert listed == legal, f"the actions, costs or odds after entry {state.seq}"

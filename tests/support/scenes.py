@@ -90,7 +90,8 @@ class Scene:
     def breathe(self, unit, *actions):
         """With what could be declared in that breath, and at what price."""
         self.play({"type": "ruling", "reason": "Next", "effects": [{"type": "breath", "target": unit}]})
-        self.seen.append(list(legal_actions(self.state.field, self.state.field.unit(unit))))
+        legal = legal_actions(self.state.field, self.state.field.unit(unit))
+        self.seen.append([(each.offered, each.quote, each.overload) for each in legal])
         return self.play(*actions)
 
     def finish_round(self):

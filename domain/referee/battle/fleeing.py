@@ -21,7 +21,7 @@ def is_broken(field: Field, unit: Unit, policy: Policy) -> bool:
 def quote_flight(field: Field, unit: Unit, flee: Flee) -> Quote:
     on_the_map(field, message("flight"))
     who = field.combatant(unit.id)
-    free_to_move(who, field)
+    free_to_move(field, who)
     if near := next((foe for foe in enemies_of(field, who) if in_reach(field, foe, who, "melee")), None):
         raise Refused(
             "beset",
@@ -41,4 +41,4 @@ def flee(ref: Referee, unit: Unit, action: Flee, quote: Quote) -> None:
     adjusting.set_status(ref, ref.field.combatant(unit.id), "withdrawn", message("flight"))
 
 
-FLEE = Rule(lambda field, unit: (), quote_flight, flee)
+FLEE = Rule(lambda field, unit, _: (), quote_flight, flee)

@@ -6,12 +6,13 @@ from domain.actions import ForcedCharge, Move
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Unit
-from domain.aggregates.marks import Mark, counting
+from domain.aggregates.marks import Mark
 from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Check, Modifier, Purpose, Roll
 from domain.aggregates.squad import Squad
 from domain.errors import Refused, look_up
 from domain.messages import message
+from domain.referee.combat.ranking import places_for
 from domain.referee.effects import adjusting, harm
 from domain.referee.effects.shifting import place
 from domain.referee.engine.checks import better_of, check_for, make_check
@@ -57,7 +58,7 @@ def holds_enemies(field: Field, zone: Zone, mover: Combatant) -> bool:
 
 def next_zone(field: Field, mover: Combatant, to: str) -> Zone:
     here, zone = field.zone_of(mover), look_up(field.zones, to, "to", message("zone"))
-    free_to_move(mover, field)
+    free_to_move(field, mover)
     if zone.id not in here.links:
         raise Refused(
             "not-adjacent",
@@ -94,8 +95,8 @@ def going_cost(field: Field, mover: Combatant, zone: Zone) -> int:
     return sum([mark.by for mark in in_force(field, mover, "move_cost", also=ground)])
 
 
-def free_to_move(mover: Combatant, field: Field | None = None) -> None:
-    if roots := marks_for(field, mover, "rooted") if field else counting(mover.marks, "rooted"):
+def free_to_move(field: Field, mover: Combatant) -> None:
+    if roots := marks_for(field, mover, "rooted"):
         why = next((mark.label for mark in mover.marks if mark.stat == "rooted"), roots[0].label)
         raise Refused(
             "rooted", message("%(name)s cannot move now, because of %(label)s.", name=mover.called, label=why)
@@ -153,12 +154,18 @@ def quote_move(field: Field, unit: Unit, move: Move) -> Quote:
     return Quote(name, max(0, cost + going_cost(field, unit, zone)), checks)
 
 
-def moves(field: Field, unit: Unit) -> Iterator[Move]:
-    here = field.zone_of(unit)
-    for link in here.links:
-        yield Move(unit.id, link)
-        if here.kind == "core":
-            yield Move(unit.id, link, "check")
+def least_for_move(field: Field, unit: Unit, move: Move) -> int:
+    core = field.rules.core
+    return min(
+        field.rules.move.cost, core.free_entry_cost, core.entry_cost, core.exit_cost, core.safe_exit_cost
+    )
+
+
+def moves(field: Field, unit: Unit, planning: bool) -> Iterator[Move]:
+    for to in places_for(field, unit, planning):
+        yield Move(unit.id, to)
+        if field.zone_of(unit).kind == "core":
+            yield Move(unit.id, to, "check")
 
 
 def travel(
@@ -217,7 +224,7 @@ def enemy_rears(field: Field, unit: Unit) -> list[str]:
 def quote_charge(field: Field, unit: Unit, charge: ForcedCharge) -> Quote:
     on_the_map(field, message("Forced Charge"))
     rules, here, rears = field.rules.forced_charge, field.zone_of(unit), enemy_rears(field, unit)
-    free_to_move(unit, field)
+    free_to_move(field, unit)
     if here.kind != "front" or here.side != unit.side:
         raise Refused(
             "not-own-front",
@@ -290,9 +297,12 @@ def charged(ref: Referee, step: Step) -> None:
     )
 
 
-MOVE = Rule(moves, quote_move, lambda ref, unit, move, quote: travel(ref, unit, move.to, quote.checks))
+MOVE = Rule(
+    moves, quote_move, lambda ref, unit, move, quote: travel(ref, unit, move.to, quote.checks), least_for_move
+)
 FORCED_CHARGE = Rule(
-    lambda field, unit: (ForcedCharge(unit.id, rear) for rear in enemy_rears(field, unit)),
+    lambda field, unit, _: (ForcedCharge(unit.id, rear) for rear in enemy_rears(field, unit)),
     quote_charge,
     lambda ref, unit, _, quote: make_check(ref, quote.checks[0], Step("charged", unit.id)),
+    lambda field, unit, _: field.rules.forced_charge.cost,
 )

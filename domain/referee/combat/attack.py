@@ -16,11 +16,11 @@ from domain.referee.combat import defence, guard, reach
 from domain.referee.combat.attack_quotes import (
     attack_check,
     attacks,
+    blow_of,
     damage,
     is_mob,
+    least_for_attack,
     quote_attack,
-    reach_of,
-    using_of,
 )
 from domain.referee.effects import harm, prices
 from domain.referee.effects.effects import PARRIED, apply_all
@@ -91,7 +91,7 @@ def _strike(ref: Referee, then: Step, check: Check | None) -> None:
     if not announce(
         ref,
         replace(then, do="aim"),
-        using_of(ref.field, ref.field.combatant(then.unit), then.action.technique),
+        blow_of(ref.field, ref.field.combatant(then.unit), then.action.technique).using,
     ):
         _swing(ref, then, check)
 
@@ -127,7 +127,7 @@ def _swing(ref: Referee, then: Step, check: Check | None) -> None:
 def struck(ref: Referee, step: Step) -> None:
     assert isinstance(step.action, Attack)
     if step.rolled.succeeded:
-        using = using_of(ref.field, ref.field.combatant(step.unit), step.action.technique)
+        using = blow_of(ref.field, ref.field.combatant(step.unit), step.action.technique).using
         defence.offer_defence(ref, step.rolled, replace(step, do="land"), using)
     else:
         ref.then(replace(step, do="land"))
@@ -155,14 +155,15 @@ def land(ref: Referee, step: Step) -> None:
     unit, target = field.combatant(step.unit), field.combatant(step.target)
     technique = ref.rules.techniques[step.action.technique]
     lands = (roll is None or roll.succeeded) and step.option != PARRIED
-    using = (*using_of(field, unit, step.action.technique), *["critical"] * bool(roll and roll.is_critical))
+    blow = blow_of(field, unit, step.action.technique)
+    using = (*blow.using, *["critical"] * bool(roll and roll.is_critical))
     if lands and is_answered(ref, step, using):
         return
     if lands:
         _hit(ref, unit, target, step, using)
     elif roll and not roll.succeeded and duel:
         guard.graze(ref, technique, roll)
-    elif roll and not roll.succeeded and reach_of(field, unit, technique) == "ranged":
+    elif roll and not roll.succeeded and blow.reach == "ranged":
         harmless = not technique.wounds and field.edition.all_that_is_stated_counts
         if not harmless:
             reach.risk_friendly_fire(ref, unit, target, ref.rules.attack.stray_wounds)
@@ -226,4 +227,4 @@ def strike_again(ref: Referee, step: Step) -> None:
     _strike(ref, replace(step, do="struck", number=step.number + 1), check)
 
 
-ATTACK = Rule(attacks, quote_attack, perform)
+ATTACK = Rule(attacks, quote_attack, perform, least_for_attack)

@@ -19,13 +19,14 @@ from domain.referee.engine.checks import check_for, make_check, modifiers_from
 from domain.referee.engine.quotes import Quote, Rule, names
 from domain.referee.engine.referee import Referee, step
 from domain.referee.sheets.memo import per_holder
-from domain.referee.sheets.modifiers import bears, in_force, total_of
+from domain.referee.sheets.modifiers import bears, in_force, stats_on, total_of
 from domain.referee.sheets.traits import leader_of, tags_of, tally_of, traits_of
 from domain.rules.content import Technique
 from domain.rules.rulebook import title_of
 from domain.words import MAX_NUMBER, Proficiency
 
 RANKS = get_args(Proficiency)
+DEFENSE, ARMOR, OTHER_BONUSES = message("Defense"), message("Armor"), message("Other bonuses")
 
 
 def defense_parts(
@@ -36,23 +37,23 @@ def defense_parts(
     attacker: str | None = None,
     using: tuple[str, ...] = (),
 ) -> list[Modifier]:
-    rules = field.rules.defense
+    rules, marked, armor = field.rules.defense, stats_on(field, who), who.armor
     base = min(who.defense, rules.base)
-    other = who.defense - base - who.armor
-    parts = [Modifier.of(message("Defense"), base, "defense.base")]
-    if who.armor:
-        parts.append(Modifier.of(message("Armor"), who.armor))
-    armor = who.armor
-    for mark in in_force(field, who, "armor", attacker, using) if armor else ():
+    other = who.defense - base - armor
+    parts = [Modifier.of(DEFENSE, base, "defense.base")]
+    if armor:
+        parts.append(Modifier.of(ARMOR, armor))
+    for mark in in_force(field, who, "armor", attacker, using) if armor and "armor" in marked else ():
         if by := max(mark.by, -armor):  # only what is there can be broken
             parts.append(Modifier.of(mark.label, by, mark.rule))
             armor += by
     if other:
-        parts.append(Modifier.of(message("Other bonuses"), other))
-    marks = in_force(field, who, "defense", attacker, using)
-    other += sum([mark.by for mark in marks if mark.by > 0])
-    parts += modifiers_from(marks)
-    if bears(field, who, "defenseless", attacker, using):
+        parts.append(Modifier.of(OTHER_BONUSES, other))
+    if "defense" in marked:
+        marks = in_force(field, who, "defense", attacker, using)
+        other += sum([mark.by for mark in marks if mark.by > 0])
+        parts += modifiers_from(marks)
+    if "defenseless" in marked and bears(field, who, "defenseless", attacker, using):
         parts.append(Modifier.of(message("Defenseless"), rules.defenseless, "defense.defenseless"))
     if pierce and armor:
         parts.append(
@@ -74,6 +75,8 @@ def defense_parts(
 
 
 def defense_of(field: Field, who: Combatant) -> int:
+    if stats_on(field, who).isdisjoint(("armor", "defense", "defenseless")):
+        return max(who.defense, field.rules.defense.least)
     return sum([part.value for part in defense_parts(field, who)])
 
 
@@ -113,8 +116,8 @@ def _covers(field: Field, skill: str, weapon: str) -> bool:
 
 
 def known_technique(field: Field, unit: Combatant, id: str, kind: str) -> Technique:
-    technique = look_up(field.rules.techniques, id, "technique", message("technique"))
     if id not in (known := techniques_of(field, unit, kind)):
+        look_up(field.rules.techniques, id, "technique", message("technique"))
         raise NeverLegal(
             "technique-unknown",
             message(
@@ -125,10 +128,9 @@ def known_technique(field: Field, unit: Combatant, id: str, kind: str) -> Techni
                 list=names(title_of(field.rules.techniques, each) for each in known),
             ),
         )
-    return technique
+    return field.rules.techniques[id]
 
 
-@per_holder
 def proficiency_in(field: Field, unit: Combatant, id: str) -> Proficiency | None:
     """By the sheet's word on the technique, its skill, the technique's own, the weapon's skill, the sheet's."""
     technique = field.rules.techniques[id]
@@ -340,8 +342,14 @@ def defended(ref: Referee, step: Step) -> None:
         ref.occur("parry", unit, cause.target, using_of(ref.field, unit, step.option))
 
 
+def least_for_reserve(field: Field, unit: Unit, reserve: Reserve) -> int:
+    own = field.rules.techniques[reserve.technique].reserve_cost
+    return field.rules.defense.reserve_cost if own is None else own
+
+
 RESERVE = Rule(
-    lambda field, unit: (Reserve(unit.id, id) for id in techniques_of(field, unit, "defence")),
+    lambda field, unit, _: (Reserve(unit.id, id) for id in techniques_of(field, unit, "defence")),
     quote_reserve,
     lambda ref, unit, reserve, _: hold_ready(ref, unit, reserve.technique),
+    least_for_reserve,
 )

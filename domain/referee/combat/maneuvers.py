@@ -8,10 +8,10 @@ from domain.actions import Stance, Use
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import StanceTaken, Unit
 from domain.aggregates.prompts import Cause, Step
-from domain.editions import LATEST, Edition
 from domain.errors import NeverLegal, Refused, look_up
 from domain.messages import Words, message, term
 from domain.referee.combat import guard, reach
+from domain.referee.combat.ranking import rankings_in
 from domain.referee.effects import harm, prices
 from domain.referee.effects.effects import apply_all
 from domain.referee.engine import marking
@@ -29,15 +29,11 @@ from domain.rules.when import When
 OF_A_TARGET = ("target", "there")
 
 
-def needs_target(usable: Usable, edition: int = LATEST) -> bool:
-    if not Edition(edition).all_that_is_stated_counts:
+@per_holder
+def needs_target(field: Field, usable: Usable) -> bool:
+    if not field.edition.all_that_is_stated_counts:
         return any(effect.target in OF_A_TARGET for effect in usable.effects)
     return bool(usable.target_is) or _aims(usable.effects) or _asks_of_a_target(usable.when)
-
-
-@per_holder
-def _needs_target(field: Field, usable: Usable) -> bool:
-    return needs_target(usable, field.edition)
 
 
 def _aims(effects: Iterable[Effect]) -> bool:
@@ -66,14 +62,15 @@ def _asks_of_a_target(when: When | None) -> bool:
     )
 
 
-def targets_for(field: Field, usable: Usable) -> Iterable[str | None]:
-    if not _needs_target(field, usable):
+def targets_for(field: Field, usable: Usable, planning: bool = False) -> Iterable[str | None]:
+    if not needs_target(field, usable):
         return [None]
-    return list(field.fight.units) if field.duelling else [who.id for who in field.standing()]
+    everyone = field.fight.units if field.duelling else [who.id for who in field.standing()]
+    return [*rankings_in(field, planning), *everyone]
 
 
 def check_target(field: Field, user: Combatant, usable: Usable, name: Words, id: str | None) -> None:
-    if not _needs_target(field, usable):
+    if not needs_target(field, usable):
         return
     if id is None:
         raise NeverLegal("target-needed", message("%(label)s needs a target.", label=name))
@@ -133,17 +130,12 @@ def maneuvers_of(field: Field, unit: Unit, kind: str) -> list[str]:
     return [id for id in dict.fromkeys((*unit.maneuvers, *given, *remedies)) if shelf[id].kind == kind]
 
 
-def quote_maneuver(field: Field, unit: Unit, action: Use | Stance) -> Quote:
-    if action.maneuver is None:
-        if unit.stance is None:
-            raise Refused("no-stance", message("%(name)s holds no Stance to drop.", name=unit.called))
-        return Quote(message("Dropping the Stance"), 0)
-    maneuver: Maneuver = look_up(field.rules.maneuvers, action.maneuver, "maneuver", message("maneuver"))
-    kind, name = (
-        "kata" if isinstance(action, Use) else "stance",
-        title_of(field.rules.maneuvers, action.maneuver),
-    )
-    if action.maneuver not in (known := maneuvers_of(field, unit, kind)):
+@per_holder
+def _open_to(field: Field, unit: Unit, id: str, kind: str) -> tuple[Maneuver, Words, tuple[str, ...]]:
+    """With its name and its tags."""
+    maneuver = look_up(field.rules.maneuvers, id, "maneuver", message("maneuver"))
+    name = title_of(field.rules.maneuvers, id)
+    if id not in (known := maneuvers_of(field, unit, kind)):
         refusal = Refused if maneuver.remedies else NeverLegal
         raise refusal(
             "maneuver-unknown",
@@ -152,15 +144,26 @@ def quote_maneuver(field: Field, unit: Unit, action: Use | Stance) -> Quote:
                 name=unit.called,
                 word=term(kind.title()),
                 label=name,
-                list=names(title_of(field.rules.maneuvers, id) for id in known),
+                list=names(title_of(field.rules.maneuvers, each) for each in known),
             ),
         )
-    if action.maneuver == unit.stance:
+    if id == unit.stance:
         raise Refused(
             "stance-held", message("%(name)s already holds %(label)s.", name=unit.called, label=name)
         )
+    return maneuver, name, tags_of(id, maneuver)
+
+
+def quote_maneuver(field: Field, unit: Unit, action: Use | Stance) -> Quote:
+    if action.maneuver is None:
+        if unit.stance is None:
+            raise Refused("no-stance", message("%(name)s holds no Stance to drop.", name=unit.called))
+        return Quote(message("Dropping the Stance"), 0)
+    maneuver, name, tags = _open_to(
+        field, unit, action.maneuver, "kata" if isinstance(action, Use) else "stance"
+    )
     check_target(field, unit, maneuver, name, action.target)
-    change = total_of(field, unit, "maneuver_cost", action.target, tags_of(action.maneuver, maneuver))
+    change = total_of(field, unit, "maneuver_cost", action.target, tags)
     quote = Quote(
         name, max(0, maneuver.cost + change), once=action.maneuver if maneuver.once_a_round else None
     )
@@ -197,17 +200,19 @@ def carry_out(ref: Referee, effects: Iterable[Effect], cause: Cause) -> None:
         apply_all(ref, effects, cause)
 
 
-def uses(field: Field, unit: Unit) -> Iterator[Use]:
+def uses(field: Field, unit: Unit, planning: bool) -> Iterator[Use]:
     for id in maneuvers_of(field, unit, "kata"):
-        yield from (Use(unit.id, id, target) for target in targets_for(field, field.rules.maneuvers[id]))
+        for target in targets_for(field, field.rules.maneuvers[id], planning):
+            yield Use(unit.id, id, target)
 
 
-def stances(field: Field, unit: Unit) -> Iterator[Stance]:
+def stances(field: Field, unit: Unit, planning: bool) -> Iterator[Stance]:
     for id in maneuvers_of(field, unit, "stance"):
-        yield from (Stance(unit.id, id, target) for target in targets_for(field, field.rules.maneuvers[id]))
+        for target in targets_for(field, field.rules.maneuvers[id], planning):
+            yield Stance(unit.id, id, target)
     if unit.stance:
         yield Stance(unit.id)
 
 
-USE = Rule(uses, quote_maneuver, perform)
+USE = Rule(uses, quote_maneuver, perform, lambda field, unit, use: field.rules.maneuvers[use.maneuver].cost)
 STANCE = Rule(stances, quote_maneuver, perform)

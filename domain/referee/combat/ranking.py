@@ -1,4 +1,4 @@
-"""Targets that are named by what they are: the nearest, the weakest. Lords and Elites come before the rest."""
+"""Whom an action can be aimed at: by id, or in a plan as the nearest or the weakest, Lords and Elites first."""
 
 from msgspec.structs import replace
 
@@ -8,13 +8,34 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.squad import Squad
 from domain.errors import unknown
 from domain.messages import message
-from domain.referee.combat.reach import in_reach
+from domain.referee.combat.reach import carries, in_reach
+from domain.referee.engine.quotes import enemies_of
+from domain.referee.sheets.memo import per_holder
 from domain.referee.sheets.when import links_between
 from domain.rules.cast import Policy
-from domain.words import MAX_LIST
+from domain.words import MAX_LIST, Reach
 from domain.work import spend
 
 RANKINGS = ("nearest", "weakest", "strongest", "weakest-ally")
+
+
+def rankings_in(field: Field, planning: bool) -> tuple[str, ...]:
+    return RANKINGS if planning and field.edition.plans_look_around and not field.duelling else ()
+
+
+@per_holder
+def foes_for(field: Field, who: Combatant, reach: Reach, links: int | None, planning: bool) -> list[str]:
+    """Those in reach. By the time that a plan is played, any may be."""
+    foes = enemies_of(field, who)
+    if planning or field.duelling:
+        return [*rankings_in(field, planning)[:3], *(foe.id for foe in foes)]
+    here, held = field.zones[who.zone], {foe.zone for foe in foes}
+    near = {id for id in held if carries(field, here, field.zones[id], reach, links)}
+    return [foe.id for foe in foes if foe.zone in near]
+
+
+def places_for(field: Field, who: Combatant, planning: bool) -> tuple[str, ...]:
+    return (*field.zones, *rankings_in(field, planning)[:1]) if planning else field.zone_of(who).links
 
 
 def left_of(who: Combatant) -> int:

@@ -134,10 +134,11 @@ def quote_challenge(field: Field, unit: Unit, challenge: Challenge) -> Quote:
     )
 
 
-def challenges(field: Field, unit: Unit) -> Iterator[Challenge]:
-    if not field.duelling and "challenge" not in unit.used:
-        foes = (foe for foe in enemies_of(field, unit) if isinstance(foe, Unit) and foe.takes_breaths)
-        yield from (Challenge(unit.id, foe.id) for foe in foes)
+def challenges(field: Field, unit: Unit, planning: bool) -> Iterator[Challenge]:
+    if not field.duelling and (planning or "challenge" not in unit.used):
+        for foe in enemies_of(field, unit):
+            if isinstance(foe, Unit) and foe.takes_breaths:
+                yield from (Challenge(unit.id, foe.id), Challenge(unit.id, foe.id, "sparring"))
 
 
 def challenge(ref: Referee, unit: Unit, action: Challenge, quote: Quote) -> None:
@@ -197,4 +198,4 @@ def _lasting(marks: Marks) -> Marks:
 
 
 CHALLENGE = Rule(challenges, quote_challenge, challenge)
-YIELD = Rule(lambda field, unit: [Yield(unit.id)] if field.duelling else [], quote_yield, give_in)
+YIELD = Rule(lambda field, unit, _: [Yield(unit.id)] if field.duelling else [], quote_yield, give_in)

@@ -161,13 +161,13 @@ def threaten(ref: Referee, unit: Unit, threat: Threaten, quote: Quote) -> None:
 
 
 HALF_STEP = Rule(
-    lambda field, unit: [HalfStep(unit.id, "in"), HalfStep(unit.id, "out")] if field.duelling else [],
+    lambda field, unit, _: [HalfStep(unit.id, "in"), HalfStep(unit.id, "out")] if field.duelling else [],
     quote_half_step,
     take_half_step,
 )
 FEINT = Rule(
-    lambda field, unit: [Feint(unit.id)] if field.duelling else [],
+    lambda field, unit, _: [Feint(unit.id)] if field.duelling else [],
     quote_feint,
     lambda ref, unit, _, quote: make_check(ref, quote.checks[0], Step("feinted")),
 )
-THREATEN = Rule(lambda field, unit: [Threaten(unit.id)] if field.duelling else [], quote_threat, threaten)
+THREATEN = Rule(lambda field, unit, _: [Threaten(unit.id)] if field.duelling else [], quote_threat, threaten)

@@ -1,6 +1,7 @@
 """The one way of every check: gather labelled modifiers, draw, offer Fate, settle, go on."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -37,6 +38,11 @@ def modifiers_from(marks: Iterable[Mark]) -> list[Modifier]:
     return [Modifier.of(mark.label, mark.by, mark.rule) for mark in marks]
 
 
+@lru_cache(maxsize=1024)
+def _from_the_sheet(word: str, value: int, rule: str | None = None) -> Modifier:
+    return Modifier.of(term(word.title()), value, rule)
+
+
 def check_for(
     field: Field,
     who: Combatant,
@@ -54,16 +60,16 @@ def check_for(
     spend(10)
     modifiers = []
     if attribute and who.attributes is not None:
-        modifiers.append(Modifier.of(term(attribute.title()), getattr(who.attributes, attribute)))
+        modifiers.append(_from_the_sheet(attribute, getattr(who.attributes, attribute)))
     if proficiency and proficiency != "saint" and (skill := getattr(rules, proficiency)):
-        modifiers.append(Modifier.of(term(proficiency.title()), skill, f"checks.{proficiency}"))
-    uncapped = 0 if rules.cap_counts_everything else sum(modifier.value for modifier in modifiers)
+        modifiers.append(_from_the_sheet(proficiency, skill, f"checks.{proficiency}"))
+    uncapped = 0 if rules.cap_counts_everything else len(modifiers)
     modifiers += extra
     against, marked = details.get("about") or None, stats_on(field, who)
-    for stat in (attribute or "", STAT_OF.get(purpose, purpose), *also, "all_rolls"):
+    for stat in (attribute or "", STAT_OF.get(purpose, purpose), *also, "all_rolls") if marked else ():
         if stat in marked:
             modifiers += modifiers_from(in_force(field, who, stat, against, using))
-    if (excess := sum([modifier.value for modifier in modifiers]) - uncapped - rules.modifier_cap) > 0:
+    if (excess := sum([modifier.value for modifier in modifiers[uncapped:]]) - rules.modifier_cap) > 0:
         modifiers.append(
             Modifier.of(
                 message("Capped at +%(most)s", most=rules.modifier_cap), -excess, "checks.modifier_cap"

@@ -26,11 +26,16 @@ class Quote(Value):
 
 
 class Rule(NamedTuple):
-    """One kind of action within a breath."""
+    """One kind of action within a breath. It lists, prices and plays its own.
 
-    options: Callable[[Field, Unit], Iterable[BreathAction]]
+    `options` are the candidates that `quote` then judges. For a plan (its third argument) they are all that might
+    be open in a breath to come. `least` is what one would cost wherever the unit stood, before any discount.
+    """
+
+    options: Callable[[Field, Unit, bool], Iterable[BreathAction]]
     quote: Callable[[Field, Unit, Any], Quote]
     perform: Callable[[Referee, Unit, Any, Quote], None]
+    least: Callable[[Field, Unit, Any], int | None] = lambda field, unit, action: None
 
 
 def on_the_map(field: Field, what: Words) -> Battle:

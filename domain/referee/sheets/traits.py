@@ -8,6 +8,7 @@ from domain.aggregates.fight import Unit
 from domain.aggregates.marks import Mark, Marks, as_stated, has, mark_of
 from domain.editions import LATEST, Edition
 from domain.messages import Words
+from domain.referee.sheets.memo import per_holder
 from domain.rules.content import Tactic, Tagged, Trait
 from domain.rules.rulebook import title_of
 from domain.rules.ruleset import Ruleset
@@ -61,6 +62,7 @@ def leader_of(field: Field, who: Holder) -> Unit | None:
     return field.arena_of(id).fight.units.get(id)
 
 
+@per_holder
 def pools_of(field: Field, holder: Holder) -> dict[str, int]:
     """Their sizes. Those of several traits add up, and the sheet's word goes over them."""
     pools: dict[str, int] = {}
@@ -71,9 +73,11 @@ def pools_of(field: Field, holder: Holder) -> dict[str, int]:
 
 
 def period_now(field: Field, per: Period) -> str:
+    if per == "battle":
+        return ""
     fight, arena = field.fight, field.arena
     now = f"{arena.id} {getattr(arena, 'bout', 1)}.{fight.round}"
-    return {"battle": "", "round": now, "breath": f"{now}.{fight.breaths}"}[per]
+    return now if per == "round" else f"{now}.{fight.breaths}"
 
 
 def tally_of(field: Field, holder: Holder, name: str, per: Period = "battle") -> int:

@@ -1,11 +1,12 @@
 """Squad Orders and Tactics, paid from the commander's Energy."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
 from domain.actions import Attack, Order, Reserve, TakeCommand
-from domain.aggregates.field import Combatant, Field
+from domain.aggregates.field import Field
 from domain.aggregates.fight import Unit
 from domain.aggregates.marks import Mark
 from domain.aggregates.prompts import Cause
@@ -13,10 +14,11 @@ from domain.aggregates.squad import CommandTaken, Formed, Obeyed, Squad
 from domain.errors import NeverLegal, Refused, unknown
 from domain.messages import message, term
 from domain.referee.battle import movement
-from domain.referee.combat import attack, attack_quotes, defence, maneuvers, reach
+from domain.referee.combat import attack, attack_quotes, defence, maneuvers
+from domain.referee.combat.ranking import foes_for, places_for
 from domain.referee.effects import harm, prices
 from domain.referee.engine import marking
-from domain.referee.engine.quotes import Quote, Rule, enemies_of, must_carry, names, on_the_map
+from domain.referee.engine.quotes import Quote, Rule, must_carry, names, on_the_map
 from domain.referee.engine.referee import Referee
 from domain.referee.sheets.memo import per_holder
 from domain.referee.sheets.modifiers import bears, total_of
@@ -101,10 +103,13 @@ def drops_stance(field: Field, order: Order) -> bool:
     return is_plain and field.edition.orders_are_complete
 
 
-def quote_order(field: Field, unit: Unit, order: Order) -> Quote:
-    squad = squad_named(field, unit, order.squad)
-    technique = own_technique(field, squad, order.order)
-    tactic = None if technique or drops_stance(field, order) else held_tactic(field, squad, order.order)
+@per_holder
+def _heard(field: Field, unit: Unit, by: str, order: str) -> tuple[Squad, Technique | None, Tactic | None]:
+    """The squad, if it would take that order from `unit` now, and which of its own the order names."""
+    squad = squad_named(field, unit, by)
+    technique = own_technique(field, squad, order)
+    is_own = technique or drops_stance(field, Order(unit.id, by, order))
+    tactic = None if is_own else held_tactic(field, squad, order)
     must_stand(squad)
     if (squad.commander or squad.id) != unit.id:
         commander = commander_of(field, squad)
@@ -127,6 +132,11 @@ def quote_order(field: Field, unit: Unit, order: Order) -> Quote:
         must_carry(field, unit, squad, field.rules.orders.within, message("An order"))
     if bears(field, squad, "stunned"):
         raise Refused("stunned", message("%(squad)s cannot act now.", squad=squad.called))
+    return squad, technique, tactic
+
+
+def quote_order(field: Field, unit: Unit, order: Order) -> Quote:
+    squad, technique, tactic = _heard(field, unit, order.squad, order.order)
     quote = (
         _quote_technique(field, unit, squad, order)
         if technique
@@ -151,7 +161,6 @@ def quote_order(field: Field, unit: Unit, order: Order) -> Quote:
     )
 
 
-@per_holder
 def own_technique(field: Field, squad: Squad, id: str) -> Technique | None:
     known = (*defence.techniques_of(field, squad, "attack"), *defence.techniques_of(field, squad, "defence"))
     return field.rules.techniques[id] if id in known and id not in (*PLAIN_ORDERS, *squad.tactics) else None
@@ -293,47 +302,47 @@ def hold(ref: Referee, squad: Squad, lulls: int = 1) -> None:
     )
 
 
-def orders(field: Field, unit: Unit) -> Iterator[Order]:
-    if field.duelling:
-        return
-    for squad in field.squads.values():
-        if (squad.commander or squad.id) == unit.id and squad.is_active:
-            yield from _orders_to(field, unit, squad)
+def orders(field: Field, unit: Unit, planning: bool) -> Iterator[Order]:
+    for squad in () if field.duelling else field.squads.values():
+        if (squad.commander or squad.id) == unit.id and (squad.is_active or planning):
+            yield from _orders_to(field, unit, squad, planning)
 
 
-def _orders_to(field: Field, unit: Unit, squad: Squad) -> Iterator[Order]:
-    links = field.zone_of(squad).links
-    foes = enemies_of(field, squad) if volleys.attacks_left(field, squad) > 0 else []
-    kata = volleys.kata_for(field, squad, "attack")
+def _orders_to(field: Field, unit: Unit, squad: Squad, planning: bool) -> Iterator[Order]:
+    order, places = partial(Order, unit.id, squad.id), places_for(field, squad, planning)
+    tactics = {id: field.rules.tactics[id] for id in squad.tactics}
+    is_fresh, kata = (
+        planning or volleys.attacks_left(field, squad) > 0,
+        volleys.kata_for(field, squad, "attack"),
+    )
 
-    def in_reach_of(kata: str | None) -> list[Combatant]:
-        links = volleys.range_of(field, squad, kata)
-        return [foe for foe in foes if reach.in_reach(field, squad, foe, squad.reach, links)]
-
-    yield Order(unit.id, squad.id, "hold")
-    if squad.stance:
-        yield Order(unit.id, squad.id, DROP_STANCE)
-    yield from (Order(unit.id, squad.id, "advance", to=link) for link in links)
-    yield from (Order(unit.id, squad.id, "attack", target=foe.id) for foe in in_reach_of(kata))
-    if squad.techniques or squad.traits:
-        yield from (
-            Order(unit.id, squad.id, each.technique, target=each.target)
-            for each in attack_quotes.attacks(field, squad)
-            if foes
+    def foes(kata: str | None) -> list[str]:
+        return (
+            foes_for(field, squad, squad.reach, volleys.range_of(field, squad, kata), planning)
+            if is_fresh
+            else []
         )
-        yield from (Order(unit.id, squad.id, id) for id in defence.techniques_of(field, squad, "defence"))
-    for id in squad.tactics:
-        tactic = field.rules.tactics[id]
+
+    yield order("hold")
+    if squad.stance or (planning and any(tactic.kind == "stance" for tactic in tactics.values())):
+        yield order(DROP_STANCE)
+    yield from (order("advance", to=place) for place in places)
+    yield from (order("attack", target=foe) for foe in foes(kata))
+    if squad.techniques or squad.traits:
+        blows = attack_quotes.attacks(field, squad, planning) if is_fresh else ()
+        yield from (order(each.technique, target=each.target) for each in blows)
+        yield from map(order, defence.techniques_of(field, squad, "defence"))
+    for id, tactic in tactics.items():
         if tactic.charge:
-            yield from (Order(unit.id, squad.id, id, to=link) for link in links)
+            yield from (order(id, to=place) for place in places)
         elif tactic.attack:
-            yield from (Order(unit.id, squad.id, id, target=foe.id) for foe in in_reach_of(id) if id != kata)
-            shakeable = (foe for foe in in_reach_of(id) if tactic.attack.may_shake and foe.grade == "veteran")
-            yield from (Order(unit.id, squad.id, id, target=foe.id, inflict="cohesion") for foe in shakeable)
+            if planning or id != kata:
+                yield from (order(id, target=foe) for foe in foes(id))
+            for foe in foes(id) if tactic.attack.may_shake else ():
+                if getattr(field.holder(foe), "grade", "veteran") == "veteran":  # a ranking may come to one
+                    yield order(id, target=foe, inflict="cohesion")
         elif tactic.kind != "aptitude":
-            yield from (
-                Order(unit.id, squad.id, id, target=each) for each in maneuvers.targets_for(field, tactic)
-            )
+            yield from (order(id, target=each) for each in maneuvers.targets_for(field, tactic, planning))
 
 
 def quote_command(field: Field, unit: Unit, action: TakeCommand) -> Quote:
@@ -357,13 +366,20 @@ def quote_command(field: Field, unit: Unit, action: TakeCommand) -> Quote:
     )
 
 
-def commands(field: Field, unit: Unit) -> Iterator[TakeCommand]:
+def commands(field: Field, unit: Unit, planning: bool) -> Iterator[TakeCommand]:
     for squad in field.squads.values():
-        if squad.side == unit.side and commander_of(field, squad) is None:
+        if squad.side == unit.side and (
+            squad.commander != unit.id if planning else not commander_of(field, squad)
+        ):
             yield TakeCommand(unit.id, squad.id)
 
 
-ORDER = Rule(orders, quote_order, perform)
+ORDER = Rule(
+    orders,
+    quote_order,
+    perform,
+    lambda field, unit, _: None if unit.grade == "pack" else order_cost(field, unit),
+)
 TAKE_COMMAND = Rule(
     commands, quote_command, lambda ref, unit, action, _: ref.record(CommandTaken(unit.id), action.target)
 )

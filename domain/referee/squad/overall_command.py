@@ -9,6 +9,7 @@ from domain.aggregates.prompts import Step
 from domain.aggregates.squad import Squad
 from domain.errors import NeverLegal, Refused
 from domain.messages import message, term
+from domain.referee.combat.ranking import rankings_in
 from domain.referee.effects import prices
 from domain.referee.engine.quotes import Quote, Rule, enemies_of, on_the_map
 from domain.referee.engine.referee import Referee, step
@@ -79,21 +80,23 @@ def obey(ref: Referee, step: Step) -> None:
         orders.perform(ref, unit, order, quote)
 
 
-def commands(field: Field, unit: Unit) -> Iterator[OverallCommand]:
-    if (
-        field.duelling
-        or not field.edition.orders_are_complete
-        or len(squads := squads_under(field, unit)) < 2
-    ):
+def commands(field: Field, unit: Unit, planning: bool) -> Iterator[OverallCommand]:
+    squads = squads_under(field, unit)
+    if len(squads) < 2 or field.duelling or not field.edition.orders_are_complete:
         return
     yield OverallCommand(unit.id, "hold")
     links = [link for squad in squads for link in field.zone_of(squad).links]
-    yield from (
-        OverallCommand(unit.id, "advance", to=to) for to in dict.fromkeys(links) if links.count(to) > 1
-    )
+    for to in field.zones if planning else [to for to in dict.fromkeys(links) if links.count(to) > 1]:
+        yield OverallCommand(unit.id, "advance", to=to)
+    yield from (OverallCommand(unit.id, "attack", target=word) for word in rankings_in(field, planning)[:3])
     for foe in enemies_of(field, unit):
-        if sum(volleys.could_attack(field, squad, foe) for squad in squads) > 1:
+        if planning or sum(volleys.could_attack(field, squad, foe) for squad in squads) > 1:
             yield OverallCommand(unit.id, "attack", target=foe.id)
 
 
-OVERALL_COMMAND = Rule(commands, quote_overall, perform)
+OVERALL_COMMAND = Rule(
+    commands,
+    quote_overall,
+    perform,
+    lambda field, unit, _: orders.order_cost(field, unit) + field.rules.orders.overall_cost,
+)

@@ -30,6 +30,7 @@ from domain.rules.ruleset import Strength
 PLAIN = SquadAttack()
 
 
+@per_holder
 def kata_for(field: Field, squad: Squad, order: str, target: str | None = None) -> str | None:
     """A squad with an attack Kata attacks with that, where it can."""
     if order == "attack" and not field.rules.squads.attack_is_their_kata:
@@ -102,6 +103,7 @@ def volley_checks(field: Field, squad: Squad, order: Order) -> tuple[Check, ...]
     return _checks_against(field, squad, target, kata)
 
 
+@per_holder
 def attacks_left(field: Field, squad: Squad) -> int:
     allowed = field.rules.squads.attacks_a_round + total_of(field, squad, "squad_attacks")
     return allowed - squad.used.count("attack")
@@ -146,7 +148,7 @@ def _checks_against(field: Field, squad: Squad, target: Combatant, kata: str | N
     extra = [Modifier.of(label, attack.bonus, f"tactics.{kata}.attack.bonus")] if attack.bonus else []
     extra += reach.cover(field, squad, target, using) if squad.reach == "ranged" else []
     exposed = target.zone == squad.zone and bears(field, target, "exposed", squad.id, using)
-    pierce, direct, window = (max(0, each) for each in sharpness(field, squad, target.id, using))
+    pierce, direct, window = [max(0, each) for each in sharpness(field, squad, target.id, using)]
     basis = defence.defense_parts(field, target, pierce, direct, squad.id, using)
     return (
         check_for(

@@ -1,0 +1,32 @@
+"""What views would work out again at every entry, kept apart for each of the tables that were read last."""
+
+from functools import lru_cache
+from typing import Any
+
+from domain.rules.ruleset import Ruleset
+from projections.language.i18n import Language, language
+
+MOST_CACHES, MOST_VALUES = 96, 2048
+
+
+class _ByIdentity:
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __hash__(self) -> int:
+        return id(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _ByIdentity) and other.value is self.value
+
+
+def cache_for(rules: Ruleset, log: str = "") -> dict[object, Any]:
+    """A table's, or the ruleset's own, in the reader's language. A key holds all else that its value depends on."""
+    if len(cache := _cache_for(_ByIdentity(rules), log, language())) >= MOST_VALUES:
+        cache.clear()
+    return cache
+
+
+@lru_cache(maxsize=MOST_CACHES)
+def _cache_for(_rules: _ByIdentity, _log: str, _language: Language) -> dict[object, Any]:
+    return {}
