@@ -1,9 +1,12 @@
-"""The editions of the referee, and every flag by which they differ.
+"""The editions of the referee, and the two ways in which a rule can differ between them.
 
-An encounter keeps for life the edition that opened it. Where a rule has changed, it asks a flag here.
+An encounter keeps for life the edition that opened it. A rule that is marked `@revised` has its older forms in
+`domain/referee/editions/`. A difference that takes only a line asks a flag of `Edition`.
 """
 
-from typing import cast
+from collections.abc import Callable
+from functools import partial
+from typing import Concatenate, Generic, ParamSpec, Protocol, TypeVar, cast
 
 from msgspec import Meta
 
@@ -24,52 +27,88 @@ WORDS_SINCE = dict.fromkeys(
 )  # fmt: skip
 
 
+class Dated(Protocol):
+    @property
+    def edition(self) -> int: ...
+
+
+D = TypeVar("D", bound=Dated)
+P = ParamSpec("P")
+R = TypeVar("R")
+Form = Callable[Concatenate[D, P], R]
+
+
+class revised(Generic[D, P, R]):
+    """Today's form of a rule. Its first argument, a field or a referee, says which edition's form is called."""
+
+    def __init__(self, today: Form[D, P, R]) -> None:
+        self._forms = {LATEST: today}  # by the last edition that has each
+
+    def __call__(self, at: D, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        edition = at.edition
+        return (self._forms.get(edition) or self.in_edition(edition))(at, *args, **kwargs)
+
+    def in_edition(self, edition: int) -> Form[D, P, R]:
+        return self._forms[min((last for last in self._forms if last >= edition), default=LATEST)]
+
+    def up_to(self, edition: int) -> Callable[[Form[D, P, R]], None]:
+        """Gives the form of that edition, and of earlier ones that have none of their own."""
+        return partial(self._forms.__setitem__, edition)
+
+
+def absent_up_to(edition: int, rule: revised[D, P, None]) -> None:
+    rule.up_to(edition)(lambda *args, **kwargs: None)
+
+
 def since(number: int) -> bool:
     return cast(bool, property(lambda edition: edition >= number))
 
 
 class Edition(int):
+    """Each flag names one difference, and is asked for nothing else."""
+
     # Content that is renamed is still known to `remedies` and `clear` by the name that it had.
     renames_are_harmless = since(2)
-    # Whatever content states has its effect: `lulls` alone, `wounds: 0`, `each` in `always`, a defence's `cost`
-    # and `on_hit`, any modifier on a zone, `where` and `against` on any modifier.
-    all_that_is_stated_counts = since(2)
+    # What a squad's attack Kata lays is known by the Kata's name, even if no roll was made.
+    kata_name_their_marks = since(2)
+    # A squad's attack Kata keeps to its `once_a_round` when it is used for a plain attack order.
+    kata_keep_their_limit = since(2)
+    # A defence's `cost` is its price, reserved or improvised.
+    defences_have_a_cost = since(2)
+    # An attack with `wounds: 0` fells no Minion, and no stray shot of it hurts an ally.
+    attacks_may_be_harmless = since(2)
+    # Content may name the roles `other` and `leader`.
+    has_every_role = since(2)
     # Dropping a Stance ends what it laid on anybody, but for conditions that have a time of their own.
     stances_end_whole = since(2)
-    # Gold or Fate that a Kata takes from its user must be there to take.
-    kata_pay_in_full = since(2)
-    # The effects of one entry are counted, and lapse past a budget.
-    effects_have_a_budget = since(2)
-    # A sheet may name skills that are no technique, and a plan's test may name a zone alone.
-    skills_have_names = since(2)
-    # In a duel each keeps the side on their sheet, and the other takes the side that is left.
-    duelists_keep_their_side = since(2)
+    # Before a lord, coming late costs Regard.
+    lateness_costs_regard = since(2)
+    has_overall_command = since(2)
+    # Every event is offered to the cues, and an entry that may hold secret ones commits to them.
+    has_cues = since(2)
+    has_whispers = since(2)
+    # A ruling or a cue brings the content that it names.
+    content_comes_with_rulings = since(2)
+    # A plan may aim at the nearest, the weakest or the strongest.
+    plans_aim_by_rank = since(2)
+    # A plan takes the half-step that opens a level duel.
+    plans_end_a_standoff = since(2)
+    # A plan may have more than three alarms.
+    plans_have_many_alarms = since(2)
+    # A plan's test may name a zone without asking who holds it.
+    tests_name_a_zone_alone = since(2)
     # The log says so when a rollback takes away what a request was about.
     lapsed_requests_are_told = since(2)
     # A default is sound only after the whole wait that was promised. In any edition, none is made sooner.
     promised_waits_are_verified = since(2)
     # Undoing a ruling in the middle of a correction leaves the same turns to be played again.
     corrections_outlast_undo = since(2)
-    # Only a Blockade Breakthrough passes a blockade: neither Wind Blade nor a Forced Charge does.
-    blockades_stop_all = since(2)
-    # Whoever passes a survival check is gravely wounded, and anybody felled in an ikkiuchi makes one.
-    survival_is_by_the_book = since(2)
-    # Before a lord, coming late costs Regard.
-    lateness_costs_regard = since(2)
-    # A commander may order all squads at once, or have one drop its Stance. Each Kata's own limit is counted.
-    orders_are_complete = since(2)
-    # Every event is offered to the cues, and the first entry commits to secrets, whether there are any or not.
-    keeps_secrets = since(2)
-    # A plan may aim at the nearest or the weakest, and takes the half-step that opens a level duel.
-    plans_look_around = since(2)
     # A player's own undo does not stand in the way of their next.
     undo_goes_step_by_step = since(2)
-    # One attribute, skill or policy on a sheet leaves the others of its type and roster entry, in a duel too.
-    # A squad has its type's name.
-    sheets_inherit_in_full = since(3)
-    # An effect counts for more towards the budget by the tests that it judges, and so does an aura towards the load.
-    tests_count_as_work = since(3)
-    # A replay of heavy entries stops early, and another goes on from there.
+
+    # One attribute, skill or policy on a sheet leaves the others of its roster entry, and its lists add to those.
+    roster_entries_are_inherited = since(3)
+    # Playing heavy entries again stops early, and can be taken up from there.
     replays_go_in_parts = since(3)
     # A dispute is closed only with an outcome that is true, and opens again if a rollback makes it untrue.
     outcomes_of_disputes_are_true = since(3)
@@ -81,7 +120,12 @@ class Edition(int):
     secrets_keep_their_order = since(3)
     # Setting a unit's conduct in its policies ends one that it was given for the round.
     policies_take_over = since(3)
-    # A summons that fails goes to the GM at once, and not as one more effect with its reason in English.
-    failed_summons_go_to_the_gm = since(3)
     # Facts hold messages, and not their English.
     logs_store_messages = since(3)
+    # Yet to be split.
+    all_that_is_stated_counts = since(2)
+    blockades_stop_all = since(2)
+    keeps_secrets = since(2)
+    orders_are_complete = since(2)
+    plans_look_around = since(2)
+    survival_is_by_the_book = since(2)

@@ -45,7 +45,7 @@ def armed(ref: Referee) -> Iterator[Prepared]:
     """The open ones, then the secret ones that have sprung, then the rest: each in the order of their writing."""
     hidden = sorted(ref.secrets, key=lambda each: (each.prepared.seq, each.prepared.cue.order))
     ordered = [*sorted(ref.table.cues, key=lambda each: each.cue.secret), *(each.prepared for each in hidden)]
-    if not ref.field.edition.secrets_keep_their_order:
+    if not ref.edition.secrets_keep_their_order:
         ordered.sort(key=lambda each: each.cue.id if each.cue.secret else "")
     return (each for each in ordered if has_a_use(ref.field, each))
 

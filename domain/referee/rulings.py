@@ -9,6 +9,7 @@ from domain.aggregates.field import WHOLE_FIELD, Field
 from domain.aggregates.fight import Equipped, Lapsed, Ruled, RulesSet
 from domain.aggregates.prompts import Cause, Step
 from domain.aggregates.squad import CommandTaken, Drilled, Squad
+from domain.editions import revised
 from domain.errors import Malformed, Refused, Rejected, look_up, unknown
 from domain.messages import Words, message
 from domain.referee import play
@@ -154,11 +155,15 @@ def carry_out(ref: Referee, effect: RulingEffect, label: Words = LABEL) -> None:
             count.begin_breath(ref, unit)
         case Amend():
             ref.record(RulesSet(field.rulebook.amended(effect.house_rules)))
-            if field.edition.all_that_is_stated_counts:
-                check_fit(ref.rules, effect.house_rules)
-                lasting.renew(ref, field.rules)
+            take_effect(ref, effect, before=field.rules)
     if isinstance(effect, SetZone | Teach | Amend):
         check_load(ref.field)
+
+
+@revised
+def take_effect(ref: Referee, amendment: Amend, before: Ruleset) -> None:
+    check_fit(ref.rules, amendment.house_rules)
+    lasting.renew(ref, before)
 
 
 def is_for_a_side(effect: RulingEffect) -> bool:
@@ -178,8 +183,13 @@ def _check(field: Field, effect: Effect) -> None:
         field.find(effect.against, "against")
     if isinstance(effect, FreeAttack) and effect.by in ("self", "target") and not effect.each:
         raise Malformed("by", message("is required in a ruling: it says who attacks the target."))
-    for node, where in nodes(effect, "") if field.edition.all_that_is_stated_counts else ():
-        check_node(node, where, field.rules, [*ROLES, *ids])
+    check_parts(field, effect, [*ROLES, *ids])
+
+
+@revised
+def check_parts(field: Field, effect: Effect, roles: list[str]) -> None:
+    for node, where in nodes(effect, ""):
+        check_node(node, where, field.rules, roles)
 
 
 def _aim(ref: Referee, effect: Effect, label: Words) -> None:
@@ -203,19 +213,7 @@ def _teach(ref: Referee, lesson: Teach) -> None:
             "wrong-pupil", message("Squads learn Tactics; individuals learn techniques and maneuvers.")
         )
     if isinstance(who, Squad):
-        if ref.field.edition.all_that_is_stated_counts and (
-            lesson.techniques or lesson.maneuvers or lesson.weapon
-        ):
-            raise Refused(
-                "wrong-pupil", message("A squad is taught only Tactics; give it a trait for anything else.")
-            )
-        tactics = muster.known(rules.tactics, who.tactics + lesson.tactics, "tactics", message("Tactic"))
-        muster.check_slots(who.name, who.grade, tactics, rules, who.elite)
-        ref.record(Drilled(tactics), who)
-        for mark in muster.always_on(
-            rules.tactics, "tactics", tactics[len(who.tactics) :], ref.field.edition, who.side
-        ):
-            marking.lay(ref, who, mark)
+        drill(ref, who, lesson)
         return
     techniques = muster.known(
         rules.techniques, who.techniques + lesson.techniques, "techniques", message("technique")
@@ -227,3 +225,21 @@ def _teach(ref: Referee, lesson: Teach) -> None:
     ref.record(Equipped(who.id, techniques, maneuvers, lesson.weapon or who.weapon))
     for mark in marks_of_weapon(rules, lesson.weapon, who.side):
         marking.lay(ref, who, mark)
+
+
+@revised
+def drill(ref: Referee, squad: Squad, lesson: Teach) -> None:
+    if lesson.techniques or lesson.maneuvers or lesson.weapon:
+        raise Refused(
+            "wrong-pupil", message("A squad is taught only Tactics; give it a trait for anything else.")
+        )
+    for mark in muster.always_on(ref.rules, "tactics", learn(ref, squad, lesson.tactics), squad.side):
+        marking.lay(ref, squad, mark)
+
+
+def learn(ref: Referee, squad: Squad, taught: tuple[str, ...]) -> tuple[str, ...]:
+    """Answers with the Tactics that are new to it."""
+    tactics = muster.known(ref.rules.tactics, squad.tactics + taught, "tactics", message("Tactic"))
+    muster.check_slots(squad.name, squad.grade, tactics, ref.rules, squad.elite)
+    ref.record(Drilled(tactics), squad)
+    return tactics[len(squad.tactics) :]

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
+from domain.editions import Edition
 from domain.errors import Malformed, look_up, unknown
 from domain.messages import Message, message, term
 from domain.rules import effects as fx
@@ -94,7 +95,7 @@ def named_by(node: Any) -> Iterator[tuple[str, str, str]]:
 
 def check_content(rules: Ruleset, where: str, edition: int) -> None:
     for node, place in nodes(rules, where):
-        check_node(node, place, rules, ROLES if edition > 1 else ROLES[:4])
+        check_node(node, place, rules, ROLES if Edition(edition).has_every_role else ROLES[:4])
     for id, kind in rules.unit_types.items():
         for name in OF_A_PLACE:
             if getattr(kind.sheet, name):

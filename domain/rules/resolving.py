@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
-from domain.editions import LATEST, Edition
 from domain.errors import look_up
 from domain.messages import message
 from domain.rules.cast import Scores, SquadSheet, UnitSheet
@@ -29,25 +28,19 @@ def changed(base: S, changes: S) -> S:
     return replace(whole, **parts)
 
 
-def over(entry: S, sheet: S, edition: int = LATEST) -> S:
+def over(entry: S, sheet: S) -> S:
     """A sheet that names a roster entry. Its lists add to the entry's, but an empty one leaves them out."""
-    if not Edition(edition).sheets_inherit_in_full:
-        return overlaid(entry, sheet)
     stated = (name for name in LISTS if getattr(sheet, name, None))
     return replace(changed(entry, sheet), **_joined(entry, sheet, stated))
 
 
-def resolved(sheet: S, rules: Ruleset, where: str = "", edition: int = LATEST) -> S:
+def resolved(sheet: S, rules: Ruleset, where: str = "") -> S:
     """What the sheet says goes over its type's, but lists add to them."""
     if sheet.type is None:
         return sheet
     base: Any = (_unit_type if isinstance(sheet, UnitSheet) else _squad_type)(sheet.type, rules, where)
-    if Edition(edition).sheets_inherit_in_full:
-        whole = changed(base, sheet)
-    else:
-        whole = overlaid(replace(base, name=None) if isinstance(sheet, SquadSheet) else base, sheet)
     names = sheet.names or (None if sheet.name else base.names)
-    return replace(whole, names=names, **_joined(base, sheet, (*LISTS, "skills", "pools")))
+    return replace(changed(base, sheet), names=names, **_joined(base, sheet, (*LISTS, "skills", "pools")))
 
 
 def _joined(base: S, sheet: S, names: Iterable[str]) -> dict[str, Any]:

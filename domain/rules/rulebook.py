@@ -56,7 +56,7 @@ class Rulebook(Value):
         if not house_rules:
             return self
         values = read(merged(structs.asdict(self.values), house_rules), Ruleset, where, as_typed=False)
-        if Edition(self.edition).all_that_is_stated_counts:
+        if Edition(self.edition).defences_have_a_cost:
             values = _with_defence_costs(values, house_rules)
         check_content(values, where, self.edition)
         before, after = to_builtins((self.values, values))

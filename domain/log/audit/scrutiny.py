@@ -94,7 +94,7 @@ def of_author(state: Encounter, entry: Entry) -> str | None:
 def _follows_a_plan(state: Encounter, entry: Entry) -> bool:
     declared, turn = entry.body.declaration, state.field.fight.turn
     plan = plans.plan_at_turn(state.field, state.table)
-    if state.field.duelling and state.field.duelling.standoff and state.field.edition.plans_look_around:
+    if state.field.duelling and state.field.duelling.standoff and state.field.edition.plans_end_a_standoff:
         plan = state.table.plan_of(turn := getattr(declared.actions[0], "unit", None), state.field.arena.id)
         if plan is None or plan.paused or plan.steps is not None:
             return plans.opening_of(state.field, plan) == declared and not is_stalled(state)
@@ -149,7 +149,7 @@ def of_the_secrets(state: Encounter, entry: Entry, past: Past) -> str | None:
         return "it reveals a link without drawing a die."
     if not (body.aside or state.secrets.withheld or commits(body.declaration)):
         return None
-    holds_cues = state.field.edition.keeps_secrets and commits(body.declaration)
+    holds_cues = state.field.edition.has_cues and commits(body.declaration)
     if holds_cues and not body.aside:
         return "it lacks the aside that holds its secrets."
     if aside and not _holds_only(aside, is_check, holds_cues):

@@ -43,5 +43,5 @@ def withheld_from(head: Encounter, past: Past) -> Withheld:
 def _may_be_private(entry: Entry, head: Encounter) -> bool:
     body, edition = entry.body, head.field.edition
     is_a_plan = any(isinstance(action, Plan) for action in body.declaration.actions)
-    may_be_a_whisper = body.whisper if edition.whispers_are_marked else edition.keeps_secrets
+    may_be_a_whisper = body.whisper if edition.whispers_are_marked else edition.has_whispers
     return may_be_a_whisper or (is_a_plan and not head.table.sealed)

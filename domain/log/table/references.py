@@ -49,7 +49,7 @@ def check_test(field: Field, when: When, where: str) -> None:
             if id := getattr(test, name):
                 field.find(id, f"{at}.{name.rstrip('_')}")
         _check(field.zones, test.zone, f"{at}.zone", message("zone"))
-        if test.zone and not test.control and not field.edition.skills_have_names:
+        if test.zone and not test.control and not field.edition.tests_name_a_zone_alone:
             raise Malformed(f"{at}.control", message("is required with zone."))
         if fault := fault_in_test(test):
             raise Malformed(f"{at}.{fault[0]}", fault[1])

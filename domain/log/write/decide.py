@@ -88,7 +88,7 @@ def decide(
                 if away == seat.id or (away == GM and seat.is_gm):
                     ref.record(CameBack(away))
         ref.acts = [Act(action, declared.fate) for action in declared.actions]
-    if ref.field.edition.keeps_secrets and commits(declared):
+    if ref.field.edition.has_cues and commits(declared):
         ref.record(SecretsSet(known.digest))
     planned = any(isinstance(action, actions.PlanBreath | actions.ByConduct) for action in declared.actions)
     play.play(ref, carry_out, may_refuse=seat is not None and not planned, follow=follow)

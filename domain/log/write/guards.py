@@ -29,7 +29,7 @@ def vetted(
         check_known(plan, Plan, state.field.edition, "actions[0]")
         plans.vet(state.field, plan)
     if declaration.to is not None:
-        if not state.field.edition.keeps_secrets:
+        if not state.field.edition.has_whispers:
             raise too_old(state.field.edition, message("A whisper"), needs=2)
         if not say:
             raise Malformed("to", message("needs a post to whisper."))

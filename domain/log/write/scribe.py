@@ -176,7 +176,7 @@ class Scribe:
     ) -> Entry:
         state, secrets = self.state, self._secrets
         declared, aside = apart(declared, state.table, aside or EMPTY)
-        commits_to_secrets = state.field.edition.keeps_secrets and commits(declared)
+        commits_to_secrets = state.field.edition.has_cues and commits(declared)
         aside = replace(aside, salt=secrets.salt()) if commits_to_secrets or aside != EMPTY else None
         if aside and aside.cues and state.field.edition.secrets_keep_their_order:
             aside = replace(aside, cues=numbered(aside.cues, aside.salt))

@@ -7,6 +7,7 @@ from domain.aggregates.marks import Mark
 from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Modifier
 from domain.aggregates.squad import Rallied
+from domain.editions import revised
 from domain.errors import Refused, unknown
 from domain.messages import message
 from domain.referee.effects import adjusting
@@ -120,6 +121,7 @@ def _rolls_after_a_battle(field: Field, unit: Unit) -> bool:
     return unit.grade == "lord" or (unit.grade == "elite" and field.rules.checks.elites_roll_to_survive)
 
 
+@revised
 def felled_in_a_duel(ref: Referee, id: str) -> None:
     """Its survival check waits for the battle's end, unless the table rolls it at once."""
     now = HAS_ROLLED if ref.rules.duel.survival_at_once else OWES
@@ -142,10 +144,11 @@ def survival(ref: Referee, step: Step) -> None:
 
 
 @step("survived")
+@revised
 def survived(ref: Referee, step: Step) -> None:
     if (unit := ref.field.unit(step.unit)).status != "down":
         return
     if not step.rolled.succeeded:
         ref.record(StatusChanged(unit.id, "dead"))
-    elif ref.field.edition.survival_is_by_the_book:
+    else:
         marking.lay(ref, unit, Mark("gravely-wounded", message("Gravely wounded"), rule="checks.survival"))

@@ -7,6 +7,7 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Injured, Unit
 from domain.aggregates.marks import Mark, as_stated, mark_of
 from domain.aggregates.rolls import Modifier, Roll
+from domain.editions import revised
 from domain.errors import Refused
 from domain.messages import Words, message, term
 from domain.referee.effects import adjusting
@@ -140,12 +141,15 @@ def injure(ref: Referee, unit: Unit, aim: Aim) -> None:
         bear_injury(ref, unit, aim)
 
 
+@revised
 def bear_injury(ref: Referee, unit: Unit, aim: Aim) -> None:
-    location, label = ref.rules.aims[aim], message("Injured %(name)s", name=title_of(ref.rules.aims, aim))
+    location, label = ref.rules.aims[aim], injury_at(ref, aim)
     known_as = location.known_as and str(message("Injured %(name)s", name=location.known_as))
     for effect in location.injury:
         mark = mark_of(effect, label, f"aims.{aim}.injury", known_as=known_as)
-        marking.lay(
-            ref, unit, as_stated(mark, effect, True) if ref.field.edition.all_that_is_stated_counts else mark
-        )
+        marking.lay(ref, unit, as_stated(mark, effect, always=True))
     adjusting.adjust(ref, ref.field.unit(unit.id), "max_wounds", -location.injury_wounds, label)
+
+
+def injury_at(ref: Referee, aim: Aim) -> Words:
+    return message("Injured %(name)s", name=title_of(ref.rules.aims, aim))

@@ -10,10 +10,10 @@ from domain.aggregates.field import WHOLE_FIELD, Field
 from domain.aggregates.fight import Asked, Befell
 from domain.aggregates.marks import label_of
 from domain.aggregates.prompts import Cause, Prompt, Step
+from domain.editions import revised
 from domain.errors import Refused, Rejected, look_up
 from domain.messages import Message, Words, message
 from domain.referee.effects import adjusting, harm, lasting, prices, shifting
-from domain.referee.effects.shifting import place
 from domain.referee.engine.referee import Referee, step
 from domain.referee.sheets.modifiers import bears
 from domain.referee.sheets.traits import Holder
@@ -114,9 +114,7 @@ def apply(
     ref: Referee, effect: Effect, centre: Holder, side: Side | None, cause: Cause, leniently: bool
 ) -> None:
     """`side` is the one from which `own` and `opposing` are meant."""
-    is_spread = effect.each and not getattr(
-        effect, "aura", False
-    )  # and may pass over those that it does not fit
+    is_spread = effect.each and not getattr(effect, "aura", False)  # so it passes over whom it does not fit
     for holder in holders_of(ref.field, effect, centre, side, cause):
         if is_spread and not ref.may_work():
             return
@@ -132,15 +130,19 @@ def _as_cast(field: Field, effect: Effect, centre: Holder, cause: Cause) -> Effe
         is_as_stated = effect.against in ("self", "other", "leader") or not field.rulebook.item(cause.rule)
         role = effect.against if is_as_stated else "target"
         effect = replace(effect, against=who.id if (who := cast(field, role, cause)) else "nobody")
+    return on_those_in_it(field, effect) if isinstance(centre, Zone) else effect
+
+
+@revised
+def on_those_in_it(field: Field, effect: Effect) -> Effect:
+    """What is aimed at a zone, and can befall only people, falls on each who stands there."""
     is_for_people = isinstance(effect, fx.Adjust | fx.SetStatus | fx.Place | fx.Push | fx.Turn)
-    if (
-        is_for_people
-        and isinstance(centre, Zone)
-        and not effect.each
-        and field.edition.all_that_is_stated_counts
-    ):
-        effect = replace(effect, each=Each())
-    return effect
+    return replace(effect, each=Each()) if is_for_people and not effect.each else effect
+
+
+@revised
+def destination(field: Field, effect: fx.Place, cause: Cause) -> Zone:
+    return zone_named(field, effect.zone, cause) or look_up(field.zones, effect.zone, "zone", message("zone"))
 
 
 def _is_immune(ref: Referee, holder: Holder, side: Side | None, cause: Cause) -> bool:
@@ -159,7 +161,7 @@ def _apply_to(ref: Referee, effect: Effect, holder: Holder, side: Side | None, c
         case _ if holder is WHOLE_FIELD and not isinstance(effect, fx.Refer | fx.Tally):
             raise Refused("no-target", message("Nobody has set this off; name a target, or add `each`."))
         case fx.Modify() | fx.Impose():
-            lasting.lay(ref, effect, holder, side, cause, lasting.amount(field, effect, cause))
+            lasting.lay(ref, effect, holder, side, cause)
         case fx.Grant():
             lasting.grant(ref, effect, holder, side, cause)
         case fx.Clear():
@@ -191,13 +193,7 @@ def _apply_to(ref: Referee, effect: Effect, holder: Holder, side: Side | None, c
                     "no-zones-in-duel",
                     message("%(name)s is in a duel, which has no zones.", name=holder.called),
                 )
-            zone = zone_named(field, effect.zone, cause) if field.edition.all_that_is_stated_counts else None
-            place(
-                ref,
-                holder,
-                (zone or look_up(field.zones, effect.zone, "zone", message("zone"))).id,
-                cause.using,
-            )
+            shifting.place(ref, holder, destination(field, effect, cause).id, cause.using)
         case fx.Push():
             shifting.push(ref, effect, holder, cause)
         case fx.Turn():
@@ -216,12 +212,17 @@ def about(text: Words, holder: Holder) -> Message:
 
 
 def refer(ref: Referee, text: Words) -> None:
-    if len(ref.field.prompts) >= MAX_REFERRED and ref.field.edition.effects_have_a_budget:
+    check_room_to_refer(ref.field)
+    ref.record(Asked(Prompt(ref.next_prompt_id(), "ruling", None, ("done",), holds=False, text=text)))
+
+
+@revised
+def check_room_to_refer(field: Field) -> None:
+    if len(field.prompts) >= MAX_REFERRED:
         raise Refused(
             "over-limit",
             message("%(most)s matters wait for the GM already; answer some first.", most=MAX_REFERRED),
         )
-    ref.record(Asked(Prompt(ref.next_prompt_id(), "ruling", None, ("done",), holds=False, text=text)))
 
 
 def _deflect(ref: Referee, effect: fx.Deflect, cause: Cause) -> None:

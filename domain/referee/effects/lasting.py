@@ -8,8 +8,9 @@ from domain.aggregates.fight import Unit
 from domain.aggregates.marks import Mark, as_stated, mark_of, timed
 from domain.aggregates.prompts import Cause
 from domain.aggregates.squad import Squad
+from domain.editions import revised
 from domain.errors import Malformed, Refused
-from domain.messages import message, term
+from domain.messages import message
 from domain.referee.engine import marking
 from domain.referee.engine.quotes import names
 from domain.referee.engine.referee import Referee
@@ -19,57 +20,42 @@ from domain.referee.sheets.traits import Holder, marks_of_trait, marks_of_weapon
 from domain.rules.effects import Adjust, Clear, Grant, Impose, Modify
 from domain.rules.rulebook import title_of
 from domain.rules.ruleset import Ruleset
-from domain.rules.terms import OF_A_ZONE
 from domain.words import MAX_MARKS, Side
 
 
-def amount(field: Field, effect: Adjust | Modify | Impose, cause: Cause) -> int:
+def amount(field: Field, effect: Adjust | Modify, cause: Cause) -> int:
     """`plus` makes a gain or a loss larger by its user's attribute, but never turns one into the other."""
-    if isinstance(effect, Impose) or not effect.plus:
-        return getattr(effect, "by", 0)
-    size = max(
-        0, abs(effect.by) + getattr(getattr(field.holder(cause.user), "attributes", None), effect.plus, 0)
-    )
+    if not effect.plus:
+        return effect.by
+    attributes = getattr(field.holder(cause.user), "attributes", None)
+    size = max(0, abs(effect.by) + getattr(attributes, effect.plus, 0))
     return -size if effect.by < 0 else size
 
 
-def lay(
-    ref: Referee, effect: Modify | Impose, holder: Holder, side: Side | None, cause: Cause, by: int
-) -> None:
-    _must_have_room(holder)
-    stated = ref.field.edition.all_that_is_stated_counts
-    what = effect.condition if isinstance(effect, Impose) else effect.stat
-    if isinstance(holder, Zone) and what not in OF_A_ZONE and not stated:
-        raise Refused(
-            "not-for-a-zone",
-            message(
-                "%(name)s is a zone, which bears only %(list)s; add `each` to reach those who stand in it.",
-                name=holder.called,
-                list=names(map(term, OF_A_ZONE)),
-            ),
-        )
-    known_as = ref.field.rulebook.known_as(cause.rule)
-    if isinstance(effect, Modify):
-        whose = side_meant(effect.side, side)
-        if isinstance(holder, Zone) and effect.stat == "domination" and whose is None and not effect.aura:
-            raise Malformed("side", message("Domination in a zone needs a side: ally or enemy."))
-        mark = replace(mark_of(effect, cause.label, cause.rule, whose, effect.against, known_as), by=by)
-    elif (
-        what == "defenseless"
-        and cause.rule
-        and not isinstance(holder, Zone)
-        and not (stated and _has_terms(effect))
-    ):
+@revised
+def lay(ref: Referee, effect: Modify | Impose, holder: Holder, side: Side | None, cause: Cause) -> None:
+    must_have_room(holder)
+    if cause.rule and not isinstance(holder, Zone) and _is_plainly_defenseless(effect):
         marking.leave_defenseless(ref, holder)
-        return
     else:
-        mark = mark_of(effect, cause.label, cause.rule, known_as=known_as)
-    _lay_all(ref, holder, [_for(holder, as_stated(mark, effect), side, cause) if stated else mark])
+        mark = as_stated(mark_for(ref.field, effect, holder, side, cause), effect)
+        _lay_all(ref, holder, [_for(holder, mark, side, cause)])
+
+
+def mark_for(field: Field, effect: Modify | Impose, holder: Holder, side: Side | None, cause: Cause) -> Mark:
+    known_as = field.rulebook.known_as(cause.rule)
+    if isinstance(effect, Impose):
+        return mark_of(effect, cause.label, cause.rule, known_as=known_as)
+    whose = side_meant(effect.side, side)
+    if isinstance(holder, Zone) and effect.stat == "domination" and whose is None and not effect.aura:
+        raise Malformed("side", message("Domination in a zone needs a side: ally or enemy."))
+    mark = mark_of(effect, cause.label, cause.rule, whose, effect.against, known_as)
+    return replace(mark, by=amount(field, effect, cause))
 
 
 def grant(ref: Referee, effect: Grant, holder: Holder, side: Side | None, cause: Cause) -> None:
     """The trait's own marks come and go with it."""
-    _must_have_room(holder)
+    must_have_room(holder)
     id, on_a_zone = effect.trait, isinstance(holder, Zone)
     itself = Mark(
         "trait", title_of(ref.rules.traits, id), rule=f"traits.{id}", known_as=ref.rules.traits[id].known_as
@@ -110,7 +96,7 @@ def _innate(rules: Ruleset, holder: Holder) -> list[Mark]:
     if isinstance(holder, Unit):
         marks += marks_of_weapon(rules, holder.weapon, holder.side)
     elif isinstance(holder, Squad):
-        marks += always_on(rules.tactics, "tactics", holder.tactics, side=holder.side)
+        marks += always_on(rules, "tactics", holder.tactics, holder.side)
     for given in (mark for mark in holder.marks if mark.stat == "trait" and mark.trait not in holder.traits):
         terms = {
             name: getattr(given, name)
@@ -151,10 +137,11 @@ def clear(ref: Referee, effect: Clear, holder: Holder, cause: Cause) -> None:
         marking.exchange(ref, holder, mark, replace(mark, until="lull", lulls=1) if effect.at_lull else None)
 
 
-def _has_terms(effect: Impose) -> bool:
-    """Without any, Defenseless lasts as the rules say."""
+def _is_plainly_defenseless(effect: Modify | Impose) -> bool:
+    """With no terms of its own, Defenseless lasts as the rules say."""
     is_timed = effect.until != "end" or effect.lulls > 1 or effect.next_round
-    return bool(is_timed or effect.label or effect.while_ or effect.aura)
+    has_terms = is_timed or effect.label or effect.while_ or effect.aura
+    return isinstance(effect, Impose) and effect.condition == "defenseless" and not has_terms
 
 
 def _for(holder: Holder, mark: Mark, side: Side | None, cause: Cause) -> Mark:
@@ -166,7 +153,7 @@ def _for(holder: Holder, mark: Mark, side: Side | None, cause: Cause) -> Mark:
     return replace(mark, stance_of=cause.user) if cause.stance and not (runs_its_course or is_plain) else mark
 
 
-def _must_have_room(holder: Holder) -> None:
+def must_have_room(holder: Holder) -> None:
     if len(holder.marks) >= MAX_MARKS:
         raise Refused(
             "over-limit",

@@ -8,6 +8,7 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Counted
 from domain.aggregates.marks import Mark
 from domain.aggregates.prompts import Cause
+from domain.editions import revised
 from domain.errors import Refused
 from domain.messages import Words, message, name_of_a, term
 from domain.referee.effects import adjusting, harm
@@ -28,8 +29,8 @@ def is_free(item: Priced) -> bool:
 
 def priced(field: Field, who: Combatant, item: Priced, rule: str, target: str | None, quote: Quote) -> Quote:
     """`quote`, if `who` can pay for it. While it is only being wound up, it rolls nothing."""
-    if isinstance(item, Usable) and field.edition.kata_pay_in_full:
-        _check_own_losses(field, who, item, quote.name)
+    if isinstance(item, Usable):
+        check_own_losses(field, who, item, quote.name)
     quote = replace(quote, user=who.id, rule=rule)
     if is_free(item):
         return quote
@@ -183,7 +184,9 @@ def count_use(ref: Referee, holder: Holder, name: str, per: Period) -> None:
     )
 
 
-def _check_own_losses(field: Field, who: Combatant, item: Usable, name: Words) -> None:
+@revised
+def check_own_losses(field: Field, who: Combatant, item: Usable, name: Words) -> None:
+    """Gold or Fate that a Kata takes from its user must be there to take."""
     own = [
         each
         for each in item.effects

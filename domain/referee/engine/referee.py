@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from msgspec import json
 from msgspec.structs import replace
@@ -20,6 +20,7 @@ from domain.aggregates.prompts import Act, Cause, Prompt, PromptKind, Step
 from domain.aggregates.rolls import Check, DiceSource
 from domain.aggregates.squad import Squad, SquadFact
 from domain.aggregates.table import Table, TableFact
+from domain.editions import Edition, revised
 from domain.errors import Rejected
 from domain.messages import Words
 from domain.referee.sheets.load import load_of
@@ -61,6 +62,13 @@ class NoDiceYet(Exception):
     pass
 
 
+@revised
+def work_of(field: Field, *tests: When | Each | None) -> int:
+    """What one effect or trigger with these tests counts for in an entry's budget."""
+    crowd = len(field.host.fight.units) + len(field.squads)
+    return 1 + crowd // CROWD + sum([load_of(test, crowd) for test in tests if test]) // JUDGED
+
+
 class Referee:
     def __init__(self, log: str, seq: int, field: Field, table: Table, dice: Dice, roster: Roster) -> None:
         self.log, self.seq = log, seq
@@ -86,6 +94,10 @@ class Referee:
     def rules(self) -> Ruleset:
         return self.field.rules
 
+    @property
+    def edition(self) -> Edition:
+        return self.field.edition
+
     def record(self, fact: Fact, of: Squad | str = "") -> None:
         """Notes `fact` and lets it take effect. `of` is the squad, or the id of what the fact opens."""
         if isinstance(fact, TableFact):
@@ -108,10 +120,14 @@ class Referee:
     def listens(self, *events: Event) -> bool:
         """Whether any content has a trigger for one of these."""
         if self._events[0] is not (rules := self.rules):
-            shelves: tuple[Mapping[str, Trait | Usable], ...] = (rules.traits, rules.maneuvers, rules.tactics)
+            sections: tuple[Mapping[str, Trait | Usable], ...] = (
+                rules.traits,
+                rules.maneuvers,
+                rules.tactics,
+            )
             self._events = (
                 rules,
-                {each.event for shelf in shelves for item in shelf.values() for each in item.triggers},
+                {each.event for section in sections for item in section.values() for each in item.triggers},
             )
         return not self._events[1].isdisjoint(events)
 
@@ -123,19 +139,14 @@ class Referee:
         if self.listens(event):
             self.queue.append(Step("occurred", option=event, cause=cause, target=zone))
         # With or without cues, since a prompt shows what waits behind it.
-        if self.field.edition.keeps_secrets:
+        if self.edition.has_cues:
             self.queue.append(Step("cues", option=event, cause=cause, target=zone))
 
     def may_work(self, *tests: When | Each | None) -> bool:
         """Counts one effect or trigger. An entry must stand once a die is drawn, so past the budget they lapse."""
         spend(10)
-        if not (edition := self.field.edition).effects_have_a_budget:
-            return True
         if self.work <= BUDGET:
-            crowd = len(self.field.host.fight.units) + len(self.field.squads)
-            self.work += 1 + crowd // CROWD
-            if any(tests) and edition.tests_count_as_work:
-                self.work += sum(load_of(test, crowd) for test in tests) // JUDGED
+            self.work += work_of(self.field, *tests)
             if self.work > BUDGET:
                 self.steps.append(Step("over-budget"))  # last, so that all before it lapses
         return self.work <= BUDGET
@@ -169,7 +180,7 @@ class Referee:
 
     @property
     def is_spent(self) -> bool:
-        return self.work > BUDGET and self.field.edition.effects_have_a_budget
+        return self.work > BUDGET
 
     def pass_on(self, **values: Any) -> None:
         """Hands a result to the step that comes next."""
@@ -191,7 +202,7 @@ class Referee:
         prompt = Prompt(
             self.next_prompt_id(), kind, unit, options, holds, text, tuple(self.steps), waiting, labels=labels
         )
-        if self.field.edition.effects_have_a_budget and holds:
+        if holds:
             prompt = replace(prompt, work=self.work, fired=dict(self.fired))
         self.record(Asked(replace(prompt, dice=self.dice.put_aside(), instruction=self.instruction)))
         self.steps, self.acts = [], [act for act in self.acts if isinstance(act.action, AT_ONCE)]
@@ -216,13 +227,14 @@ class Referee:
 
 
 StepRule = Callable[[Referee, Step], None]
+S = TypeVar("S", bound=StepRule)
 STEPS: dict[str, StepRule] = {}
 
 
-def step(name: str) -> Callable[[StepRule], StepRule]:
+def step(name: str) -> Callable[[S], S]:
     """Gives a rule the name under which a paused action stores it. The names are part of the log format."""
 
-    def register(rule: StepRule) -> StepRule:
+    def register(rule: S) -> S:
         STEPS[name] = rule
         return rule
 

@@ -1,6 +1,6 @@
 """Opening an encounter, and bringing units and squads onto its field."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from domain.aggregates.fight import Joined, RulesSet, Unit, WentOn
 from domain.aggregates.marks import has
 from domain.aggregates.squad import Mustered, Squad
 from domain.aggregates.table import Assigned, Clock, Enlisted, Opened, PlayedAgain, PolicySet
+from domain.editions import revised
 from domain.errors import Malformed, Refused, about, look_up
 from domain.messages import message
 from domain.referee.battle import fear, maps
@@ -28,7 +29,7 @@ from domain.referee.sheets.load import check_load
 from domain.rules.cast import DEFAULT_POLICY, Carried, Policy, Sheet, SquadSheet, UnitSheet
 from domain.rules.resolving import over, resolved
 from domain.sheets import MapSheet, Setup
-from domain.words import MAX_COMBATANTS, SIDES, opposing, overlaid
+from domain.words import MAX_COMBATANTS, SIDES, Side, opposing, overlaid
 
 S = TypeVar("S", UnitSheet, SquadSheet)
 OF_A_DUEL = ("mode", "distance", "before_lord", "sparring_wounds", "skip_survival")
@@ -81,23 +82,10 @@ def _open_duel(ref: Referee, setup: Setup) -> None:
     for n, sheet in enumerate(setup.units):
         if sheet.count:
             raise Malformed(f"units[{n}].count", message("belongs to a battle; a duelist is one unit."))
-    sheets = [_enlisted(ref, sheet, f"units[{n}]") for n, sheet in enumerate(setup.units)]
-    if ref.field.edition.sheets_inherit_in_full:
-        sheets = [resolved(sheet, ref.rules, f"units[{n}]") for n, sheet in enumerate(sheets)]
+    sheets = [duelists_sheet(ref, sheet, f"units[{n}]") for n, sheet in enumerate(setup.units)]
     duelists = []
-    for n, sheet in enumerate(sheets):
-        # The two face each other, whichever side they take in a war.
-        other = sheets[1 - n].side
-        side = sheet.side if sheet.side and other not in (None, sheet.side) else SIDES[n]
-        if ref.field.edition.duelists_keep_their_side and other != sheet.side:
-            side = sheet.side or opposing(other or "enemy")
-        typed = resolved(sheet, ref.rules, f"units[{n}]", ref.field.edition)
-        unit = muster.unit_from(
-            replace(typed, side=side, grade=typed.grade or "lord"),
-            ref.rules,
-            f"units[{n}]",
-            ref.field.edition,
-        )
+    for n, (sheet, side) in enumerate(zip(sheets, sides_in_a_duel(ref, *sheets), strict=True)):
+        unit, _ = unit_of(ref, replace(sheet, side=side, grade=sheet.grade or "lord"), f"units[{n}]")
         if sheet.zone or not unit.takes_breaths:
             raise Malformed(
                 f"units[{n}].{'zone' if sheet.zone else 'energy'}",
@@ -117,10 +105,24 @@ def _open_duel(ref: Referee, setup: Setup) -> None:
             guard.erode(
                 ref, duelists[unit is duelists[0]].id, ref.rules.guard.late, message("a late opponent")
             )
-            if setup.before_lord and ref.field.edition.lateness_costs_regard:
+            if setup.before_lord and ref.edition.lateness_costs_regard:
                 adjusting.tally(ref, unit.id, "regard", -ref.rules.regard.late, message("coming late"))
     fear.meet(ref)
     duels.begin_bout(ref)
+
+
+@revised
+def duelists_sheet(ref: Referee, sheet: UnitSheet, where: str) -> UnitSheet:
+    return resolved(enlisted(ref, sheet, where), ref.rules, where)
+
+
+@revised
+def sides_in_a_duel(ref: Referee, first: UnitSheet, second: UnitSheet) -> tuple[Side, Side]:
+    """The two face each other, whichever side they take in a war."""
+    if first.side == second.side:
+        return SIDES
+    side = first.side or opposing(second.side or "enemy")
+    return side, opposing(side)
 
 
 def deploy(ref: Referee, units: Sequence[UnitSheet], squads: Sequence[SquadSheet]) -> None:
@@ -152,7 +154,7 @@ def _ids_on(field: Field) -> set[str]:
 
 def _fielded(ref: Referee, sheet: S, written: set[str | None], where: str) -> list[S]:
     """The whole sheet, or its copies. `written` are the ids of the single sheets that come with it."""
-    sheet = _enlisted(ref, sheet, where)
+    sheet = enlisted(ref, sheet, where)
     if not sheet.count:
         return [sheet]
     made = copies.copies_of(sheet, ref.rules, _ids_on(ref.field) - written, where)
@@ -161,20 +163,32 @@ def _fielded(ref: Referee, sheet: S, written: set[str | None], where: str) -> li
     return made
 
 
+@revised
+def unit_of(ref: Referee, sheet: UnitSheet, where: str) -> tuple[Unit, UnitSheet]:
+    """The unit, and its sheet with all that its type gives."""
+    return muster.unit_from(sheet, ref.rules, where), resolved(sheet, ref.rules, where)
+
+
+@revised
+def squad_of(ref: Referee, sheet: SquadSheet, where: str) -> Squad:
+    squad = muster.squad_from(sheet, ref.rules, where)
+    _check_place(ref, squad.id, sheet, where)
+    check_commander(ref, squad, squad.commander, f"{where}.commander")
+    return squad
+
+
 def _deploy_unit(ref: Referee, sheet: UnitSheet, where: str) -> None:
-    unit = muster.unit_from(sheet, ref.rules, where, ref.field.edition)
+    unit, sheet = unit_of(ref, sheet, where)
     _check_place(ref, unit.id, sheet, where)
     if unit.controller:
         _check_controller(ref, unit, f"{where}.controller")
         sheet = replace(sheet, seat=sheet.seat or ref.table.players.get(unit.controller))
     _join(ref, unit)
-    _take_places(ref, unit.id, resolved(sheet, ref.rules, where, ref.field.edition), where)
+    _take_places(ref, unit.id, sheet, where)
 
 
 def _deploy_squad(ref: Referee, sheet: SquadSheet, where: str, names_a_lieutenant: bool) -> None:
-    squad = muster.squad_from(sheet, ref.rules, where, ref.field.edition)
-    _check_place(ref, squad.id, sheet, where)
-    check_commander(ref, squad, squad.commander, f"{where}.commander")
+    squad = squad_of(ref, sheet, where)
     if names_a_lieutenant:
         look_up(ref.field.units, squad.lieutenant or "", f"{where}.lieutenant", message("unit"))
     ref.record(Mustered(squad), squad)
@@ -212,7 +226,7 @@ def check_commander(ref: Referee, squad: Squad, id: str | None, where: str) -> N
             )
 
 
-def _enlisted(ref: Referee, sheet: S, where: str) -> S:
+def enlisted(ref: Referee, sheet: S, where: str) -> S:
     """The roster's sheet that `sheet` names, with what `sheet` says on top."""
     if sheet.roster is None:
         return sheet
@@ -231,7 +245,7 @@ def _enlisted(ref: Referee, sheet: S, where: str) -> S:
                 id_of_field="squads" if isinstance(base, SquadSheet) else "units",
             ),
         )
-    check_known(base, type(base), ref.field.edition, f"{where}.roster")
+    check_known(base, type(base), ref.edition, f"{where}.roster")
     cast: list[Combatant] = (
         [*ref.field.units.values(), *ref.field.squads.values()] if ref.field.battle else []
     )
@@ -240,15 +254,16 @@ def _enlisted(ref: Referee, sheet: S, where: str) -> S:
     marched = (fact.roster for fact in ref.facts if isinstance(fact, Enlisted) and not fact.copied)
     if not copied and (sheet.roster in present or sheet.roster in marched):
         raise Refused("already-deployed", message("'%(id)s' is in this encounter already.", id=sheet.roster))
+    merge: Callable[[S, S], S] = over if ref.edition.roster_entries_are_inherited else overlaid
     if isinstance(base, UnitSheet):
         ref.record(Enlisted(sheet.roster, unit=base, copied=copied))
-        return over(base, sheet, ref.field.edition)
+        return merge(base, sheet)
     # The roster names its own entries, which count here only if they are on the field. Others may be secret.
     roles = {role: getattr(base, role) for role in ("commander", "lieutenant")}
     absent = {role: None for role in roles if roles[role] not in present}
     ref.record(Enlisted(sheet.roster, squad=replace(base, **absent), copied=copied))
     officers = {role: present.get(id or "") for role, id in roles.items()}
-    return over(replace(base, **officers), sheet, ref.field.edition)
+    return merge(replace(base, **officers), sheet)
 
 
 def _check_place(ref: Referee, id: str, sheet: Sheet, where: str) -> None:

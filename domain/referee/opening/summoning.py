@@ -1,22 +1,22 @@
 """Summoning a unit or a squad of a type from the ruleset."""
 
-from contextlib import suppress
 from itertools import count
 
 from msgspec.structs import replace
 
-from domain.aggregates.prompts import Step
+from domain.aggregates.prompts import Cause, Step
+from domain.editions import revised
 from domain.errors import Rejected
-from domain.messages import message
-from domain.referee.effects.effects import apply_all, refer
+from domain.messages import Message, message
+from domain.referee.effects.effects import refer
 from domain.referee.engine.referee import Referee, step
 from domain.referee.opening import deployment
 from domain.referee.sheets.traits import leader_of, side_meant
 from domain.referee.sheets.when import side_of, zone_id
 from domain.rules.cast import SquadSheet, UnitSheet
-from domain.rules.effects import Refer, Summon
+from domain.rules.effects import Summon
 from domain.rules.rulebook import title_of
-from domain.words import MAX_NAME, overlaid
+from domain.words import overlaid
 
 
 @step("summon")
@@ -49,11 +49,12 @@ def summon(ref: Referee, step: Step) -> None:
                 deployment.deploy(ref, units, squads)
         except Rejected as refusal:  # the field is full, or the type cannot stand
             why = message("%(label)s could not be summoned. %(why)s", label=title, why=refusal.message)
-            if ref.field.edition.failed_summons_go_to_the_gm:
-                with suppress(Rejected):  # the GM has too much to answer already
-                    refer(ref, why)
-            else:
-                apply_all(ref, [Refer(str(why)[:MAX_NAME])], cause)
+            give_up(ref, why, cause)
             return
         if effect.effects:
             ref.queue.append(Step("effects", effects=effect.effects, cause=replace(cause, target=id)))
+
+
+@revised
+def give_up(ref: Referee, why: Message, cause: Cause) -> None:
+    refer(ref, why)

@@ -8,7 +8,7 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.marks import counting
 from domain.aggregates.squad import Squad
 from domain.messages import Words, message, term
-from domain.referee.sheets import modifiers
+from domain.referee.sheets import modifiers, when
 from domain.referee.sheets.memo import per_field, per_holder
 from domain.rules.rulebook import ratio
 from domain.words import Side, opposing
@@ -77,6 +77,24 @@ def is_blockaded(field: Field, zone: Zone, against: Side) -> bool:
     if modifiers.passing(field, zone.marks, zone, "blockading"):
         return True
     return any(modifiers.bears(field, who, "blockading") for who in holding(field).get((zone.id, enemy), ()))
+
+
+def _has_control(field: Field, zone: Zone, side: Side, whose: str) -> bool:
+    lead = domination(field, zone, side) - domination(field, zone, opposing(side))
+    return {
+        "ours": lead > 0,
+        "theirs": lead < 0,
+        "even": lead == 0,
+        "not-ours": lead <= 0,
+        "not-theirs": lead >= 0,
+    }[whose]
+
+
+def _has_blockade(field: Field, zone: Zone, side: Side, whose: str) -> bool:
+    return is_blockaded(field, zone, against=opposing(side) if whose == "ours" else side)
+
+
+when.ABOUT_A_ZONE.update(control=_has_control, blockade=_has_blockade)
 
 
 @per_holder

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from domain.aggregates.field import Field
 from domain.aggregates.marks import Mark
+from domain.editions import revised
 from domain.errors import Refused
 from domain.messages import message
 from domain.rules.checking import nodes
@@ -14,13 +15,11 @@ MAX_LOAD = 300_000  # enough for an aura with a test on each of 300 units
 
 
 def check_load(field: Field) -> None:
-    if not field.edition.effects_have_a_budget:
-        return
     everyone = field.units | field.squads
     holders = (*everyone.values(), *field.zones.values())
     marks = [mark for holder in holders for mark in holder.marks if mark.each or mark.when]
     spend(len(holders) + 3 * len(marks))
-    if sum(_load_of(field, mark, len(everyone)) for mark in marks) > MAX_LOAD:
+    if sum(load_of_mark(field, mark, len(everyone)) for mark in marks) > MAX_LOAD:
         raise Refused(
             "over-limit",
             message(
@@ -30,20 +29,19 @@ def check_load(field: Field) -> None:
         )
 
 
-def _load_of(field: Field, mark: Mark, crowd: int) -> int:
-    if mark.each and field.edition.tests_count_as_work:  # an aura's test is judged for each that it reaches
-        return load_of(mark.each, crowd) + load_of(mark.when, crowd) * crowd
-    (parts, looks_around), (more, looks_too) = _size_of(mark.each), _size_of(mark.when)
-    return (parts + more) * (crowd if looks_around or looks_too else 1)
+@revised
+def load_of_mark(field: Field, mark: Mark, crowd: int) -> int:
+    """An aura's test is judged for each that it reaches."""
+    return load_of(mark.each, crowd) + load_of(mark.when, crowd) * (crowd if mark.each else 1)
 
 
 def load_of(test: When | Each | None, crowd: int) -> int:
     """How many parts may have to be judged for it."""
-    parts, looks_around = _size_of(test)
+    parts, looks_around = size_of(test)
     return parts * crowd if looks_around else parts
 
 
 @lru_cache(maxsize=1024)
-def _size_of(test: When | Each | None) -> tuple[int, bool]:
+def size_of(test: When | Each | None) -> tuple[int, bool]:
     parts = [node for node, _ in nodes(test, "")]
     return len(parts), any(isinstance(part, Each) for part in parts)

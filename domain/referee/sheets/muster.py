@@ -9,7 +9,6 @@ from msgspec.structs import asdict
 from domain.aggregates.fight import Unit
 from domain.aggregates.marks import Mark, Marks
 from domain.aggregates.squad import Squad
-from domain.editions import LATEST, Edition
 from domain.errors import Malformed, Refused, look_up
 from domain.messages import Words, message, name_of_a, term
 from domain.referee.sheets.traits import marks_from, marks_of_weapon
@@ -23,8 +22,8 @@ from domain.words import Proficiency, Side, SquadGrade
 T = TypeVar("T")
 
 
-def unit_from(sheet: UnitSheet, rules: Ruleset, where: str, edition: int = LATEST) -> Unit:
-    sheet = resolved(sheet, rules, where, edition)
+def unit_from(sheet: UnitSheet, rules: Ruleset, where: str) -> Unit:
+    sheet = resolved(sheet, rules, where)
     id, grade = required(sheet.id, where, "id"), required(sheet.grade, where, "grade")
     attributes = grown(sheet, rules, where)
     armor = look_up(rules.armor, sheet.armor or "none", f"{where}.armor", message("armor"))
@@ -57,7 +56,7 @@ def unit_from(sheet: UnitSheet, rules: Ruleset, where: str, edition: int = LATES
     if sheet.weapon:
         look_up(rules.weapons, sheet.weapon, f"{where}.weapon", message("weapon"))
     side = required(sheet.side, where, "side")
-    traits = _traits(sheet, rules, where, (*_by_skill(sheet, rules, where, Edition(edition)), *armor.traits))
+    traits = _traits(sheet, rules, where, (*_by_skill(sheet, rules, where), *armor.traits))
     innate = (
         Mark("initiative", message("Initiative"), sheet.initiative or 0),
         Mark("footwork", message("Footwork"), sheet.footwork or 0),
@@ -88,7 +87,7 @@ def unit_from(sheet: UnitSheet, rules: Ruleset, where: str, edition: int = LATES
         roster=sheet.roster,
         marks=(
             *(mark for mark in innate if mark.by),
-            *always_on(rules.traits, "traits", traits, edition, side),
+            *always_on(rules, "traits", traits, side),
             *marks_of_weapon(rules, sheet.weapon, side),
         ),
         tags=tuple(dict.fromkeys(sheet.tags or ())),
@@ -124,8 +123,8 @@ def fate_of(attributes: Attributes, rules: Ruleset) -> int:
     return max(rules.checks.least_fate_uses, attributes.fate)
 
 
-def squad_from(own: SquadSheet, rules: Ruleset, where: str, edition: int = LATEST) -> Squad:
-    id, sheet = required(own.id, where, "id"), resolved(own, rules, where, edition)
+def squad_from(own: SquadSheet, rules: Ruleset, where: str) -> Squad:
+    id, sheet = required(own.id, where, "id"), resolved(own, rules, where)
     if (elite := bool(sheet.elite)) and own.grade == "minion":
         raise Malformed(f"{where}.grade", message("must be veteran, for an elite squad."))
     grade = "veteran" if elite else sheet.grade or "minion"
@@ -167,8 +166,8 @@ def squad_from(own: SquadSheet, rules: Ruleset, where: str, edition: int = LATES
         sheet.roster,
         marks=(
             *hidden,
-            *always_on(rules.traits, "traits", traits, edition, side),
-            *always_on(rules.tactics, "tactics", tactics, edition, side),
+            *always_on(rules, "traits", traits, side),
+            *always_on(rules, "tactics", tactics, side),
         ),
         tags=tuple(dict.fromkeys(sheet.tags or ())),
         pools=sheet.pools or {},
@@ -233,23 +232,19 @@ def check_slots(
         )
 
 
-def always_on(
-    shelf: Mapping[str, Trait | Tactic],
-    path: str,
-    ids: Iterable[str],
-    edition: int = LATEST,
-    side: Side | None = None,
-) -> Marks:
+def always_on(rules: Ruleset, section: str, ids: Iterable[str], side: Side) -> Marks:
+    """The marks that these traits or Tactics lay on their bearer."""
+    items: Mapping[str, Trait | Tactic] = getattr(rules, section)
     return tuple(
         mark
         for id in ids
-        for mark in marks_from(shelf[id], title_of(shelf, id), f"{path}.{id}.always", edition, side)
+        for mark in marks_from(items[id], title_of(items, id), f"{section}.{id}.always", side=side)
     )
 
 
-def known(shelf: Mapping[str, object], ids: Iterable[str] | None, where: str, what: Words) -> tuple[str, ...]:
+def known(items: Mapping[str, object], ids: Iterable[str] | None, where: str, what: Words) -> tuple[str, ...]:
     for id in (unique := tuple(dict.fromkeys(ids or ()))):
-        look_up(shelf, id, where, what)
+        look_up(items, id, where, what)
     return unique
 
 
@@ -270,12 +265,12 @@ def _traits(sheet: Sheet, rules: Ruleset, where: str, given: Iterable[str]) -> t
     return tuple(id for id in traits if id not in replaced)
 
 
-def _by_skill(sheet: UnitSheet, rules: Ruleset, where: str, edition: Edition) -> Iterator[str]:
+def _by_skill(sheet: UnitSheet, rules: Ruleset, where: str) -> Iterator[str]:
     """The traits that its ranks give. A skill may have any name but one that looks like a mistyped technique."""
     ranks = get_args(Proficiency)
     for id, rank in sorted((sheet.skills or {}).items()):  # as a log stores them, whatever order was typed
         if id in rules.skills:
             grants = rules.skills[id].grants
             yield from (trait for each in ranks[: ranks.index(rank) + 1] for trait in grants.get(each, ()))
-        elif not edition.skills_have_names or get_close_matches(id, rules.techniques, 1, 0.8):
+        elif get_close_matches(id, rules.techniques, 1, 0.8):
             look_up(rules.techniques, id, f"{where}.skills", message("technique"))

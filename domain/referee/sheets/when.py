@@ -3,7 +3,7 @@
 A test sees only the conditions that lie on a holder with no test of their own, so that none depends on itself.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import WHOLE_FIELD, Combatant, Field
@@ -11,15 +11,16 @@ from domain.aggregates.fight import Unit
 from domain.aggregates.marks import has
 from domain.aggregates.prompts import Cause
 from domain.aggregates.squad import Squad
-from domain.referee.sheets import domination as holding
 from domain.referee.sheets.memo import per_field
 from domain.referee.sheets.traits import Holder, has_tag, leader_of, side_meant, tally_of, weapon_in_hand
 from domain.rules.terms import ROLES
 from domain.rules.when import Each, When
-from domain.words import Side, opposing
+from domain.words import Side
 from domain.work import spend
 
 FAR = 9_999
+# Who holds a zone depends on modifiers, which have tests in turn. So `domination.py` judges these parts of a test.
+ABOUT_A_ZONE: dict[str, Callable[[Field, Zone, Side, str], bool]] = {}
 
 
 def cast(field: Field, role: str, cause: Cause) -> Holder | None:
@@ -172,20 +173,8 @@ def _is_where(field: Field, when: When, who: Holder, cause: Cause) -> bool:
         return False
     if when.ground and when.ground != zone.kind and not has_tag(field, zone, when.ground):
         return False
-    if when.blockade and not holding.is_blockaded(
-        field, zone, opposing(side) if when.blockade == "ours" else side
-    ):
-        return False
-    if when.control is None:
-        return True
-    lead = holding.domination(field, zone, side) - holding.domination(field, zone, opposing(side))
-    return {
-        "ours": lead > 0,
-        "theirs": lead < 0,
-        "even": lead == 0,
-        "not-ours": lead <= 0,
-        "not-theirs": lead >= 0,
-    }[when.control]
+    asked = {"blockade": when.blockade, "control": when.control}
+    return all(ABOUT_A_ZONE[part](field, zone, side, whose) for part, whose in asked.items() if whose)
 
 
 def _has_count(field: Field, when: When, who: Holder) -> bool:
