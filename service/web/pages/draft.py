@@ -96,7 +96,7 @@ def draft(visit: Visit) -> Response:
         idle=idle_text(setup, scene.rules, scene.roster),
         away=refusals.unplaced(away) if away else None,
         warnings=visit.app.encounters.warnings(work.gm, setup),
-        sheets={kind: _sheets(work, kind) for kind in ("units", "squads")},
+        cast={kind: _sheets(work, kind) for kind in ("units", "squads")},
         cues=[
             (key, cue, unwritten_text(cue, scene.rules, scene.names), is_objective(cue))
             for key, cue in sorted(work.parts("cues").items(), key=lambda each: each[1].secret)

@@ -48,7 +48,7 @@ def forecasts(visit: Visit) -> Response:
         visit,
         "forecasts",
         **asking,
-        cards=cards,
+        so_far=cards,
         subject=subject,
         usual={"runs": first.runs, "seed": first.seed, "conducts": first.conducts}
         if first

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import takewhile
 
 from jinja2 import meta, nodes
 
@@ -20,9 +21,12 @@ def parent_of(environment, template):
 def undefined_in(environment, template, given):
     """Names that the page is not `given`, and macros, filters and placeholders that do not exist."""
     found, known, followed = set(), {*given, *environment.globals}, set()
+    layout = template
+    while parent := parent_of(environment, layout):
+        layout = parent
 
     def read(template, macro=None):
-        faults, free, used = _reading(environment, template, macro)
+        faults, free, used = _reading(environment, layout, template, macro)
         found.update(f"{template}: {each}" for each in faults | (free - known))
         for file, name in used - followed:
             followed.add((file, name))
@@ -41,13 +45,16 @@ def _macros(environment, template):
 
 
 @cache
-def _reading(environment, template, macro):
+def _reading(environment, layout, template, macro):
     """Of a macro, or of all else in a template: its faults, the names that it needs, and the macros that it calls."""
     tree = _tree(environment, template)
     rest = [each for each in tree.body if not isinstance(each, nodes.Macro | nodes.Import)]
     part = nodes.Template([_macros(environment, template)[macro]] if macro else rest)
     macros = {each.name for each in tree.body if isinstance(each, nodes.Macro)}
-    imports = {each.target: each.template.value for each in tree.find_all(nodes.Import)}
+    shared = (
+        (each.target, each.template.value) for each in _tree(environment, layout).find_all(nodes.Import)
+    )
+    imports = dict(takewhile(lambda each: each[1] != template, shared))  # a part has those before it
     faults = _unknown_filters(environment, part) | _unfilled_placeholders(part)
     names = set() if faults else _free_names(environment, part)
     used = {(template, name) for name in names & macros} | {
