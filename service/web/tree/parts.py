@@ -10,7 +10,7 @@ from msgspec import inspect as shapes
 
 from domain import actions, sheets
 from domain.campaign import actions as roster_actions
-from domain.rules import effects
+from domain.rules import cast, rulings, when
 from domain.sheets import Policy, Scores
 from domain.words import MAX_TEXT
 from projections.language.grammar import called
@@ -20,6 +20,7 @@ from service.web.forms import LAYOUT, Form, Options
 from service.web.inputs import Menu
 from service.web.tree import labels
 
+HOMES = (actions, sheets, cast, when, rulings, roster_actions)  # of the types that templates name
 Kind = Literal["text", "number", "area", "code", "check", "select", "boxes", "words", "pair", "rows", "group"]
 
 
@@ -184,7 +185,7 @@ def part_for(kind: Any, label: str = "") -> Part:
 @cache
 def field_of(struct: str, path: str) -> Part:
     """`path` leads from the type named `struct` to one field, for a form that lays its fields out itself."""
-    home = next(module for module in (actions, sheets, effects, roster_actions) if hasattr(module, struct))
+    home = next(module for module in HOMES if hasattr(module, struct))
     part = part_for(getattr(home, struct))
     for name in path.split("."):
         part = next(each for each in part.fields(next(iter(part.structs))) if each.name == name)
