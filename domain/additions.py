@@ -12,7 +12,7 @@ from msgspec import to_builtins
 
 from domain.editions import LATEST, WORDS_SINCE
 from domain.errors import NeverLegal
-from domain.messages import Words, message
+from domain.messages import Words
 
 
 class Addition(NamedTuple):
@@ -32,13 +32,11 @@ def check_known(value: object, kind: Any, edition: int, where: str = "") -> None
 def too_old(edition: int, what: Words, needs: int) -> NeverLegal:
     return NeverLegal(
         "needs-newer-edition",
-        message(
-            "%(what)s needs edition %(needs)s of the referee. This encounter began under edition"
-            " %(edition)s, and keeps it: use a ruling here, or begin a new encounter.",
-            what=what,
-            needs=needs,
-            edition=edition,
-        ),
+        "%(what)s needs edition %(needs)s of the referee. This encounter began under edition"
+        " %(edition)s, and keeps it: use a ruling here, or begin a new encounter.",
+        what=what,
+        needs=needs,
+        edition=edition,
     )
 
 

@@ -5,20 +5,26 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Self, TypeVar
 
-from domain.messages import N_, Words, message
+from domain.messages import N_, Message, Part, Words, message
 from domain.spelling import spelled_out, strokes_of
 
 T = TypeVar("T")
 ON_LINE = N_("%(why)s (line %(line)d)")
 
 
+def _worded(why: Words, values: dict[str, Part]) -> Message:
+    return Message(why, values) if isinstance(why, str) else why
+
+
 class Rejected(Exception):
+    """`why` is a message, or the key of one that has these `values`."""
+
     field = ""  # where in what was sent, if that is known
     line: int | None = None
 
-    def __init__(self, code: str, why: Words) -> None:
-        super().__init__(why)
-        self.code, self.message = code, why
+    def __init__(self, code: str, why: Words, /, **values: Part) -> None:
+        self.code, self.message = code, _worded(why, values)
+        super().__init__(self.message)
 
     @property
     def detail(self) -> str:
@@ -40,27 +46,31 @@ class NeverLegal(Refused):
     """Against the rules wherever the fight goes, so a plan may not hold it either."""
 
 
-class Forbidden(Rejected):
+class Coded(Rejected):
+    """Of a class that has only one code."""
+
+    def __init__(self, why: Words, /, **values: Part) -> None:
+        super().__init__(self.code, why, **values)
+
+
+class Forbidden(Coded):
     """Not this seat's to do."""
 
-    def __init__(self, why: Words) -> None:
-        super().__init__("forbidden", why)
+    code = "forbidden"
 
 
-class NotFound(Rejected):
-    def __init__(self, why: Words) -> None:
-        super().__init__("not-found", why)
+class NotFound(Coded):
+    code = "not-found"
 
 
-class TooLarge(Rejected):
-    def __init__(self, why: Words) -> None:
-        super().__init__("too-large", why)
+class TooLarge(Coded):
+    code = "too-large"
 
 
 class Malformed(Rejected):
-    def __init__(self, field: str, why: Words, code: str = "malformed") -> None:
-        super().__init__(code, message("%(field)s: %(why)s", field=field, why=why) if field else why)
-        self.field, self.fault = field, why
+    def __init__(self, field: str, why: Words, /, code: str = "malformed", **values: Part) -> None:
+        self.field, self.fault = field, (fault := _worded(why, values))
+        super().__init__(code, message("%(field)s: %(why)s", field=field, why=fault) if field else fault)
 
     def on_line(self, line: int | None) -> Self:
         if line:
@@ -124,5 +134,5 @@ def unknown(field: str, what: Words, name: str, known: Iterable[str]) -> Malform
 
 def look_up(known: Mapping[str, T], name: str, field: str, what: Words) -> T:
     if name not in known:
-        raise unknown(field, what, name, known)
+        raise Unknown(field, what, name, known)
     return known[name]

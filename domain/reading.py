@@ -67,18 +67,14 @@ def _tidy(value: Any, shape: shapes.Type, where: str, partial: bool) -> Any:
         case shapes.LiteralType():
             if (number := scalars.whole(value, where)) not in shape.values:
                 others, last = ", ".join(map(str, shape.values[:-1])), shape.values[-1]
-                raise Malformed(
-                    where, message("must be %(others)s or %(last)d.", others=others, last=str(last))
-                )
+                raise Malformed(where, "must be %(others)s or %(last)d.", others=others, last=str(last))
             return number
         case shapes.StrType():
             return _bounded_text(scalars.text(value, where), shape, where)
         case shapes.IntType():
             number = scalars.whole(value, where)
             if shape.ge is not None and shape.le is not None and not shape.ge <= number <= shape.le:
-                raise Malformed(
-                    where, message("must be from %(least)s to %(most)s.", least=shape.ge, most=shape.le)
-                )
+                raise Malformed(where, "must be from %(least)s to %(most)s.", least=shape.ge, most=shape.le)
             return number
         case shapes.BoolType():
             return scalars.truth(value, where)
@@ -132,14 +128,14 @@ def _one_of(value: Any, shape: shapes.UnionType, where: str, partial: bool) -> A
     given = _mapping(value, where)
     tag = given.get("type") or next((item for key, item in given.items() if fold(str(key)) == "type"), None)
     if tag is None:
-        raise Malformed(_at(where, "type"), message("is required: one of %(ids)s.", ids=", ".join(tagged)))
+        raise Malformed(_at(where, "type"), "is required: one of %(ids)s.", ids=", ".join(tagged))
     chosen = choice(scalars.text(tag, _at(where, "type")), tagged, _at(where, "type"), message("type"))
     return _struct(given, tagged[chosen], where, partial=False)
 
 
 def _struct(given: dict[Any, Any], shape: shapes.StructType, where: str, partial: bool) -> dict[str, Any]:
     if where.count(".") > MAX_NESTING:
-        raise Malformed(where[:100], message("is nested too deep."), "over-limit")
+        raise Malformed(where[:100], "is nested too deep.", "over-limit")
     fields = {field.encode_name: field for field in shape.fields}
     if "id" in fields and "name" in fields:
         given = _named(given, fields["id"].required or bool(FIELDED.search(where)))
@@ -151,7 +147,7 @@ def _struct(given: dict[Any, Any], shape: shapes.StructType, where: str, partial
         else:
             name = key if key in fields else choice(str(key), fields, _at(where, str(key)), message("field"))
         if name in seen:
-            raise Malformed(_at(where, name), message("is given twice."))
+            raise Malformed(_at(where, name), "is given twice.")
         seen.add(name)
         if name == shape.tag_field:
             tidy[name] = shape.tag
@@ -162,7 +158,7 @@ def _struct(given: dict[Any, Any], shape: shapes.StructType, where: str, partial
             tidy[name] = _tidy(_as_a_list(value, kind, name), kind, _at(where, name), partial)
     for name, field in fields.items():
         if field.required and not partial and name not in tidy:
-            raise Malformed(_at(where, name), message("is required."))
+            raise Malformed(_at(where, name), "is required.")
     return tidy
 
 
@@ -217,14 +213,12 @@ def _takes_text(shape: shapes.Type) -> bool:
 
 def _dictionary(given: dict[Any, Any], shape: shapes.DictType, where: str, partial: bool) -> dict[str, Any]:
     if shape.max_length is not None and len(given) > shape.max_length:
-        raise Malformed(
-            where, message("may hold at most %(most)s items.", most=shape.max_length), code="over-limit"
-        )
+        raise Malformed(where, "may hold at most %(most)s items.", code="over-limit", most=shape.max_length)
     tidy: dict[str, Any] = {}
     for key, value in given.items():
         name = _tidy(key, shape.key_type, _at(where, str(key)), False)
         if name in tidy:
-            raise Malformed(_at(where, name), message("is given twice."))
+            raise Malformed(_at(where, name), "is given twice.")
         if needs_an_id(key) and isinstance(shape.value_type, shapes.StructType) and isinstance(value, dict):
             value = value if any(fold(str(each)) == "name" for each in value) else value | {"name": key}
         value = _as_a_list(value, shape.value_type, "")
@@ -240,12 +234,14 @@ def _mapping(value: Any, where: str) -> dict[Any, Any]:
 
 def _list(value: Any, where: str, least: int | None, most: int | None) -> list[Any]:
     if not isinstance(value, list | tuple):
-        raise Malformed(where, message("must be a list."))
+        raise Malformed(where, "must be a list.")
     if most is not None and len(value) > most:
         raise Malformed(
             where,
-            message("may hold at most %(most)s items, not %(count)s.", most=most, count=len(value)),
+            "may hold at most %(most)s items, not %(count)s.",
             code="over-limit",
+            most=most,
+            count=len(value),
         )
     if least is not None and len(value) < least:
         raise Malformed(
@@ -261,13 +257,14 @@ def _bounded_text(text: str, shape: shapes.StrType, where: str) -> str:
     if shape.max_length is not None and len(text) > shape.max_length:
         raise Malformed(
             where,
-            message("may be at most %(most)s characters long.", most=format(shape.max_length, ",")),
+            "may be at most %(most)s characters long.",
             code="over-limit",
+            most=format(shape.max_length, ","),
         )
     if shape.min_length and not text:
-        raise Malformed(where, message("must not be empty."))
+        raise Malformed(where, "must not be empty.")
     if shape.pattern and not re.fullmatch(shape.pattern, text):
-        raise Malformed(where, message("must match %(typed)s.", typed=shape.pattern))
+        raise Malformed(where, "must match %(typed)s.", typed=shape.pattern)
     return text
 
 

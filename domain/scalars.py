@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from domain.errors import Malformed, unknown
-from domain.messages import Words, message
+from domain.errors import Malformed, Unknown
+from domain.messages import Words
 from domain.spelling import DASHES, Spelt, id_for, needs_an_id, plain
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -30,9 +30,9 @@ def text(value: Any, where: str) -> str:
     if isinstance(value, int) and not isinstance(value, bool) and abs(value) < 2**53:
         return str(value)
     if not isinstance(value, str):
-        raise Malformed(where, message("must be text."))
+        raise Malformed(where, "must be text.")
     if UNSTORABLE.search(value):
-        raise Malformed(where, message("holds a NUL or half of a surrogate pair, which cannot be stored."))
+        raise Malformed(where, "holds a NUL or half of a surrogate pair, which cannot be stored.")
     return value
 
 
@@ -47,7 +47,7 @@ def slug(value: Any, where: str) -> Spelt:
 
 def as_id(spelt: Spelt) -> str:
     if not ID.fullmatch(spelt):
-        raise Malformed(spelt.where, message("must be an id of up to 64 ASCII letters, digits, '-' and '_'."))
+        raise Malformed(spelt.where, "must be an id of up to 64 ASCII letters, digits, '-' and '_'.")
     return str(spelt)
 
 
@@ -60,7 +60,7 @@ def whole(value: Any, where: str) -> int:
         return value
     if isinstance(value, str | float) and (found := WHOLE.fullmatch(simple(str(value)))):
         return int(found[1] + found[2])
-    raise Malformed(where, message("must be a whole number."))
+    raise Malformed(where, "must be a whole number.")
 
 
 def ratio(value: Any, where: str) -> str:
@@ -69,13 +69,13 @@ def ratio(value: Any, where: str) -> str:
     # Once it is normalised, 1½ cannot be told from 11/2.
     is_mixed = isinstance(value, str) and re.search(r"\d[¼-¾⅐-⅞]", value)
     if is_mixed or not FRACTION.fullmatch(typed) or not re.match(r"\+?\.?[0-9]", typed):
-        raise Malformed(where, message("must be a number such as 2, 1.5 or 3/2."))
+        raise Malformed(where, "must be a number such as 2, 1.5 or 3/2.")
     return str(Fraction(typed))
 
 
 def truth(value: Any, where: str) -> bool:
     if not isinstance(value, bool | str) or (found := TRUTH.get(simple(str(value)))) is None:
-        raise Malformed(where, message("must be true or false."))
+        raise Malformed(where, "must be true or false.")
     return found
 
 
@@ -87,7 +87,7 @@ def choice(word: str, choices: Iterable[str], where: str, what: Words) -> str:
     for each in known:
         if fold(each) == folded:
             return each
-    raise unknown(where, what, word.lower(), known)
+    raise Unknown(where, what, word.lower(), known)
 
 
 def words(value: Any, are_tags: bool) -> Any:

@@ -1,12 +1,11 @@
 """What can go wrong in the service, beside the domain's own refusals."""
 
-from domain.errors import Rejected
+from domain.errors import Coded, Rejected
 from domain.messages import Words, message
 
 
-class Unauthorized(Rejected):
-    def __init__(self, why: Words) -> None:
-        super().__init__("unauthorized", why)
+class Unauthorized(Coded):
+    code = "unauthorized"
 
 
 class TooFast(Rejected):

@@ -1,5 +1,6 @@
 """`make catalogues` brings the catalogues up to date with the source. What is new in them is left to translate."""
 
+import ast
 from pathlib import Path
 
 from babel.messages import Catalog
@@ -18,6 +19,13 @@ KEYWORDS = {
     "pgettext": ((1, "c"), 2),
     "shipped": ((1, "c"), 2),
 }
+# A refusal takes the key itself, as this argument.
+REFUSALS = {
+    **dict.fromkeys(("Forbidden", "NotFound", "TooLarge", "HeadTooLarge", "TooSlow", "Unauthorized"), (1,)),
+    **dict.fromkeys(("Rejected", "Refused", "NeverLegal", "Malformed"), (2,)),
+}
+# Read by an operator, or by Discord itself.
+FOR_OPERATORS = ("service/cli/", "service/maintenance/", "service/discord/interactions.py")
 STORING = ("domain/", "service/notices/", "service/store/notices/", "projections/language/old_labels.py")
 JINJA = {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}
 TRANSLATED = [code for code in LANGUAGES if code != "en"]
@@ -27,13 +35,23 @@ def path_of(code):
     return ROOT / "service" / "locale" / code / "LC_MESSAGES" / "battlelog.po"
 
 
+def marked_in_python(file, keywords, comment_tags, options):
+    """Babel's own extractor reads tokens, and so stumbles over the expression before a refusal's key."""
+    calls = (node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call))
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        if (name := getattr(call.func, "id", None) or getattr(call.func, "attr", None)) in keywords:
+            texts = (each.value if isinstance(each, ast.Constant) else None for each in call.args)
+            yield call.lineno, name, tuple(text or None for text in texts), []
+
+
 def phrases():
     """Each as its English, its context, its file, and whether the referee stores it."""
     for package in ("domain", "projections", "service"):
         for path in sorted(each for each in (ROOT / package).rglob("*") if each.suffix in (".py", ".html")):
             place = path.relative_to(ROOT).as_posix()
-            method = "python" if path.suffix == ".py" else "jinja2.ext:babel_extract"
-            for _, english, _, context in extract_from_file(method, path, KEYWORDS, options=JINJA):
+            method = marked_in_python if path.suffix == ".py" else "jinja2.ext:babel_extract"
+            keywords = KEYWORDS if place.startswith(FOR_OPERATORS) else KEYWORDS | REFUSALS
+            for _, english, _, context in extract_from_file(method, path, keywords, options=JINJA):
                 yield english, context, place, place.startswith(STORING) and not context
     for (sense, _), english in WORDS.items():
         yield english, sense, "projections/language/vocabulary.py", False

@@ -1,28 +1,32 @@
-"""Every refusal is written with `message`, so that it reaches the catalogues."""
+"""Every refusal and stored label is written so that it reaches the catalogues."""
 
 import ast
 import re
+from io import BytesIO
 from pathlib import Path
 
 import pytest
+from babel.messages.extract import extract
+
+from tests.catalogues import FOR_OPERATORS, KEYWORDS, REFUSALS, marked_in_python
 
 ROOT = Path(__file__).parents[1]
 # By what takes it, the place of the text among its arguments.
 TEXT_AT = {
-    **dict.fromkeys(("Forbidden", "NotFound", "TooLarge", "HeadTooLarge", "TooSlow", "TooFast"), 0),
-    **dict.fromkeys(("Unauthorized", "StoreAway", "Modifier", "Quote", "Cause"), 0),
-    **dict.fromkeys(("Rejected", "Refused", "NeverLegal", "Malformed", "unknown", "Lapsed", "Mark"), 1),
+    **{name: place - 1 for name, (place,) in REFUSALS.items()},
+    **dict.fromkeys(("TooFast", "StoreAway", "Modifier", "Quote", "Cause"), 0),
+    **dict.fromkeys(("Unknown", "Lapsed", "Mark"), 1),
     "look_up": 3,
 }
 MARKS = ("message", "N_", "_", "ngettext", "pgettext")
-# Read by an operator, or by Discord itself.
-FOR_OPERATORS = ("service/cli/", "service/maintenance/", "service/discord/interactions.py")
 
 
 def unmarked(source):
     for call in ast.walk(ast.parse(source)):
         if isinstance(call, ast.Call) and (at := TEXT_AT.get(getattr(call.func, "id", ""))) is not None:
-            yield from (text for argument in call.args[at : at + 1] for text in bare_words(argument))
+            for argument in call.args[at : at + 1]:
+                if not (call.func.id in REFUSALS and isinstance(argument, ast.Constant)):
+                    yield from bare_words(argument)
 
 
 def bare_words(node):
@@ -50,7 +54,9 @@ def test_no_refusal_or_stored_label_is_unmarked():
 @pytest.mark.parametrize(
     ("source", "is_found"),
     [
-        ('Refused("code", "Not now.")', True),
+        ('Quote("Not now", 1)', True),
+        ('Refused("code", "Not now." if a else "Never.")', True),
+        ('Refused("code", "%(name)s is gone.", name=name)', False),
         ('Malformed("field", f"{name} is taken.")', True),
         ('Forbidden(message("No.") if a else "Never.")', True),
         ('NotFound(message(f"{name} is gone."))', True),
@@ -60,3 +66,11 @@ def test_no_refusal_or_stored_label_is_unmarked():
 )
 def test_an_unmarked_one_is_found(source, is_found):
     assert bool(list(unmarked(source))) == is_found
+
+
+def test_a_phrase_is_extracted_however_deep_it_stands():
+    source = b'Malformed(f"{where}.id", "is %(what)s.", what=told(test, _("taken")))'
+
+    found = extract(marked_in_python, BytesIO(source), KEYWORDS | REFUSALS)
+
+    assert [english for _, english, _, _ in found] == ["is %(what)s.", "taken"]

@@ -10,7 +10,7 @@ from domain.aggregates.fight import Fight, RulesSet, Unit
 from domain.aggregates.prompts import Prompt
 from domain.aggregates.squad import Squad
 from domain.editions import Edition
-from domain.errors import unknown
+from domain.errors import Unknown
 from domain.messages import message, shipped
 from domain.rules.rulebook import Rulebook
 from domain.rules.ruleset import Ruleset
@@ -105,7 +105,7 @@ class Field(Value):
         try:
             return self.squads.get(id) or self.arena_of(id).fight.units[id]
         except KeyError:
-            raise unknown(where, message("unit or squad"), id, [*self.units, *self.squads]) from None
+            raise Unknown(where, message("unit or squad"), id, [*self.units, *self.squads]) from None
 
     def holder(self, id: str) -> Combatant | Zone | None:
         found = self.squads.get(id) or self.arena_of(id).fight.units.get(id) or self.zones.get(id)

@@ -41,10 +41,8 @@ def decide(ledger: Ledger, declared: tuple[RosterAction, ...], shelf: Items) -> 
     except work.Overrun:
         raise Refused(
             "over-limit",
-            message(
-                "That is more content than a campaign can hold, so nothing was stored. Remove some, or load less at"
-                " once."
-            ),
+            "That is more content than a campaign can hold, so nothing was stored. Remove some, or load less at"
+            " once.",
         ) from None
 
 
@@ -91,7 +89,7 @@ def _carry_out(ledger: Ledger, action: RosterAction, rules: Ruleset) -> None:
 def _load(ledger: Ledger, action: actions.Load, shelf: Items) -> Ruleset:
     before, added, overwritten = ledger.campaign.house_rules, list[str](), list[str]()
     if not any(action.house_rules.values()):
-        raise Malformed("house_rules", message("holds nothing to load."))
+        raise Malformed("house_rules", "holds nothing to load.")
     for section, part in action.house_rules.items():
         had = before.get(section, {})
         added += (f"{section}.{id}" for id in part if id not in had)

@@ -13,7 +13,6 @@ from domain.campaign.actions import Rest
 from domain.campaign.ledger import Ledger
 from domain.campaign.roster import HouseRulesSet
 from domain.errors import Refused, Rejected
-from domain.messages import message
 from domain.referee.effects import arriving
 from domain.referee.sheets import muster
 from domain.referee.sheets.traits import pools_of, tally_of
@@ -52,12 +51,10 @@ def come_home(ledger: Ledger, sheet: S, field: Field, who: Combatant) -> S:
     except Rejected as refusal:
         raise Refused(
             "cannot-carry",
-            message(
-                "What %(name)s carries does not fit the campaign's rules. %(why)s Change those, or"
-                " what carries over, and seal again.",
-                name=who.called,
-                why=refusal.message,
-            ),
+            "What %(name)s carries does not fit the campaign's rules. %(why)s Change those, or"
+            " what carries over, and seal again.",
+            name=who.called,
+            why=refusal.message,
         ) from None
 
 

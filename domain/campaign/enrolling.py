@@ -10,7 +10,7 @@ from domain.campaign.actions import Dismiss, Edit, Enrol, Hire, Promote
 from domain.campaign.carrying import fresh
 from domain.campaign.ledger import Ledger, pay_for
 from domain.campaign.roster import Campaign, Character, Company, Dismissed, called, must_be_home, name_of
-from domain.errors import Malformed, Refused, look_up, unknown
+from domain.errors import Malformed, Refused, Unknown, look_up
 from domain.messages import N_, message, term
 from domain.referee.effects import arriving
 from domain.referee.sheets import muster
@@ -39,7 +39,7 @@ def enrol(ledger: Ledger, action: Enrol, rules: Ruleset) -> None:
             secret = company.secret if action.secret is None else action.secret
             ledger.put("enrolled", replace(company, notes=action.notes, secret=secret))
     else:
-        raise Malformed("unit", message("give either a unit or a squad."))
+        raise Malformed("unit", "give either a unit or a squad.")
 
 
 def is_usually_hidden(sheet: UnitSheet | SquadSheet) -> bool:
@@ -73,7 +73,7 @@ def hire(ledger: Ledger, action: Hire, rules: Ruleset) -> None:
     for squad in copies_of(action.squad, rules, ledger.campaign.members, "squad"):
         company = _new_squad(ledger.campaign, squad, rules)
         if action.price is None and not squad.type:
-            raise Malformed("price", message("is required for a squad without a type."))
+            raise Malformed("price", "is required for a squad without a type.")
         price = company.price if action.price is None else action.price
         pay_for(ledger, company, price, (N_("hiring %(name)s"), N_("Hiring %(name)s")))
         ledger.put("hired", replace(company, price=price))
@@ -92,22 +92,18 @@ def edit(ledger: Ledger, action: Edit, rules: Ruleset) -> None:
     ):
         raise Malformed(
             "id",
-            message(
-                "%(name)s is a %(what)s; this edit is for the other kind.",
-                name=called(member),
-                what=term(where),
-            ),
+            "%(name)s is a %(what)s; this edit is for the other kind.",
+            name=called(member),
+            what=term(where),
         )
     if changes and changes.count:
-        raise Malformed(
-            f"{where}.count", message("is for enrolling or fielding copies. An entry is one sheet.")
-        )
+        raise Malformed(f"{where}.count", "is for enrolling or fielding copies. An entry is one sheet.")
     if changes or action.status or action.clear:
         must_be_home(member)
     clearable = set(member.sheet.__struct_fields__) - {"id", "roster", "side"}
     for n, name in enumerate(action.clear):
         if name not in clearable:
-            raise unknown(f"clear[{n}]", message("field to clear named"), name, clearable)
+            raise Unknown(f"clear[{n}]", message("field to clear named"), name, clearable)
     cleared: Any = replace(member.sheet, **dict.fromkeys(action.clear))
     if ((changes and changes.type) or cleared.type) != member.sheet.type:
         cleared = _without_its_type(
@@ -144,24 +140,20 @@ def promote(ledger: Ledger, action: Promote, rules: Ruleset) -> None:
     if squad.grade != "minion" or company.status != "ready":
         raise Refused(
             "cannot-promote",
-            message(
-                "Only a Minion squad that stands ready is promoted, and %(squad)s is none.",
-                squad=squad.called,
-            ),
+            "Only a Minion squad that stands ready is promoted, and %(squad)s is none.",
+            squad=squad.called,
         )
     if company.battles < service.promotion_battles:
         raise Refused(
             "too-early",
-            message(
-                "A squad must survive %(promotion_battles)s battles to be promoted; %(squad)s has"
-                " survived %(battles)s.",
-                promotion_battles=service.promotion_battles,
-                squad=squad.called,
-                battles=company.battles,
-            ),
+            "A squad must survive %(promotion_battles)s battles to be promoted; %(squad)s has"
+            " survived %(battles)s.",
+            promotion_battles=service.promotion_battles,
+            squad=squad.called,
+            battles=company.battles,
         )
     if action.tactic in squad.tactics:
-        raise Malformed("tactic", message("is one that %(name)s has already.", name=squad.called))
+        raise Malformed("tactic", "is one that %(name)s has already.", name=squad.called)
     sheet = replace(
         company.sheet,
         **_as_veterans(squad, rules),
@@ -195,9 +187,9 @@ def _new_id(campaign: Campaign, sheet: UnitSheet | SquadSheet, rules: Ruleset, w
     check_sheet(campaign, sheet, rules, where)
     _check_carried(sheet, rules, where)
     if sheet.id in campaign.members:
-        raise Refused("id-taken", message("The roster has an entry '%(id)s' already.", id=sheet.id))
+        raise Refused("id-taken", "The roster has an entry '%(id)s' already.", id=sheet.id)
     if len(campaign.members) >= MAX_MEMBERS:
-        raise Refused("over-limit", message("A roster holds at most %(most)s entries.", most=MAX_MEMBERS))
+        raise Refused("over-limit", "A roster holds at most %(most)s entries.", most=MAX_MEMBERS)
     return muster.required(sheet.id, where, "id")
 
 
@@ -213,10 +205,8 @@ def check_sheet(campaign: Campaign, sheet: UnitSheet | SquadSheet, rules: Rulese
             if officer.side != sheet.side or officer.grade not in ("lord", "elite"):
                 raise Malformed(
                     f"{where}.{role}",
-                    message(
-                        "must be a Lord or an Elite of the squad's side, and %(name)s is not.",
-                        name=officer.name or id,
-                    ),
+                    "must be a Lord or an Elite of the squad's side, and %(name)s is not.",
+                    name=officer.name or id,
                 )
 
 
@@ -224,7 +214,7 @@ def _check_officers_live(campaign: Campaign, sheet: SquadSheet) -> None:
     """Those who are given the command now. A squad whose commander has fallen keeps their name."""
     for role in OFFICERS:
         if (officer := campaign.characters.get(getattr(sheet, role) or "")) and officer.status == "dead":
-            raise Malformed(f"squad.{role}", message("%(name)s is dead.", name=called(officer)))
+            raise Malformed(f"squad.{role}", "%(name)s is dead.", name=called(officer))
 
 
 def _check_carried(sheet: UnitSheet | SquadSheet, rules: Ruleset, where: str) -> None:

@@ -57,13 +57,14 @@ def _hindrance(member: Character | Company, encounter: str) -> Refused | None:
     name = called(member)
     if member.encounter not in (None, encounter):
         return Refused(
-            "in-an-encounter",
-            message("%(name)s is in another encounter; nobody is in two at once.", name=name),
+            "in-an-encounter", "%(name)s is in another encounter; nobody is in two at once.", name=name
         )
     if member.status not in ("alive", "ready"):
         return Refused(
             "cannot-deploy",
-            message("%(name)s is %(word)s, and cannot be deployed.", name=name, word=term(member.status)),
+            "%(name)s is %(word)s, and cannot be deployed.",
+            name=name,
+            word=term(member.status),
         )
     return None
 
@@ -152,23 +153,22 @@ def march_again(ledger: Ledger, encounter: str, id: str, then: Sheet) -> None:
     member, name = ledger.campaign.members.get(id), name_of_a("unit", then.name or id)
     if member is None:
         raise Refused(
-            "cannot-deploy",
-            message("That would bring back %(name)s, who has since been dismissed.", name=name),
+            "cannot-deploy", "That would bring back %(name)s, who has since been dismissed.", name=name
         )
     if member.encounter == encounter:
         return
     if refusal := _hindrance(member, encounter):
         raise Refused(
             refusal.code,
-            message("That would bring %(name)s back to the field. %(why)s", name=name, why=refusal.message),
+            "That would bring %(name)s back to the field. %(why)s",
+            name=name,
+            why=refusal.message,
         )
     if any(getattr(then, each, None) != getattr(member.sheet, each, None) for each in BROUGHT_HOME):
         raise Refused(
             "cannot-deploy",
-            message(
-                "That would bring back %(name)s as before a change on the roster. Deploy %(name)s anew.",
-                name=name,
-            ),
+            "That would bring back %(name)s as before a change on the roster. Deploy %(name)s anew.",
+            name=name,
         )
     march(ledger, encounter, id)
 

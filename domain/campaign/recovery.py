@@ -18,11 +18,9 @@ def reform(ledger: Ledger, company: Company, rules: Ruleset) -> None:
     if company.status != "destroyed":
         raise Refused(
             "not-destroyed",
-            message(
-                "Only a destroyed squad is reformed, and %(name)s is %(word)s.",
-                name=called(company),
-                word=term(company.status),
-            ),
+            "Only a destroyed squad is reformed, and %(name)s is %(word)s.",
+            name=called(company),
+            word=term(company.status),
         )
     price = ceil(company.price * ratio(rules.service.reform_price))
     pay_for(ledger, company, price, (N_("reforming %(name)s"), N_("Reforming %(name)s")))
@@ -40,13 +38,13 @@ def next_season(ledger: Ledger) -> None:
 def rest(ledger: Ledger, action: Rest) -> None:
     members = ledger.campaign.members
     if action.wounds and "wounds" not in action.restores:
-        raise Malformed("wounds", message("needs Wounds to be among what the rest restores."))
+        raise Malformed("wounds", "needs Wounds to be among what the rest restores.")
     named = {id: look_up(members, id, "ids", message("roster entry")) for id in action.ids or ()}
     for member in named.values():
         must_be_home(member)
     at_home = [each for each in members.values() if not each.encounter and not each.secret]
     if not _rest(ledger, list(named.values()) or at_home, action):
-        raise Refused("nothing-to-restore", message("Nobody who rests has any of that to get back."))
+        raise Refused("nothing-to-restore", "Nobody who rests has any of that to get back.")
 
 
 def _rest(ledger: Ledger, members: list[Character | Company], action: Rest) -> bool:

@@ -11,7 +11,7 @@ from domain.campaign.actions import Carry
 from domain.errors import Refused
 from domain.log.format.chain import ORIGIN
 from domain.log.format.entry import concrete
-from domain.messages import Message, Words, message, name_of_a
+from domain.messages import Message, Words, name_of_a
 from domain.rules.cast import Scores, SquadSheet, UnitSheet
 from domain.words import SquadStatus, Value
 
@@ -56,8 +56,7 @@ def called(member: Character | Company) -> Message:
 def must_be_home(member: Character | Company) -> None:
     if member.encounter:
         raise Refused(
-            "in-an-encounter",
-            message("%(name)s is in an encounter until that is sealed.", name=called(member)),
+            "in-an-encounter", "%(name)s is in an encounter until that is sealed.", name=called(member)
         )
 
 

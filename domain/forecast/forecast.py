@@ -88,9 +88,9 @@ class SeededDice:
 
 def scenario_of(state: Encounter, roster: Roster, seed: int, conducts: dict[str, Conduct]) -> Scenario:
     if state.field.is_interlude:
-        raise Refused("no-fight", message("An interlude has no fight to forecast."))
+        raise Refused("no-fight", "An interlude has no fight to forecast.")
     if state.field.is_over:
-        raise Refused("ended", message("This encounter has ended, so there is nothing left to forecast."))
+        raise Refused("ended", "This encounter has ended, so there is nothing left to forecast.")
     for id in conducts:
         look_up(
             dict.fromkeys((*SIDES, *played_in(state.field))),

@@ -98,48 +98,45 @@ def breather(field: Field, id: str) -> Unit:
     if id not in field.host.fight.units:
         raise NeverLegal(
             "takes-no-breaths",
-            message("%(name)s is a squad, and acts only on its commander's order.", name=who.called),
+            "%(name)s is a squad, and acts only on its commander's order.",
+            name=who.called,
         )
     if not (unit := field.unit(id)).takes_breaths and not unit.energy and not unit.controller:
         raise NeverLegal(
-            "takes-no-breaths",
-            message("%(name)s has no Energy on its sheet, and takes no breaths.", name=who.called),
+            "takes-no-breaths", "%(name)s has no Energy on its sheet, and takes no breaths.", name=who.called
         )
     return unit
 
 
 def check_turn(field: Field, unit: Unit, action: BreathAction) -> None:
     if field.is_over:
-        raise Refused("ended", message("The encounter has ended; the GM can roll the ending back."))
+        raise Refused("ended", "The encounter has ended; the GM can roll the ending back.")
     if hold := field.hold:
         who = field.combatant(hold.unit).called if hold.unit else message("the GM")
         raise Refused(
             "prompt-open",
-            message(
-                "Play waits for %(name)s to answer prompt %(id)s (%(word)s).",
-                name=who,
-                id=hold.id,
-                word=term(hold.kind),
-            ),
+            "Play waits for %(name)s to answer prompt %(id)s (%(word)s).",
+            name=who,
+            id=hold.id,
+            word=term(hold.kind),
         )
     if not unit.is_active:
-        raise Refused("unit-out", message("%(name)s is %(word)s.", name=unit.called, word=term(unit.status)))
+        raise Refused("unit-out", "%(name)s is %(word)s.", name=unit.called, word=term(unit.status))
     duel, turn = field.duelling, field.fight.turn
     if duel and unit.id not in duel.fight.units:
-        raise Refused("battle-waits", message("The battle waits until the ikkiuchi is over."))
+        raise Refused("battle-waits", "The battle waits until the ikkiuchi is over.")
     if duel and duel.standoff and not isinstance(action, HalfStep | Yield):
         raise Refused(
-            "standoff",
-            message("The two stand level, and it is nobody's turn until either declares a half-step."),
+            "standoff", "The two stand level, and it is nobody's turn until either declares a half-step."
         )
     if unit.controller and bears(field, unit, "stunned"):
-        raise Refused("stunned", message("%(name)s cannot act now.", name=unit.called))
+        raise Refused("stunned", "%(name)s cannot act now.", name=unit.called)
     if turn and turn != (unit.controller or unit.id) and not isinstance(action, Yield):
         raise Refused(
             "not-your-turn",
-            message(
-                "It is %(other)s's breath, not %(name)s's.", other=field.unit(turn).called, name=unit.called
-            ),
+            "It is %(other)s's breath, not %(name)s's.",
+            other=field.unit(turn).called,
+            name=unit.called,
         )
 
 
@@ -149,7 +146,7 @@ def as_meant(field: Field, unit: Unit, action: BreathAction) -> BreathAction:
         return replace(action, unit=unit.controller)
     if unit.controller and isinstance(action, NOT_FOR_THE_CONTROLLED):
         raise NeverLegal(
-            "controlled", message("%(name)s acts on another's Energy, and cannot do that.", name=unit.called)
+            "controlled", "%(name)s acts on another's Energy, and cannot do that.", name=unit.called
         )
     if isinstance(action, Attack) and action.technique == "strike" and unit.grade != "pack":
         return replace(action, technique=defence.plain_strike(field, unit))
@@ -169,7 +166,7 @@ def as_meant(field: Field, unit: Unit, action: BreathAction) -> BreathAction:
     ):
         return Order(unit.id, unit.id, action.technique, overload=action.overload)
     raise NeverLegal(
-        "pack", message("%(name)s is a pack: it can advance, attack, hold or use a Tactic.", name=unit.called)
+        "pack", "%(name)s is a pack: it can advance, attack, hold or use a Tactic.", name=unit.called
     )
 
 
@@ -198,22 +195,18 @@ def _check_means(unit: Unit, quote: Quote) -> None:
     if quote.once and quote.once in unit.used:
         raise Refused(
             "once-a-round",
-            message(
-                "%(name)s has used %(label)s already; it is allowed once a round.",
-                name=unit.called,
-                label=quote.name,
-            ),
+            "%(name)s has used %(label)s already; it is allowed once a round.",
+            name=unit.called,
+            label=quote.name,
         )
     if quote.cost > unit.energy:
         raise Refused(
             "not-enough-energy",
-            message(
-                "%(name)s has %(energy)s Energy; a %(label)s costs %(cost)s.",
-                name=unit.called,
-                energy=unit.energy,
-                label=quote.name,
-                cost=quote.cost,
-            ),
+            "%(name)s has %(energy)s Energy; a %(label)s costs %(cost)s.",
+            name=unit.called,
+            energy=unit.energy,
+            label=quote.name,
+            cost=quote.cost,
         )
 
 
@@ -254,15 +247,13 @@ def act(ref: Referee, action: BreathAction) -> None:
     else:
         raise Refused(
             "over-limit",
-            message(
-                "%(name)s has spent %(spent)s of a Breath Limit of %(most)s, and %(label)s costs"
-                " %(cost)s. End the breath, or try an Overload.",
-                name=unit.called,
-                spent=field.fight.spent,
-                most=breath_limit(field, unit),
-                label=quote.name,
-                cost=quote.cost,
-            ),
+            "%(name)s has spent %(spent)s of a Breath Limit of %(most)s, and %(label)s costs"
+            " %(cost)s. End the breath, or try an Overload.",
+            name=unit.called,
+            spent=field.fight.spent,
+            most=breath_limit(field, unit),
+            label=quote.name,
+            cost=quote.cost,
         )
 
 

@@ -162,14 +162,15 @@ def open_prompt(field: Field, id: str) -> Prompt:
             return prompt
     raise Refused(
         "no-such-prompt",
-        message("That prompt is not open. Open now: %(ids)s.", ids=names(each.id for each in field.prompts)),
+        "That prompt is not open. Open now: %(ids)s.",
+        ids=names(each.id for each in field.prompts),
     )
 
 
 def chosen(answer: Answer, options: tuple[str, ...]) -> str:
     if (option := answer.option.lower()) not in options:
         raise Refused(
-            "no-such-option", message("Prompt %(id)s offers: %(ids)s.", id=answer.prompt, ids=names(options))
+            "no-such-option", "Prompt %(id)s offers: %(ids)s.", id=answer.prompt, ids=names(options)
         )
     return option
 
@@ -178,11 +179,9 @@ def answer(ref: Referee, action: Answer) -> None:
     prompt = open_prompt(ref.field, action.prompt)
     option = chosen(action, prompt.options)
     if prompt.holds and prompt != ref.field.hold:
-        raise Refused(
-            "prompt-open", message("Another question has come up meanwhile, and must be answered first.")
-        )
+        raise Refused("prompt-open", "Another question has come up meanwhile, and must be answered first.")
     if prompt.kind == "fate" and option != fate.DECLINE and not ref.field.unit(prompt.unit or "").fate_uses:
-        raise Refused("no-fate-left", message("No use of Fate is left; decline the prompt."))
+        raise Refused("no-fate-left", "No use of Fate is left; decline the prompt.")
     resume(ref, prompt, option)
 
 

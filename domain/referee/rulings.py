@@ -10,7 +10,7 @@ from domain.aggregates.fight import Equipped, Lapsed, Ruled, RulesSet
 from domain.aggregates.prompts import Cause, Step
 from domain.aggregates.squad import CommandTaken, Drilled, Squad
 from domain.editions import revised
-from domain.errors import Malformed, Refused, Rejected, look_up, unknown
+from domain.errors import Malformed, Refused, Rejected, Unknown, look_up
 from domain.messages import Words, message
 from domain.referee import play
 from domain.referee.battle import maps
@@ -121,10 +121,8 @@ def carry_out(ref: Referee, effect: RulingEffect, label: Words = LABEL) -> None:
             if id in field.units or id in field.squads or len(zones.keys() | {id}) > MAX_ZONES:
                 raise Malformed(
                     "zone.id",
-                    message(
-                        "must not be a unit's or squad's id, nor pass the %(most)s zones of a map.",
-                        most=MAX_ZONES,
-                    ),
+                    "must not be a unit's or squad's id, nor pass the %(most)s zones of a map.",
+                    most=MAX_ZONES,
                 )
             ref.record(
                 ZoneSet(
@@ -149,7 +147,8 @@ def carry_out(ref: Referee, effect: RulingEffect, label: Words = LABEL) -> None:
             if field.hold or field.is_over or not count.can_breathe(field, unit):
                 raise Refused(
                     "cannot-breathe",
-                    message("%(name)s needs Energy, and play must not be held or over.", name=unit.called),
+                    "%(name)s needs Energy, and play must not be held or over.",
+                    name=unit.called,
                 )
             count.cut_breath_short(ref, message("The GM gave the breath to another."))
             count.begin_breath(ref, unit)
@@ -175,14 +174,14 @@ def _check(field: Field, effect: Effect) -> None:
     if is_for_a_side(effect):
         for name in ("when", "plus"):
             if getattr(effect, name):
-                raise Malformed(name, message("needs a unit for a target, and not a side."))
+                raise Malformed(name, "needs a unit for a target, and not a side.")
         return
     if effect.target not in ids and not (effect.target == "self" and isinstance(effect, ABOUT_NOBODY)):
-        raise unknown("target", message("unit, squad or zone"), effect.target, ids)
+        raise Unknown("target", message("unit, squad or zone"), effect.target, ids)
     if isinstance(effect, Modify) and effect.against:
         field.find(effect.against, "against")
     if isinstance(effect, FreeAttack) and effect.by in ("self", "target") and not effect.each:
-        raise Malformed("by", message("is required in a ruling: it says who attacks the target."))
+        raise Malformed("by", "is required in a ruling: it says who attacks the target.")
     check_parts(field, effect, [*ROLES, *ids])
 
 
@@ -209,9 +208,7 @@ def _aim(ref: Referee, effect: Effect, label: Words) -> None:
 def _teach(ref: Referee, lesson: Teach) -> None:
     who, rules = ref.field.find(lesson.target, "target"), ref.rules
     if isinstance(who, Squad) != bool(lesson.tactics):
-        raise Refused(
-            "wrong-pupil", message("Squads learn Tactics; individuals learn techniques and maneuvers.")
-        )
+        raise Refused("wrong-pupil", "Squads learn Tactics; individuals learn techniques and maneuvers.")
     if isinstance(who, Squad):
         drill(ref, who, lesson)
         return
@@ -230,9 +227,7 @@ def _teach(ref: Referee, lesson: Teach) -> None:
 @revised
 def drill(ref: Referee, squad: Squad, lesson: Teach) -> None:
     if lesson.techniques or lesson.maneuvers or lesson.weapon:
-        raise Refused(
-            "wrong-pupil", message("A squad is taught only Tactics; give it a trait for anything else.")
-        )
+        raise Refused("wrong-pupil", "A squad is taught only Tactics; give it a trait for anything else.")
     for mark in muster.always_on(ref.rules, "tactics", learn(ref, squad, lesson.tactics), squad.side):
         marking.lay(ref, squad, mark)
 

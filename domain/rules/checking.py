@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from domain.editions import Edition
-from domain.errors import Malformed, look_up, unknown
+from domain.errors import Malformed, Unknown, look_up
 from domain.messages import Message, message, term
 from domain.rules import effects as fx
 from domain.rules.cast import UnitSheet
@@ -100,17 +100,15 @@ def check_content(rules: Ruleset, where: str, edition: int) -> None:
         for name in OF_A_PLACE:
             if getattr(kind.sheet, name):
                 raise Malformed(
-                    f"{where}.unit_types.{id}.sheet.{name}", message("belongs to a unit, not to its type.")
+                    f"{where}.unit_types.{id}.sheet.{name}", "belongs to a unit, not to its type."
                 )
         if not kind.sheet.grade or (
             kind.sheet.grade == "mob" and not (kind.sheet.members or kind.sheet.wounds)
         ):
-            raise Malformed(
-                f"{where}.unit_types.{id}.sheet", message("needs a grade, and for a Mob its members.")
-            )
+            raise Malformed(f"{where}.unit_types.{id}.sheet", "needs a grade, and for a Mob its members.")
     for id, weapon in rules.weapons.items():
         if weapon.strike != "strike" and rules.techniques[weapon.strike].kind != "attack":
-            raise Malformed(f"{where}.weapons.{id}.strike", message("must be an attack."))
+            raise Malformed(f"{where}.weapons.{id}.strike", "must be an attack.")
 
 
 def check_node(node: Any, where: str, rules: Ruleset, roles: Collection[str]) -> None:
@@ -118,7 +116,7 @@ def check_node(node: Any, where: str, rules: Ruleset, roles: Collection[str]) ->
         look_up(getattr(rules, shelf), id, _at(where, name), SHELVES[shelf])
     for name in (*["target"] * isinstance(node, fx.Aimed), *CASTING.get(type(node), ())):
         if (role := getattr(node, name)) and role not in roles:
-            raise unknown(_at(where, name.rstrip("_")), message("role"), role, roles)
+            raise Unknown(_at(where, name.rstrip("_")), message("role"), role, roles)
     if fault := _fault_in(node, rules) or _idle_deflection(node):
         raise Malformed(_at(where, fault[0]), fault[1])
 
@@ -288,7 +286,7 @@ def check_fit(rules: Ruleset, stated: dict[str, Any], where: str = "house_rules"
                 if isinstance(node, fx.Adjust | fx.SetStatus) and (why := fits_nobody(node, shelf)):
                     raise Malformed(place, why)
                 if isinstance(node, Each) and node.links[0] > node.links[1]:
-                    raise Malformed(f"{place}.links", message("reaches nobody: give the nearer bound first."))
+                    raise Malformed(f"{place}.links", "reaches nobody: give the nearer bound first.")
 
 
 def _idle_deflection(node: Any) -> Fault | None:

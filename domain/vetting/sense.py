@@ -50,9 +50,7 @@ def _check_its_target(effect: fx.Aimed, where: str, picks: Collection[str]) -> N
             raise Malformed(where, why)
     if effect.target == "other" and ".triggers[" not in where:
         if not any(where[: each.start()] in picks for each in re.finditer(r"\.effects\[", where)):
-            raise Malformed(
-                f"{where}.target", message("names nobody: `other` is whoever a `pick` has picked.")
-            )
+            raise Malformed(f"{where}.target", "names nobody: `other` is whoever a `pick` has picked.")
 
 
 def _faults_in(node: Any, known: Words) -> Iterator[Fault]:

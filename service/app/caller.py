@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from domain.errors import Forbidden, NotFound
-from domain.messages import Message, message
+from domain.messages import Message
 from domain.words import Seat
 
 
@@ -16,9 +16,9 @@ class Caller(NamedTuple):
     def must_be_gm(self, doing: str) -> None:
         """`doing` is a key, which the catalogues take from each call."""
         if not self.seat.is_gm:
-            raise Forbidden(message("Only the GM may %(what)s.", what=Message(doing)))
+            raise Forbidden("Only the GM may %(what)s.", what=Message(doing))
 
     def at(self, campaign: str) -> "Caller":
         if campaign != self.campaign:
-            raise NotFound(message("Your seat is at no such campaign."))
+            raise NotFound("Your seat is at no such campaign.")
         return self

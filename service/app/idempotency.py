@@ -9,7 +9,6 @@ from typing import NamedTuple, TypeVar
 from cryptography.fernet import Fernet, InvalidToken
 
 from domain.errors import Malformed, Rejected
-from domain.messages import message
 from service.errors import Conflict
 from service.store.database.database import Statement
 from service.store.records.idempotency import fingerprint, result_row
@@ -34,7 +33,7 @@ class Once:
 
     def __init__(self, store: Store, key: Key, scope: str, request: object, secret: bool = False) -> None:
         if key.text is not None and not KEY.fullmatch(key.text):
-            raise Malformed("Idempotency-Key", message("must be 1 to 128 printable ASCII characters."))
+            raise Malformed("Idempotency-Key", "must be 1 to 128 printable ASCII characters.")
         self._store, self._key, self._scope, self._request = store, key.text, scope, request
         self._cipher = _cipher(key) if secret and key.text else None
 
@@ -72,7 +71,7 @@ class Once:
 
 def key_reused() -> Malformed:
     return Malformed(
-        "Idempotency-Key", message("was used before with another declaration. Use a new key."), "key-reused"
+        "Idempotency-Key", "was used before with another declaration. Use a new key.", "key-reused"
     )
 
 

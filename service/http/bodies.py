@@ -37,9 +37,9 @@ async def body_of(request: Request, limit: int = documents.MAX_BYTES, start: byt
                     raise TooLarge(too_large)
                 timeout.reschedule(min(now(), began + len(body) / SLOWEST) + STALL_SECONDS)
     except ClientDisconnect:
-        raise Malformed("", message("The body was cut off.")) from None
+        raise Malformed("", "The body was cut off.") from None
     except TimeoutError:
-        raise TooSlow(message("The body came too slowly, and nothing was done. Send it again.")) from None
+        raise TooSlow("The body came too slowly, and nothing was done. Send it again.") from None
     return bytes(body)
 
 

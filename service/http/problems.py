@@ -8,16 +8,15 @@ from fastapi import Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from domain.errors import Forbidden, Malformed, NotFound, Refused, Rejected, TooLarge
-from domain.messages import N_, Words, message
+from domain.errors import Coded, Forbidden, Malformed, NotFound, Refused, Rejected, TooLarge
+from domain.messages import N_, message
 from domain.words import Value
 from projections.language.i18n import translated
 from service.errors import StoreAway, TooFast, Unauthorized, Unreadable
 
 
-class TooSlow(Rejected):
-    def __init__(self, why: Words) -> None:
-        super().__init__("too-slow", why)
+class TooSlow(Coded):
+    code = "too-slow"
 
 
 class HeadTooLarge(TooLarge):

@@ -5,7 +5,6 @@ from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
-from domain.messages import message
 from service.http.problems import HeadTooLarge, problem_for
 
 MAX_HEAD = 32 * 1024  # the request line and headers; a browser with 180 seats sends half of that
@@ -89,9 +88,7 @@ class BoundedProtocol(HttpToolsProtocol):
             self.transport.close()
             return
         answer = problem_for(
-            HeadTooLarge(
-                message("The address and headers may be at most %(most)s bytes.", most=format(MAX_HEAD, ","))
-            )
+            HeadTooLarge("The address and headers may be at most %(most)s bytes.", most=format(MAX_HEAD, ","))
         )
         headers = b"".join(b"%b: %b\r\n" % each for each in (*answer.raw_headers, (b"connection", b"close")))
         self.transport.write(STATUS_LINE[answer.status_code] + headers + b"\r\n" + answer.body)

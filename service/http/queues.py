@@ -72,9 +72,7 @@ class QueuePerToken:
 
     async def _wait(self, tokens: Collection[str], kind: str, turn: ExitStack) -> None:
         if len(tokens) > MAX_TOKENS:
-            raise HeadTooLarge(
-                message("A request may carry at most %(most)s seats' cookies.", most=MAX_TOKENS)
-            )
+            raise HeadTooLarge("A request may carry at most %(most)s seats' cookies.", most=MAX_TOKENS)
         try:
             async with asyncio.timeout(PATIENCE):
                 for token in sorted(set(tokens)):  # in one order, or two requests could block each other

@@ -9,7 +9,6 @@ from copy import deepcopy
 from typing import Any, NamedTuple
 
 from domain.errors import Refused, Rejected
-from domain.messages import message
 from domain.reading import read
 from service.app.documents import documents
 from service.web.forms import SHOWN, Data, Form, digest, record_of
@@ -51,10 +50,8 @@ def check_current(form: Form, current: Mapping[str, Any], wanted: Mapping[str, A
     if form.outdated:
         raise Refused(
             "outdated",
-            message(
-                "This page was out of date: what you changed has been changed elsewhere since it was"
-                " drawn. What you typed is kept. Send it again to replace the other change."
-            ),
+            "This page was out of date: what you changed has been changed elsewhere since it was"
+            " drawn. What you typed is kept. Send it again to replace the other change.",
         )
 
 

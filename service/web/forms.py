@@ -51,7 +51,7 @@ class Form:
             for parent in parents:
                 node = node.setdefault(parent, {}) if isinstance(node, dict) else None
             if not isinstance(node, dict) or not isinstance(node.get(last, []), list):
-                raise Malformed("", message("The form names one of its fields twice."))
+                raise Malformed("", "The form names one of its fields twice.")
             value = value.replace("\r\n", "\n")
             node[last] = [*node.get(last, []), value] if name.endswith("[]") else value
         return cls(str(tree.get("form", "")), {key: _listed(each) for key, each in tree.items()}, typed=True)
@@ -91,7 +91,7 @@ class Form:
             return None
         with suppress(msgspec.MsgspecError):
             return msgspec.json.decode(self.text(SHOWN), type=dict[str, str])
-        raise Malformed("", message("The form could not be read. Open the page again."))
+        raise Malformed("", "The form could not be read. Open the page again.")
 
     def touched(self, path: str) -> bool:
         """Whether the control is known to hold something other than it was drawn with."""
@@ -134,7 +134,7 @@ class Form:
 
     def document(self, path: str) -> Data:
         if not isinstance(found := self.written(path), dict | None):
-            raise Malformed(path, message("must be YAML with named fields, as in the example."))
+            raise Malformed(path, "must be YAML with named fields, as in the example.")
         return found or {}
 
     def rearrange(self) -> bool:

@@ -6,7 +6,6 @@ from contextlib import suppress
 import msgspec
 
 from domain.errors import Malformed, Rejected
-from domain.messages import message
 from domain.reading import read
 from domain.sheets import MapSheet
 from projections.campaign.drafts import empty_zones
@@ -44,17 +43,15 @@ def typed_in(form: Form, taken: Collection[str]) -> MapSheet:
     """The usual map is stated only by what differs from it."""
     rows = form.rows("map.zones")
     if not rows:
-        raise Malformed("", message("A map needs at least one zone."))
+        raise Malformed("", "A map needs at least one zone.")
     zones: list[Data] = [
         {name: form.part(row).get(name) for name in ("id", "traits", *FIELDS)} for row in rows
     ]
     for n, zone in enumerate(zones):
         if not zone["name"]:
-            raise Malformed(f"map.zones[{n}].name", message("is required."))
+            raise Malformed(f"map.zones[{n}].name", "is required.")
         if (usual := USUAL.get(str(zone["id"]))) and usual.side and not zone["side"]:
-            raise Malformed(
-                f"map.zones[{n}].side", message("is required for a Front or a Rear of the usual map.")
-            )
+            raise Malformed(f"map.zones[{n}].side", "is required for a Front or a Rear of the usual map.")
         zone["traits"] = zone["traits"] or None
     give_ids(form, taken, zones, nameless="zone")
     ids = {form.text(f"{row}.id"): zone["id"] for row, zone in zip(rows, zones, strict=True)}

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from domain.actions import Alarm, BreathAction, Breaths, Plan, Reserve
 from domain.errors import Malformed
-from domain.messages import N_, message
+from domain.messages import N_
 from domain.reading import read
 from domain.rules.cast import Policy
 from domain.rules.rulebook import name_of
@@ -54,7 +54,7 @@ def plan_in(form: Form) -> Data:
     for n, row in enumerate(form.rows("tests"), len(words)):
         form.origins[f"actions.0.alarms.{n}"] = row
         if not form.part(row):
-            raise Malformed(row, message("says nothing yet. Fill in one of its fields, or remove it."))
+            raise Malformed(row, "says nothing yet. Fill in one of its fields, or remove it.")
     alarms = [*words, *(tree.typed_in(form, "tests", TESTS) or ())]
     return {
         "type": "plan",
@@ -145,13 +145,13 @@ def _coming(plan: PlanView) -> Breaths:
 def _step_in(form: Form, row: str) -> Data:
     if not form.text(f"{row}.do"):
         raise Malformed(
-            f"{row}.do", message("has a condition, but nothing to do. Choose an action, or empty the rest.")
+            f"{row}.do", "has a condition, but nothing to do. Choose an action, or empty the rest."
         )
     step = form.document(f"{row}.do") | form.part(row)
     del step["do"]
     others = step.pop("fallback", None)
     if others and ("target" not in step or step.get("type") not in ("attack", "order", "use")):
-        raise Malformed(f"{row}.fallback", message("is only for a step that has a target to replace."))
+        raise Malformed(f"{row}.fallback", "is only for a step that has a target to replace.")
     return step | ({"fallback": others} if others else {})
 
 

@@ -117,7 +117,7 @@ async def _form(request: Request, limit: int, upload: int) -> Form:
             return await run_in_threadpool(typed_form, body)
         parts = await MultiPartParser(request.headers, whole(), max_files=1, max_fields=20).parse()
     except (ValueError, MultiPartException):
-        raise Malformed("", message("The form could not be read.")) from None
+        raise Malformed("", "The form could not be read.") from None
     try:
         form = Form.posted((name, part) for name, part in parts.multi_items() if isinstance(part, str))
         for name, part in parts.items():

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from domain.errors import Malformed
-from domain.messages import N_, message
+from domain.messages import N_
 from domain.rules.effects import Effect
 from projections.language.i18n import _
 from projections.zones import ZoneView
@@ -46,11 +46,11 @@ def declared_in(form: Form, taken: Collection[str], zones: Mapping[str, ZoneView
     for n, zone in enumerate(effect.get("zone") for effect in effects):
         if isinstance(zone, dict) and "id" not in zone:
             if "name" not in zone:
-                raise Malformed(f"effects.{n}.zone.name", message("is required for a new zone."))
+                raise Malformed(f"effects.{n}.zone.name", "is required for a new zone.")
             zone["id"] = UNNAMED + hashed(f"{form.key} {n}")[:6]
     ruling = joined(form, {"type": "ruling", "effects": effects}, pasted, "actions.0", "")
     if isinstance(reasons[1], dict | list):
-        raise Malformed(f"{BOX}.reason", message("must be text."))
+        raise Malformed(f"{BOX}.reason", "must be text.")
     ruling["reason"] = "\n".join(dict.fromkeys(filter(None, reasons))) or None
     sheets = [effect.get(key) for effect in effects for key in ("units", "squads")]
     give_ids(form, taken, *sheets, [effect.get("zone") for effect in effects])
@@ -74,7 +74,7 @@ def _pasted(written: Any) -> tuple[Data, Data]:
     if not isinstance(written, dict):
         rows = [] if written is None else written if isinstance(written, list) else None
         if rows is None:
-            raise Malformed(BOX, message("must be YAML with named fields, as in the example."))
+            raise Malformed(BOX, "must be YAML with named fields, as in the example.")
         return (
             _pasted({"actions": rows}) if rows and _type_of(rows[0]) == "ruling" else ({"effects": rows}, {})
         )
@@ -82,11 +82,11 @@ def _pasted(written: Any) -> tuple[Data, Data]:
         return {"effects": [written]}, {}
     given = {str(key).lower(): value for key, value in written.items()}
     if len(given) < len(written):
-        raise Malformed(BOX, message("gives one of its fields twice."))
+        raise Malformed(BOX, "gives one of its fields twice.")
     if "actions" in given:
         actions = _rows(given["actions"])
         if not actions or _type_of(actions[0]) != "ruling":
-            raise Malformed(f"{BOX}.actions", message("must begin with a ruling."))
+            raise Malformed(f"{BOX}.actions", "must begin with a ruling.")
         return _pasted(actions[0])[0], given | {"actions": actions[1:]}
     given["effects"] = _rows(given.get("effects")) + _rows(given.pop("effect", None))
     given.pop("type", None)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from domain.errors import Malformed
-from domain.messages import message
 from domain.rules.cast import SquadSheet, UnitSheet
 from domain.words import Side
 from projections.campaign.drafts import usual_zone
@@ -32,7 +31,7 @@ def sheet_in(form: Form, path: str, kind: str, zones: Mapping[str, ZoneView] = {
     part = sheet_part(form, path, kind, zones)
     sheet: Data = part.inherited | typed_in(form, path, part)
     if is_nameless(sheet):
-        raise Malformed(f"{path}.name", message("is required."))
+        raise Malformed(f"{path}.name", "is required.")
     return sheet
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta, to_builtins
 
 from domain.errors import Malformed
-from domain.messages import N_, message, shipped
+from domain.messages import N_, shipped
 from domain.reading import read
 from domain.rules.cast import Copies, SquadSheet, UnitSheet
 from domain.rules.effects import Face
@@ -52,7 +52,7 @@ def _deploy(newcomers: Newcomers, side: Side, zone: str, scene: Scene) -> Data:
     for n, each in enumerate(newcomers):
         kind, sheet = sheet_from(each.sheet, f"{AT}.newcomers[{n}].sheet")
         if "grade" in sheet and not each.name:
-            raise Malformed(f"{AT}.newcomers[{n}].name", message("is required for somebody new."))
+            raise Malformed(f"{AT}.newcomers[{n}].name", "is required for somebody new.")
         count = each.count if each.count != 1 else None
         own = read(sheet, UnitSheet) if kind == "units" else read(sheet, SquadSheet)
         whole = in_full(own, scene.rules, scene.roster)
@@ -175,7 +175,7 @@ class PreparedText(Start):
 
     def cue(self, scene: Scene) -> Data:
         if self.round and self.zone:
-            raise Malformed(f"{AT}.zone", message("cannot go with a round. Give one of the two."))
+            raise Malformed(f"{AT}.zone", "cannot go with a round. Give one of the two.")
         at = {"event": "round", "when": {"round": self.round}} if self.round else {}
         return {"name": shipped("cue", "The GM's words"), "secret": True, "say": self.say} | (
             _entered(self.zone) if self.zone else at

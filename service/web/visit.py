@@ -154,10 +154,8 @@ class Visit:
         from_here = self.request.headers.get("sec-fetch-site", "same-origin") in ("same-origin", "none")
         if not from_here or not hmac.compare_digest(hashed(self.posted.text("csrf")), hashed(self.csrf)):
             raise Forbidden(
-                message(
-                    "This form did not come from a page of this site in this browser, so nothing was done."
-                    " Allow cookies, open the page again and send it from there."
-                )
+                "This form did not come from a page of this site in this browser, so nothing was done."
+                " Allow cookies, open the page again and send it from there."
             )
 
     def query(self, name: str) -> str:
@@ -176,9 +174,7 @@ class Visit:
             with work.at_most(work.REQUEST):
                 html = templates.get_template(f"{template}.html").render(page=page, name=name, **context)
         except work.Overrun:
-            raise TooLarge(
-                message("This form has too many rows and choices to draw. Use fewer rows.")
-            ) from None
+            raise TooLarge("This form has too many rows and choices to draw. Use fewer rows.") from None
         response = HTMLResponse(html)
         self.keep(response, BROWSER, self.browser)
         if self.note:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from domain.errors import Malformed
-from domain.messages import message
 from service.web.forms import Data, Form
 from service.web.refusals import BOX
 
@@ -27,9 +26,7 @@ def joined(form: Form, typed: Data, written: Data, at: str = "", controls: str |
             form.origins |= {f"{declared}.{len(ours) + n}": f"{BOX}{path}.{n}" for n in range(len(more))}
             return ours + more
         if ours not in (None, [], theirs) and form.touched(control):
-            raise Malformed(
-                control, message("is given in the YAML too, as something else. Keep one of the two.")
-            )
+            raise Malformed(control, "is given in the YAML too, as something else. Keep one of the two.")
         form.origins[declared] = f"{BOX}{path}"
         return theirs
 
@@ -42,6 +39,6 @@ def _spelled_as(ours: Data, theirs: Data, path: str) -> Data:
     for key, value in theirs.items():
         name = str(key).lower() if str(key).lower() in ours else key
         if name in spelled:
-            raise Malformed(f"{BOX}{path}.{name}", message("is given twice."))
+            raise Malformed(f"{BOX}{path}.{name}", "is given twice.")
         spelled[name] = value
     return spelled

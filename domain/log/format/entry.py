@@ -17,7 +17,6 @@ from domain.aggregates.rolls import Roll
 from domain.editions import LATEST
 from domain.errors import Refused
 from domain.log.format.chain import canonical, chained, digest
-from domain.messages import message
 from domain.rules.cues import Cue
 from domain.rules.rulebook import Rulebook
 from domain.words import Seat, Value
@@ -116,7 +115,7 @@ def chained_after(
         read_back(line)  # a line that cannot be read back would end the log for good
     except ValidationError as error:
         raise Refused(
-            "over-limit", message("That would take a value past its limits: %(typed)s.", typed=str(error))
+            "over-limit", "That would take a value past its limits: %(typed)s.", typed=str(error)
         ) from None
     return entry, line
 

@@ -7,18 +7,15 @@ from domain.aggregates.table import ClockSet, Hidden, Sealed, SecretsSet
 from domain.errors import Refused
 from domain.log.format.entry import facts_in
 from domain.log.state.past import HIDE, Past, entry_at
-from domain.messages import message
 from domain.referee.engine.referee import Referee
 
 
 def hide(ref: Referee, past: Past, action: Hide) -> None:
     entry = entry_at(past, action.entry) if action.entry < ref.seq else None
     if entry is None or entry.body.aside is None or facts_in(entry, SecretsSet):
-        raise Refused("no-post", message("Entry %(entry)s has no post to hide.", entry=action.entry))
+        raise Refused("no-post", "Entry %(entry)s has no post to hide.", entry=action.entry)
     if past.tagged(f"{HIDE} {action.entry}"):
-        raise Refused(
-            "already-hidden", message("The post of entry %(entry)s is hidden already.", entry=action.entry)
-        )
+        raise Refused("already-hidden", "The post of entry %(entry)s is hidden already.", entry=action.entry)
     ref.record(Hidden(action.entry))
 
 
@@ -32,21 +29,22 @@ def set_clock(ref: Referee, action: SetClock) -> None:
     }
     clock = replace(before, **{name: value for name, value in stated.items() if value is not None})
     if action.extend_seconds and not clock.seconds:
-        raise Refused("no-deadline", message("This encounter has no deadline to extend."))
+        raise Refused("no-deadline", "This encounter has no deadline to extend.")
     restarts = clock.seconds != before.seconds or (before.paused and not clock.paused)
     ref.record(ClockSet(clock, restarts, action.extend_seconds))
 
 
 def seal(ref: Referee) -> None:
     if not (ref.field.is_over or ref.field.is_interlude) or ref.table.sealed:
-        raise Refused("not-ended", message("An encounter is sealed once, after it has ended. End it first."))
+        raise Refused("not-ended", "An encounter is sealed once, after it has ended. End it first.")
     for prompt in ref.field.prompts:
         if prompt.kind == "fate":
             who = ref.field.combatant(prompt.unit or "").called
             raise Refused(
                 "prompt-open",
-                message("%(name)s has yet to say whether to call on Fate. Seal after that answer.", name=who),
+                "%(name)s has yet to say whether to call on Fate. Seal after that answer.",
+                name=who,
             )
     if ref.field.is_interlude and ref.field.hold:
-        raise Refused("prompt-open", message("A question is still open. Seal after its answer."))
+        raise Refused("prompt-open", "A question is still open. Seal after its answer.")
     ref.record(Sealed())

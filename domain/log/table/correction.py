@@ -51,9 +51,7 @@ def begin(ref: Referee, state: Encounter, past: Past, replay: Replay, rehearse: 
     rollback = replay.rollback or state.table.correcting
     entries = list(islice(candidates(state, past, replay.skip, rollback), MAX_PLAYED_AGAIN + 1))
     if not entries:
-        raise Refused(
-            "nothing-to-replay", message("No rollback there has left a voided declaration to play again.")
-        )
+        raise Refused("nothing-to-replay", "No rollback there has left a voided declaration to play again.")
     seqs = tuple(each.seq for each in entries)
     trial = replace(state, seq=ref.seq, table=ref.table)
     if stop := _first_stop(entries, trial, OnlyKeptDice(KeptDice(state, past)), rehearse):

@@ -13,7 +13,7 @@ from domain.actions import SetCues
 from domain.aggregates.field import WHOLE_FIELD, Field
 from domain.aggregates.prompts import Cause
 from domain.aggregates.table import CueDropped, CueWritten
-from domain.errors import Malformed, Refused, Rejected, look_up, unknown
+from domain.errors import Malformed, Refused, Rejected, Unknown, look_up
 from domain.log.state.encounter import Encounter
 from domain.log.table.dice import NO_DICE
 from domain.messages import message, name_of_a, term
@@ -68,9 +68,8 @@ def check_calls(state: Encounter, declared: Sequence[actions.Ruling]) -> None:
             if not has_a_use(state.field, prepared):
                 raise Refused(
                     "no-uses-left",
-                    message(
-                        "%(name)s has fired as often as it may.", name=name_of_a("cue", prepared.cue.title)
-                    ),
+                    "%(name)s has fired as often as it may.",
+                    name=name_of_a("cue", prepared.cue.title),
                 )
 
 
@@ -88,7 +87,7 @@ def vet(state: Encounter, action: SetCues, roster: Roster) -> None:
     for n, cue in enumerate(action.cues):
         with _within(f"cues[{n}]"):
             if cue.id in (*ids[:n], *action.drop):
-                raise Malformed("id", message("'%(id)s' is used twice.", id=cue.id))
+                raise Malformed("id", "'%(id)s' is used twice.", id=cue.id)
             _check_terms(cue)
             if cue.id not in before:
                 _check_not_too_late(cue, state)
@@ -101,9 +100,7 @@ def vet(state: Encounter, action: SetCues, roster: Roster) -> None:
 def _check_size(cues: Sequence[Cue]) -> None:
     """Every state holds them whole, and each brings its own copy of the content that it names."""
     if len(cues) > MAX_CUES:
-        raise Malformed(
-            "cues", message("an encounter holds at most %(most)s cues.", most=MAX_CUES), "over-limit"
-        )
+        raise Malformed("cues", "an encounter holds at most %(most)s cues.", "over-limit", most=MAX_CUES)
     if any(size > MAX_CUE_BYTES for size in accumulate(len(json.encode(cue)) for cue in cues)):
         why = message(
             "an encounter's cues, with the content that they name, may be at most %(most)s bytes.",
@@ -114,24 +111,23 @@ def _check_size(cues: Sequence[Cue]) -> None:
 
 def _check_terms(cue: Cue) -> None:
     if not (cue.effects or cue.say):
-        raise Malformed("effects", message("a cue needs an effect, or something to say."))
+        raise Malformed("effects", "a cue needs an effect, or something to say.")
     if not cue.event and (cue.when or cue.who or cue.times > 1):
         raise Malformed(
-            "event",
-            message("is required with `when`, `who` or `times`. A cue without one waits to be fired."),
+            "event", "is required with `when`, `who` or `times`. A cue without one waits to be fired."
         )
     if cue.who and cue.event in OF_NOBODY:
         raise Malformed(
-            "who", message("nobody sets off a %(word)s; test for them with `when.of`.", word=term(cue.event))
+            "who", "nobody sets off a %(word)s; test for them with `when.of`.", word=term(cue.event)
         )
     if cue.secret and cue.times > 1:
-        raise Malformed("times", message("needs an open cue, since everybody sees the count."))
+        raise Malformed("times", "needs an open cue, since everybody sees the count.")
     if cue.in_a_row and cue.times == 1:
-        raise Malformed("times", message("must be 2 or more, with `in_a_row`."))
+        raise Malformed("times", "must be 2 or more, with `in_a_row`.")
     if cue.found and not cue.secret:
-        raise Malformed("found", message("belongs to a secret cue."))
+        raise Malformed("found", "belongs to a secret cue.")
     if cue.content.keys() - SECTIONS:
-        raise Malformed("content", message("holds only items. To change numbers, use a house_rules effect."))
+        raise Malformed("content", "holds only items. To change numbers, use a house_rules effect.")
 
 
 def _check_not_too_late(cue: Cue, state: Encounter) -> None:
@@ -139,13 +135,13 @@ def _check_not_too_late(cue: Cue, state: Encounter) -> None:
     round = state.field.host.fight.round
     earliest = round + 1 if cue.event == "round" else round
     if state.seq and cue.when and cue.when.round and cue.when.round < earliest:
-        raise Malformed("when.round", message("is past: this is round %(round)s.", round=round))
+        raise Malformed("when.round", "is past: this is round %(round)s.", round=round)
     for effect, where in _effects_of(cue):
         for name in ("units", "squads") if isinstance(effect, Deploy) else ():
             for n, sheet in enumerate(getattr(effect, name)):
                 if sheet.id and not sheet.count and state.field.holder(sheet.id):
                     raise Malformed(
-                        f"{where}.{name}[{n}].id", message("'%(id)s' is on the field already.", id=sheet.id)
+                        f"{where}.{name}[{n}].id", "'%(id)s' is on the field already.", id=sheet.id
                     )
 
 
@@ -165,7 +161,7 @@ def _check_names(trial: Referee, cue: Cue, cues: Sequence[str]) -> None:
     for node, where in nodes(cue, ""):
         check_node(node, where, field.rules, [*ids, *(SIDES if rulings.is_for_a_side(node) else ())])
         if isinstance(node, fx.Fire) and node.cue not in cues:
-            raise unknown(f"{where}.cue", message("cue"), node.cue, cues)
+            raise Unknown(f"{where}.cue", message("cue"), node.cue, cues)
         if isinstance(node, When | fx.Place) and node.zone and node.zone not in ROLES:
             look_up(field.zones, node.zone, f"{where}.zone", message("zone"))
     for effect, where in _effects_of(cue):
@@ -177,10 +173,8 @@ def _check_names(trial: Referee, cue: Cue, cues: Sequence[str]) -> None:
         if cue.when and not cue.when.of and cue.when.zone and not (cue.when.control or cue.when.blockade):
             raise Malformed(
                 "when.of",
-                message(
-                    "is required: nobody sets off a %(word)s, so say who is to be there.",
-                    word=term(cue.event),
-                ),
+                "is required: nobody sets off a %(word)s, so say who is to be there.",
+                word=term(cue.event),
             )
         _check_somebody_is_meant(cue.effects, "effects", cue.event)
 
@@ -192,9 +186,8 @@ def _check_somebody_is_meant(effects: Iterable[RulingEffect], where: str, event:
         if not isinstance(effect, FOR_NOBODY):
             raise Malformed(
                 f"{where}[{n}].target",
-                message(
-                    "nobody sets off a %(word)s. Name a unit or a zone, or add `each`.", word=term(event)
-                ),
+                "nobody sets off a %(word)s. Name a unit or a zone, or add `each`.",
+                word=term(event),
             )
         for branch, at in _branches(effect, f"{where}[{n}]"):
             _check_somebody_is_meant(branch, at, event)

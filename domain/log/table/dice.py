@@ -11,7 +11,6 @@ from domain.log.format import chain
 from domain.log.format.entry import Drawn, facts_in
 from domain.log.state.encounter import Encounter
 from domain.log.state.past import Past, dice_tag, kept_tag
-from domain.messages import message
 from domain.referee.engine.referee import Throw
 from domain.work import spend
 
@@ -102,12 +101,10 @@ class EntryDice:
         if self._manual and self._manual[0] > sides:
             raise Malformed(
                 "dice",
-                message(
-                    "%(face)s is no face of the d%(sides)s that is rolled next.",
-                    face=self._manual[0],
-                    sides=sides,
-                ),
+                "%(face)s is no face of the d%(sides)s that is rolled next.",
                 "wrong-die",
+                face=self._manual[0],
+                sides=sides,
             )
         return self._manual.pop(0) if self._manual else None
 

@@ -28,13 +28,10 @@ def dispute(ref: Referee, past: Past, seat: Seat, at: str, action: Dispute) -> N
         _look_up(action.roll, [fact.roll.id for fact in facts_in(entry, Rolled)] if entry else [])
     mine = [each.roll for each in ref.table.disputes if each.seat.id == seat.id]
     if action.roll in mine:
-        raise Refused(
-            "already-disputed", message("Your dispute of roll %(roll)s is still open.", roll=action.roll)
-        )
+        raise Refused("already-disputed", "Your dispute of roll %(roll)s is still open.", roll=action.roll)
     if len(mine) >= MAX_LIST:
         raise Refused(
-            "over-limit",
-            message("You have %(most)s open disputes; the GM must close some first.", most=MAX_LIST),
+            "over-limit", "You have %(most)s open disputes; the GM must close some first.", most=MAX_LIST
         )
     ref.record(Disputed(OpenDispute(action.roll, ref.seq, seat, action.reason, at)))
 
@@ -43,11 +40,9 @@ def close(ref: Referee, past: Past, action: CloseDispute) -> None:
     if not any(each.roll == action.roll for each in ref.table.disputes):
         raise Refused(
             "no-such-dispute",
-            message(
-                "Roll %(roll)s has no open dispute. These have: %(ids)s.",
-                roll=action.roll,
-                ids=names(each.roll for each in ref.table.disputes),
-            ),
+            "Roll %(roll)s has no open dispute. These have: %(ids)s.",
+            roll=action.roll,
+            ids=names(each.roll for each in ref.table.disputes),
         )
     ruled_now = any(isinstance(fact, Ruled) for fact in ref.facts)
     if ref.field.edition.outcomes_of_disputes_are_true:
@@ -100,7 +95,7 @@ def in_confidence(state: Encounter, past: Past, seat: Seat, declaration: Declara
         if state.table.sealed:
             continue
         if len(declaration.actions) > 1 or (declaration.say or "").strip():
-            raise Malformed("actions", message("a dispute of a secret check stands alone, without a post."))
+            raise Malformed("actions", "a dispute of a secret check stands alone, without a post.")
         to = () if entry.body.seat.id == seat.id else (entry.body.seat.id,)
         return replace(declaration, actions=(replace(action, reason=WHISPERED),), say=action.reason, to=to)
     return declaration
@@ -148,13 +143,7 @@ def _passed_until_edition_3(past: Past, action: CloseDispute, needs_no_ruling: b
 def _untrue(action: CloseDispute) -> Refused:
     roll = action.roll
     if action.resolution == "upheld":
-        return Refused(
-            "not-standing", message("Roll %(roll)s does not stand: it was rolled back.", roll=roll)
-        )
+        return Refused("not-standing", "Roll %(roll)s does not stand: it was rolled back.", roll=roll)
     if action.resolution == "corrected":
-        return Refused(
-            "not-corrected", message("No ruling that stands has come since roll %(roll)s.", roll=roll)
-        )
-    return Refused(
-        "not-rolled-back", message("Roll %(roll)s is still live: no rollback has voided it.", roll=roll)
-    )
+        return Refused("not-corrected", "No ruling that stands has come since roll %(roll)s.", roll=roll)
+    return Refused("not-rolled-back", "Roll %(roll)s is still live: no rollback has voided it.", roll=roll)

@@ -9,7 +9,6 @@ from domain.aggregates.prompts import Cause
 from domain.aggregates.table import PlanResumed, PlanWritten, Table, Watch, WrittenPlan
 from domain.errors import Malformed, NeverLegal, Refused
 from domain.log.table.references import check_references, check_test
-from domain.messages import message
 from domain.referee import breath
 from domain.referee.combat.ranking import as_aimed
 from domain.referee.engine.referee import Referee
@@ -25,14 +24,13 @@ def vet(field: Field, plan: Plan) -> None:
     if unit.controller:
         raise NeverLegal(
             "controlled",
-            message(
-                "%(name)s acts in its controller's breaths; put its steps in that plan.", name=unit.called
-            ),
+            "%(name)s acts in its controller's breaths; put its steps in that plan.",
+            name=unit.called,
         )
     if plan.breaths is None and not plan.then:
-        raise Malformed("actions[0].breaths", message("is required; an empty list withdraws the plan."))
+        raise Malformed("actions[0].breaths", "is required; an empty list withdraws the plan.")
     if len(plan.alarms) > 3 and not field.edition.plans_look_around:
-        raise Malformed("actions[0].alarms", message("may hold at most 3 items."), "over-limit")
+        raise Malformed("actions[0].alarms", "may hold at most 3 items.", "over-limit")
     for n, alarm in enumerate(plan.alarms):
         if isinstance(alarm, When):
             check_test(field, alarm, f"actions[0].alarms[{n}]")
@@ -48,42 +46,35 @@ def vet(field: Field, plan: Plan) -> None:
             if step.unit != unit.id and getattr(field.combatant(step.unit), "controller", None) != unit.id:
                 raise NeverLegal(
                     "plan-of-another",
-                    message(
-                        "Breath %(breath)s, step %(step)s is for '%(id)s', but this is %(name)s's plan.",
-                        id=step.unit,
-                        name=unit.called,
-                        **place,
-                    ),
+                    "Breath %(breath)s, step %(step)s is for '%(id)s', but this is %(name)s's plan.",
+                    id=step.unit,
+                    name=unit.called,
+                    **place,
                 )
             if isinstance(step, EndBreath | Pass) and not step.when and s + 1 < len(steps):
                 raise NeverLegal(
                     "after-the-end",
-                    message(
-                        "Breath %(breath)s, step %(step)s ends the breath,"
-                        " so the steps after it could never be played.",
-                        **place,
-                    ),
+                    "Breath %(breath)s, step %(step)s ends the breath,"
+                    " so the steps after it could never be played.",
+                    **place,
                 )
             try:
                 breath.check_ever_legal(field, field.unit(step.unit), step)
             except NeverLegal as never:
                 raise NeverLegal(
-                    never.code,
-                    message("Breath %(breath)s, step %(step)s: %(why)s", why=never.message, **place),
+                    never.code, "Breath %(breath)s, step %(step)s: %(why)s", why=never.message, **place
                 ) from None
             cost = breath.least_cost(field, field.unit(step.unit), step)
             if spent + cost > (unit.max_energy if step.overload else most):
                 raise NeverLegal(
                     "over-limit",
-                    message(
-                        "Breath %(breath)s, step %(step)s brings the breath to %(cost)s Energy or more;"
-                        " %(name)s has %(energy)s Energy and a Breath Limit of %(most)s.",
-                        cost=spent + cost,
-                        name=unit.called,
-                        energy=unit.max_energy,
-                        most=most,
-                        **place,
-                    ),
+                    "Breath %(breath)s, step %(step)s brings the breath to %(cost)s Energy or more;"
+                    " %(name)s has %(energy)s Energy and a Breath Limit of %(most)s.",
+                    cost=spent + cost,
+                    name=unit.called,
+                    energy=unit.max_energy,
+                    most=most,
+                    **place,
                 )
             spent += 0 if step.when else cost
 
@@ -91,7 +82,7 @@ def vet(field: Field, plan: Plan) -> None:
 def write(ref: Referee, id: str) -> None:
     unit = breath.breather(ref.field, id)
     if ref.field.is_over or not unit.is_active:
-        raise Refused("unit-out", message("%(name)s has no coming breaths to plan.", name=unit.called))
+        raise Refused("unit-out", "%(name)s has no coming breaths to plan.", name=unit.called)
     plan = WrittenPlan(ref.seq, id, ref.field.arena_of(id).id, watch_over(ref.field, unit))
     ref.record(PlanWritten(ref.table.seat_of(id), plan))
 
@@ -100,7 +91,7 @@ def resume(ref: Referee, id: str) -> None:
     unit = breath.breather(ref.field, id)
     plan = ref.table.plan_of(id, ref.field.arena_of(id).id)
     if plan is None or plan.paused is None:
-        raise Refused("no-paused-plan", message("%(name)s has no paused plan.", name=unit.called))
+        raise Refused("no-paused-plan", "%(name)s has no paused plan.", name=unit.called)
     ref.record(PlanResumed(id, plan.seq, watch_over(ref.field, unit)))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from domain.actions import AnyAction, Costly, Order
 from domain.aggregates.field import Field
-from domain.errors import Malformed, unknown
+from domain.errors import Malformed, Unknown
 from domain.messages import Words, message
 from domain.referee.squad.orders import PLAIN_ORDERS, drops_stance, own_technique
 from domain.rules.checking import fault_in_test, nodes
@@ -50,11 +50,11 @@ def check_test(field: Field, when: When, where: str) -> None:
                 field.find(id, f"{at}.{name.rstrip('_')}")
         _check(field.zones, test.zone, f"{at}.zone", message("zone"))
         if test.zone and not test.control and not field.edition.tests_name_a_zone_alone:
-            raise Malformed(f"{at}.control", message("is required with zone."))
+            raise Malformed(f"{at}.control", "is required with zone.")
         if fault := fault_in_test(test):
             raise Malformed(f"{at}.{fault[0]}", fault[1])
 
 
 def _check(known: Collection[str], id: str | None, where: str, what: Words) -> None:
     if id is not None and id not in known:
-        raise unknown(where, what, id, known)
+        raise Unknown(where, what, id, known)

@@ -22,26 +22,25 @@ AFTER_SEALING = (actions.Dispute, actions.CloseDispute, actions.Hide, actions.Im
 def admit(state: Encounter, seat: Seat, declared: Declared) -> None:
     """All that can be held against a declaration without playing it."""
     if seat.role == "spectator":
-        raise Forbidden(message("A spectator reads the log, but does not write in it."))
+        raise Forbidden("A spectator reads the log, but does not write in it.")
     if declared.dice and not state.table.manual_dice:
         raise Refused(
-            "no-manual-dice",
-            message("The server rolls in this encounter; `dice` needs manual_dice in the setup."),
+            "no-manual-dice", "The server rolls in this encounter; `dice` needs manual_dice in the setup."
         )
     if sum(len(each.effects) for each in declared.actions if isinstance(each, actions.Ruling)) > MAX_EFFECTS:
         raise Malformed(
-            "actions", message("may hold at most %(most)s effects in all.", most=MAX_EFFECTS), "over-limit"
+            "actions", "may hold at most %(most)s effects in all.", "over-limit", most=MAX_EFFECTS
         )
     ruled = False  # a ruling may bring in what the actions after it name
     for n, action in enumerate(declared.actions):
         where = f"actions[{n}]"
         if type(action) in FOR_THE_GM and not seat.is_gm:
-            raise Forbidden(message("Only the GM may declare `%(id)s`.", id=action.type))
+            raise Forbidden("Only the GM may declare `%(id)s`.", id=action.type)
         check_not_sealed(state.table, action)
         if len(declared.actions) > 1 and (type(action) in ALONE or _decides_a_request(state, action)):
-            raise Malformed(where, message("`%(id)s` stands alone in its declaration.", id=action.type))
+            raise Malformed(where, "`%(id)s` stands alone in its declaration.", id=action.type)
         if isinstance(action, Costly) and action.when:
-            raise Malformed(f"{where}.when", message("a condition belongs to a step of a plan."))
+            raise Malformed(f"{where}.when", "a condition belongs to a step of a plan.")
         if not ruled:
             check_references(state.field, action, where)
         ruled = ruled or isinstance(action, actions.Ruling)
@@ -66,7 +65,7 @@ def admit(state: Encounter, seat: Seat, declared: Declared) -> None:
 
 def check_not_sealed(table: Table, action: AnyAction) -> None:
     if table.sealed and not isinstance(action, AFTER_SEALING):
-        raise Refused("sealed", message("The encounter is sealed; its log takes only posts and disputes."))
+        raise Refused("sealed", "The encounter is sealed; its log takes only posts and disputes.")
 
 
 def _decides_a_request(state: Encounter, action: AnyAction) -> bool:
@@ -81,9 +80,7 @@ def _check_player(state: Encounter, seat: Seat, action: AnyAction) -> None:
     elif (unit := getattr(action, "unit", None)) is None:
         return
     if unit is None:
-        raise Forbidden(message("That prompt is for the GM to answer."))
+        raise Forbidden("That prompt is for the GM to answer.")
     squad = state.field.squads.get(unit)
     if not (state.table.lets(seat, unit) or (squad and state.table.lets(seat, squad.commander))):
-        raise Forbidden(
-            message("%(name)s is not played by your seat.", name=state.field.combatant(unit).called)
-        )
+        raise Forbidden("%(name)s is not played by your seat.", name=state.field.combatant(unit).called)

@@ -21,7 +21,6 @@ from domain.log.state.encounter import Encounter
 from domain.log.state.past import Past, entry_at
 from domain.log.table import conducts, disputes, plans
 from domain.log.table.waits import holding_up
-from domain.messages import message
 from domain.referee.engine.referee import AT_ONCE, Referee
 from domain.referee.play import chosen
 from domain.words import Seat
@@ -39,11 +38,9 @@ def declare(ref: Referee, past: Past, seat: Seat, at: str, rollback: Rollback) -
     if rollback.to >= ref.seq:
         raise Refused(
             "no-such-entry",
-            message(
-                "The log ends at entry %(last)s; there is no entry %(entry)s.",
-                last=ref.seq - 1,
-                entry=rollback.to,
-            ),
+            "The log ends at entry %(last)s; there is no entry %(entry)s.",
+            last=ref.seq - 1,
+            entry=rollback.to,
         )
     voids, restores = past.timeline().between(ref.seq - 1, rollback.to)
     if seat.is_gm:
@@ -54,8 +51,7 @@ def declare(ref: Referee, past: Past, seat: Seat, at: str, rollback: Rollback) -
         _roll_back(ref, past, rollback, voids, restores, undo=True)
     else:
         raise Refused(
-            "nothing-to-undo",
-            message("Nothing has happened on the field since entry %(entry)s.", entry=rollback.to),
+            "nothing-to-undo", "Nothing has happened on the field since entry %(entry)s.", entry=rollback.to
         )
 
 

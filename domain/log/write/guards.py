@@ -17,10 +17,10 @@ def vetted(
 ) -> tuple[Declared, str | None, Plan | None]:
     """A seat's declaration in its parts, once those that the referee never sees have been checked."""
     if declaration.text is not None:
-        raise Malformed("text", message("must be read into actions before it is declared."))
+        raise Malformed("text", "must be read into actions before it is declared.")
     declared, say, plan = parted(declaration)
     if not declared.actions and not say:
-        raise Malformed("actions", message("declare at least one action, or say something."))
+        raise Malformed("actions", "declare at least one action, or say something.")
     if seat.is_gm:
         _check_requests_stand(state, declared)
         _check_outcomes_are_true(state, declared, past)
@@ -32,7 +32,7 @@ def vetted(
         if not state.field.edition.has_whispers:
             raise too_old(state.field.edition, message("A whisper"), needs=2)
         if not say:
-            raise Malformed("to", message("needs a post to whisper."))
+            raise Malformed("to", "needs a post to whisper.")
     if any(isinstance(each, SetCues | Ruling) or getattr(each, "secret", False) for each in declared.actions):
         check_known(declared, Declared, state.field.edition)
         _vet_secrets(state, seat, declared, say, roster)
@@ -44,13 +44,13 @@ def _vet_secrets(state: Encounter, seat: Seat, declared: Declared, say: str | No
     cues.check_calls(state, [each for each in declared.actions if isinstance(each, Ruling)])
     if len({getattr(each, "secret", False) for each in declared.actions}) > 1:
         raise Malformed(
-            "actions", message("a secret check stands alone in its declaration, or with other secret checks.")
+            "actions", "a secret check stands alone in its declaration, or with other secret checks."
         )
     if isinstance(action := declared.actions[0], SetCues):
         if say:  # were the post hidden, the cues in the same aside could never be shown
-            raise Malformed("say", message("cannot go with cues. Post it by itself."))
+            raise Malformed("say", "cannot go with cues. Post it by itself.")
         if not (action.cues or action.drop):
-            raise Malformed("actions[0].cues", message("write or drop at least one cue."))
+            raise Malformed("actions[0].cues", "write or drop at least one cue.")
         try:
             cues.vet(state, action, roster)
         except Malformed as error:
@@ -60,9 +60,7 @@ def _vet_secrets(state: Encounter, seat: Seat, declared: Declared, say: str | No
 def _check_requests_stand(state: Encounter, declared: Declared) -> None:
     lapsed = {each.id for each in state.table.requests} - {each.id for each in state.table.open_requests}
     if any(isinstance(action, Answer) and action.prompt in lapsed for action in declared.actions):
-        raise Refused(
-            "no-such-prompt", message("That request has lapsed: a rollback took away what it was about.")
-        )
+        raise Refused("no-such-prompt", "That request has lapsed: a rollback took away what it was about.")
 
 
 def _check_outcomes_are_true(state: Encounter, declared: Declared, past: Past) -> None:

@@ -43,7 +43,6 @@ from domain.log.table import conducts, correction, cues, disputes, plans, secret
 from domain.log.table.dice import NO_DICE, EntryDice, KeptDice
 from domain.log.write.decide import Said, decide
 from domain.log.write.guards import vetted
-from domain.messages import message
 from domain.referee.engine.referee import Roster
 from domain.rules.cues import Cue
 from domain.sheets import Setup
@@ -225,10 +224,8 @@ def within_budget(units: int = work.ENTRY) -> Iterator[None]:
     except work.Overrun:
         raise Refused(
             "too-many-effects",
-            message(
-                "That is too much work for one entry, so nothing was stored. Declare less at once, or have the GM"
-                " simplify the abilities, cues or auras that it sets off."
-            ),
+            "That is too much work for one entry, so nothing was stored. Declare less at once, or have the GM"
+            " simplify the abilities, cues or auras that it sets off.",
         ) from None
 
 

@@ -8,7 +8,7 @@ from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Modifier
 from domain.aggregates.squad import Rallied
 from domain.editions import revised
-from domain.errors import Refused, unknown
+from domain.errors import Refused, Unknown
 from domain.messages import message
 from domain.referee.effects import adjusting
 from domain.referee.engine import count, marking
@@ -82,18 +82,17 @@ def standstill(ref: Referee, step: Step) -> None:
 def declare_end(ref: Referee, end: End) -> None:
     field = ref.field
     if field.is_over:
-        raise Refused("ended", message("The encounter has ended already; roll back to go on with it."))
+        raise Refused("ended", "The encounter has ended already; roll back to go on with it.")
     winners = list(field.fight.units) if field.duelling else list(SIDES)
     winner = end.winner
     if field.duelling and winner in SIDES and winner not in winners:
         winner = next((unit.id for unit in field.fight.units.values() if unit.side == winner), winner)
     if winner and winner not in winners:
-        raise unknown("winner", message("duelist") if field.duelling else message("side"), winner, winners)
+        raise Unknown("winner", message("duelist") if field.duelling else message("side"), winner, winners)
     if hold := field.hold:
         if hold.unit is not None:
             raise Refused(
-                "prompt-open",
-                message("Answer prompt %(id)s first; the GM may answer for any unit.", id=hold.id),
+                "prompt-open", "Answer prompt %(id)s first; the GM may answer for any unit.", id=hold.id
             )
         ref.record(Answered(hold.id, hold.kind, None, None))
     end_fight(ref, winner)

@@ -25,9 +25,9 @@ def quote_flight(field: Field, unit: Unit, flee: Flee) -> Quote:
     if near := next((foe for foe in enemies_of(field, who) if in_reach(field, foe, who, "melee")), None):
         raise Refused(
             "beset",
-            message(
-                "%(name)s must first get out of the reach of %(other)s.", name=who.called, other=near.called
-            ),
+            "%(name)s must first get out of the reach of %(other)s.",
+            name=who.called,
+            other=near.called,
         )
     return Quote(message("Flight"), field.rules.move.cost)
 
@@ -36,7 +36,8 @@ def flee(ref: Referee, unit: Unit, action: Flee, quote: Quote) -> None:
     if not is_broken(ref.field, unit, ref.table.policy_of(unit.id)):
         raise Refused(
             "not-broken",
-            message("%(name)s flees only at the Wounds that its policy's `flee_at` names.", name=unit.called),
+            "%(name)s flees only at the Wounds that its policy's `flee_at` names.",
+            name=unit.called,
         )
     adjusting.set_status(ref, ref.field.combatant(unit.id), "withdrawn", message("flight"))
 

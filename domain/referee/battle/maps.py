@@ -33,7 +33,7 @@ def drawn(sheet: MapSheet) -> tuple[Zone, ...]:
     zones = dict(ZONES) if sheet.links is None or not sheet.zones else {}
     for n, zone in enumerate(sheet.zones):
         if any(zone.id == other.id for other in sheet.zones[:n]):
-            raise Malformed(f"map.zones[{n}].id", message("'%(id)s' is used twice.", id=zone.id))
+            raise Malformed(f"map.zones[{n}].id", "'%(id)s' is used twice.", id=zone.id)
         if sheet.links is None:
             look_up(
                 ZONES,
@@ -53,7 +53,7 @@ def zone_from(sheet: ZoneSheet, old: Zone | None, where: str) -> Zone:
     """A zone that is named like a default one starts as that one."""
     zone = overlaid(old or ZONES.get(sheet.id) or Zone(sheet.id, titled(sheet.id)), sheet)
     if zone.kind in ("front", "rear") and zone.side is None:
-        raise Malformed(f"{where}.side", message("is required for a Front or a Rear."))
+        raise Malformed(f"{where}.side", "is required for a Front or a Rear.")
     return replace(zone, cap=zone.cap or None)
 
 
@@ -69,7 +69,7 @@ def with_ground(zone: Zone, rules: Ruleset, where: str) -> Zone:
 def linked(zones: dict[str, Zone], pair: tuple[str, str], is_open: bool, where: str) -> list[Zone]:
     first, second = (look_up(zones, id, where, message("zone")) for id in pair)
     if first is second:
-        raise Malformed(where, message("a zone cannot be linked to itself."))
+        raise Malformed(where, "a zone cannot be linked to itself.")
     return [
         replace(zone, links=(*(link for link in zone.links if link != other.id), *[other.id] * is_open))
         for zone, other in ((first, second), (second, first))

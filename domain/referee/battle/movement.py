@@ -80,11 +80,9 @@ def next_zone(field: Field, mover: Combatant, to: str) -> Zone:
     if any(mark.stat == "thrown-back" and mark.against == zone.id for mark in mover.marks):
         raise Refused(
             "thrown-back",
-            message(
-                "%(name)s was thrown back from %(zone)s, and must wait a breath.",
-                name=mover.called,
-                zone=zone.called,
-            ),
+            "%(name)s was thrown back from %(zone)s, and must wait a breath.",
+            name=mover.called,
+            zone=zone.called,
         )
     return zone
 
@@ -99,7 +97,7 @@ def free_to_move(field: Field, mover: Combatant) -> None:
     if roots := marks_for(field, mover, "rooted"):
         why = next((mark.label for mark in mover.marks if mark.stat == "rooted"), roots[0].label)
         raise Refused(
-            "rooted", message("%(name)s cannot move now, because of %(label)s.", name=mover.called, label=why)
+            "rooted", "%(name)s cannot move now, because of %(label)s.", name=mover.called, label=why
         )
 
 
@@ -228,28 +226,22 @@ def quote_charge(field: Field, unit: Unit, charge: ForcedCharge) -> Quote:
     if here.kind != "front" or here.side != unit.side:
         raise Refused(
             "not-own-front",
-            message(
-                "A Forced Charge starts from one's own Front; %(name)s is in %(here)s.",
-                name=unit.called,
-                here=here.called,
-            ),
+            "A Forced Charge starts from one's own Front; %(name)s is in %(here)s.",
+            name=unit.called,
+            here=here.called,
         )
     to = charge.to or (rears[0] if len(rears) == 1 else None)
     if to not in rears:
         raise Refused(
             "not-enemy-rear",
-            message(
-                "A Forced Charge goes to the enemy Rear: %(list)s.",
-                list=names(field.zones[id].called for id in rears),
-            ),
+            "A Forced Charge goes to the enemy Rear: %(list)s.",
+            list=names(field.zones[id].called for id in rears),
         )
     if field.edition.blockades_stop_all and (barred := _blockade_before(field, unit, field.zones[to or ""])):
         raise Refused(
             "blockaded",
-            message(
-                "%(zone)s is blockaded, and only a Blockade Breakthrough passes a blockade.",
-                zone=barred.called,
-            ),
+            "%(zone)s is blockaded, and only a Blockade Breakthrough passes a blockade.",
+            zone=barred.called,
         )
     target = Modifier.of(message("Forced Charge"), rules.target, "forced_charge.target")
     check = check_for(field, unit, "forced_charge", "courage", target, about=to)

@@ -73,9 +73,9 @@ def _check_again(field: Field, step: Step) -> Check | None:
     assert isinstance(step.action, Attack)
     unit, target = field.combatant(step.unit), field.combatant(step.target)
     if not (unit.is_active and target.is_active) or bears(field, unit, "stunned"):
-        raise Refused("target-out", message("One of the two is out of the fight."))
+        raise Refused("target-out", "One of the two is out of the fight.")
     if field.duelling and not {unit.id, target.id} <= field.fight.units.keys():
-        raise Refused("not-in-duel", message("The battle waits."))
+        raise Refused("not-in-duel", "The battle waits.")
     bonus = [
         Modifier.of(step.why.label, each.bonus, step.why.rule)
         for each in step.effects

@@ -81,8 +81,7 @@ def quote_attack(field: Field, unit: Combatant, attack: Attack) -> Quote:
     target, blow = enemy_of(field, unit, attack.target), blow_of(field, unit, attack.technique)
     if blow.is_unarmed and attack.technique != "strike":
         raise Refused(
-            "disarmed",
-            message("%(name)s has no weapon in hand, and can only strike unarmed.", name=unit.called),
+            "disarmed", "%(name)s has no weapon in hand, and can only strike unarmed.", name=unit.called
         )
     check = attack_check(field, unit, target, attack)
     cost = blow.cost + total_of(field, unit, "attack_cost", target.id, blow.using)

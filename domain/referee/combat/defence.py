@@ -120,13 +120,11 @@ def known_technique(field: Field, unit: Combatant, id: str, kind: str) -> Techni
         look_up(field.rules.techniques, id, "technique", message("technique"))
         raise NeverLegal(
             "technique-unknown",
-            message(
-                "%(name)s has no %(word)s technique %(label)s, only: %(list)s.",
-                name=unit.called,
-                word=term(kind),
-                label=title_of(field.rules.techniques, id),
-                list=names(title_of(field.rules.techniques, each) for each in known),
-            ),
+            "%(name)s has no %(word)s technique %(label)s, only: %(list)s.",
+            name=unit.called,
+            word=term(kind),
+            label=title_of(field.rules.techniques, id),
+            list=names(title_of(field.rules.techniques, each) for each in known),
         )
     return field.rules.techniques[id]
 
@@ -185,19 +183,17 @@ def quote_reserve(field: Field, unit: Combatant, reserve: Reserve) -> Quote:
         held = title_of(field.rules.techniques, unit.reserved)
         raise Refused(
             "already-reserved",
-            message(
-                "%(name)s already holds %(label)s; one reservation is held at a time.",
-                name=unit.called,
-                label=held,
-            ),
+            "%(name)s already holds %(label)s; one reservation is held at a time.",
+            name=unit.called,
+            label=held,
         )
     if not can_pay_for(field, unit, reserve.technique):
         name = title_of(field.rules.techniques, reserve.technique)
         raise Refused(
             "no-uses-left",
-            message(
-                "%(name)s could not pay for %(label)s, so cannot reserve it.", name=unit.called, label=name
-            ),
+            "%(name)s could not pay for %(label)s, so cannot reserve it.",
+            name=unit.called,
+            label=name,
         )
     return Quote(message("Reservation"), reserve_cost(field, unit, reserve.technique))
 

@@ -73,7 +73,7 @@ def check_target(field: Field, user: Combatant, usable: Usable, name: Words, id:
     if not needs_target(field, usable):
         return
     if id is None:
-        raise NeverLegal("target-needed", message("%(label)s needs a target.", label=name))
+        raise NeverLegal("target-needed", "%(label)s needs a target.", label=name)
     check_aim(field, user, usable, name, standing(field, id))
 
 
@@ -81,15 +81,13 @@ def check_aim(field: Field, user: Combatant, usable: Usable, name: Words, target
     if usable.target_is and not bears(field, target, usable.target_is):
         raise Refused(
             "wrong-target",
-            message(
-                "%(label)s needs a target that is %(word)s, and %(target)s is not.",
-                label=name,
-                word=term(usable.target_is),
-                target=target.called,
-            ),
+            "%(label)s needs a target that is %(word)s, and %(target)s is not.",
+            label=name,
+            word=term(usable.target_is),
+            target=target.called,
         )
     if target.side != user.side and bears(field, target, "untargetable", user.id, usable.tags):
-        raise Refused("untargetable", message("%(target)s cannot be aimed at now.", target=target.called))
+        raise Refused("untargetable", "%(target)s cannot be aimed at now.", target=target.called)
     if field.battle and user.zone and usable.reach and usable.within is None:
         links = reach.range_of(field, user, usable.reach, None, usable.tags)
         reach.must_reach(field, user, target, usable.reach, links)
@@ -98,12 +96,10 @@ def check_aim(field: Field, user: Combatant, usable: Usable, name: Words, target
         if links_from(field, user.zone).get(target.zone, within + 1) > within:
             raise Refused(
                 "out-of-reach",
-                message(
-                    "%(label)s reaches %(within)s link(s); %(target)s is farther.",
-                    label=name,
-                    within=within,
-                    target=target.called,
-                ),
+                "%(label)s reaches %(within)s link(s); %(target)s is farther.",
+                label=name,
+                within=within,
+                target=target.called,
             )
 
 
@@ -148,16 +144,14 @@ def _open_to(field: Field, unit: Unit, id: str, kind: str) -> tuple[Maneuver, Wo
             ),
         )
     if id == unit.stance:
-        raise Refused(
-            "stance-held", message("%(name)s already holds %(label)s.", name=unit.called, label=name)
-        )
+        raise Refused("stance-held", "%(name)s already holds %(label)s.", name=unit.called, label=name)
     return maneuver, name, tags_of(id, maneuver)
 
 
 def quote_maneuver(field: Field, unit: Unit, action: Use | Stance) -> Quote:
     if action.maneuver is None:
         if unit.stance is None:
-            raise Refused("no-stance", message("%(name)s holds no Stance to drop.", name=unit.called))
+            raise Refused("no-stance", "%(name)s holds no Stance to drop.", name=unit.called)
         return Quote(message("Dropping the Stance"), 0)
     maneuver, name, tags = _open_to(
         field, unit, action.maneuver, "kata" if isinstance(action, Use) else "stance"

@@ -6,7 +6,7 @@ from domain.actions import BreathAction
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.squad import Squad
-from domain.errors import unknown
+from domain.errors import Unknown
 from domain.messages import message
 from domain.referee.combat.reach import carries, in_reach
 from domain.referee.engine.quotes import enemies_of
@@ -97,4 +97,4 @@ def check_policy(field: Field, policy: Policy, where: str) -> None:
     ids = [*field.units, *field.squads]
     for name, known in (("prefer", [*ids, *RANKINGS[:3], "squads"]), ("guard", [*ids, *field.zones])):
         if (word := getattr(policy, name)) and word not in known:
-            raise unknown(f"{where}.{name}", message("choice"), word, known)
+            raise Unknown(f"{where}.{name}", message("choice"), word, known)

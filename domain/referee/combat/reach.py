@@ -44,8 +44,7 @@ def must_reach(
             rule = N_("A shot carries %(links)s links; %(name)s is in %(here)s and %(target)s in %(there)s.")
         zones = {"here": field.zone_of(attacker).called, "there": field.zone_of(target).called}
         raise Refused(
-            "out-of-reach",
-            message(rule, links=links or 0, name=attacker.called, target=target.called, **zones),
+            "out-of-reach", rule, links=links or 0, name=attacker.called, target=target.called, **zones
         )
 
 

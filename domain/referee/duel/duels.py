@@ -123,10 +123,11 @@ def quote_challenge(field: Field, unit: Unit, challenge: Challenge) -> Quote:
         if not isinstance(who, Unit) or not who.takes_breaths:
             raise NeverLegal(
                 "cannot-duel",
-                message("An ikkiuchi needs two individuals with Energy; %(name)s is none.", name=who.called),
+                "An ikkiuchi needs two individuals with Energy; %(name)s is none.",
+                name=who.called,
             )
     if challenge.bouts != 1 and challenge.mode != "sparring":
-        raise NeverLegal("one-bout", message("Only sparring has more than one bout."))
+        raise NeverLegal("one-bout", "Only sparring has more than one bout.")
     rules = field.rules.duel
     must_carry(field, unit, field.combatant(challenge.target), rules.challenge_within, message("A challenge"))
     return Quote(

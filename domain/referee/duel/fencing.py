@@ -149,7 +149,8 @@ def quote_threat(field: Field, unit: Unit, threat: Threaten) -> Quote:
     if duel.distance != "issoku-itto":
         raise Refused(
             "wrong-distance",
-            message("A hit-location threat works at issoku-itto, not at %(word)s.", word=term(duel.distance)),
+            "A hit-location threat works at issoku-itto, not at %(word)s.",
+            word=term(duel.distance),
         )
     rules = field.rules.duel
     return Quote(message("Threat"), rules.threat_cost, once="threat" if rules.threat_once_a_round else None)

@@ -79,11 +79,9 @@ def lay_a_bare_mark(
     if isinstance(holder, Zone) and what not in OF_A_ZONE:
         raise Refused(
             "not-for-a-zone",
-            message(
-                "%(name)s is a zone, which bears only %(list)s; add `each` to reach those who stand in it.",
-                name=holder.called,
-                list=names(map(term, OF_A_ZONE)),
-            ),
+            "%(name)s is a zone, which bears only %(list)s; add `each` to reach those who stand in it.",
+            name=holder.called,
+            list=names(map(term, OF_A_ZONE)),
         )
     if what == "defenseless" and cause.rule and not isinstance(holder, Zone):
         marking.leave_defenseless(ref, holder)

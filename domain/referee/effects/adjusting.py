@@ -54,17 +54,14 @@ def tally(ref: Referee, unit: str, stat: DuelStat, by: int, cause: Words) -> Non
     duel = ref.field.duelling
     if stat == "regard" and not (duel and duel.terms.matrix):
         raise Refused(
-            "no-lord-watches",
-            message("Regard counts only in a duel before the lord, and no lord watches here."),
+            "no-lord-watches", "Regard counts only in a duel before the lord, and no lord watches here."
         )
     if duel is None or unit not in duel.guard:
         raise Refused(
             "only-in-duel",
-            message(
-                "%(name)s is in no duel, so has no %(word)s.",
-                name=ref.field.combatant(unit).called,
-                word=term(stat),
-            ),
+            "%(name)s is in no duel, so has no %(word)s.",
+            name=ref.field.combatant(unit).called,
+            word=term(stat),
         )
     bounds = {"guard": (0, duel.max_guard[unit]), "regard": (-ref.rules.regard.most, ref.rules.regard.most)}
     least, most = bounds.get(stat, (0, duel.terms.bouts))
@@ -106,12 +103,10 @@ def set_status(ref: Referee, who: Combatant, status: str, cause: Words) -> None:
     else:
         raise Refused(
             "wrong-status",
-            message(
-                "%(name)s is %(word)s and cannot become %(word_after)s.",
-                name=who.called,
-                word=term(who.status),
-                word_after=term(status),
-            ),
+            "%(name)s is %(word)s and cannot become %(word_after)s.",
+            name=who.called,
+            word=term(who.status),
+            word_after=term(status),
         )
 
 
@@ -121,18 +116,15 @@ def _adjust_squad(ref: Referee, squad: Squad, stat: Resource, by: int, cause: Wo
     if not squad.is_active:
         raise Refused(
             "squad-out",
-            message(
-                "%(squad)s is %(word)s; set its status to active first.",
-                squad=squad.called,
-                word=term(squad.status),
-            ),
+            "%(squad)s is %(word)s; set its status to active first.",
+            squad=squad.called,
+            word=term(squad.status),
         )
     if stat == "cohesion":
         harm.change_cohesion(ref, squad.id, by, cause)
     elif stat == "members" and squad.grade == "veteran":
         raise Refused(
-            "no-such-stat",
-            message("%(squad)s are Veterans, whose members follow their Wounds.", squad=squad.called),
+            "no-such-stat", "%(squad)s are Veterans, whose members follow their Wounds.", squad=squad.called
         )
     else:
         harm.change_strength(ref, squad, by, cause)
@@ -141,5 +133,7 @@ def _adjust_squad(ref: Referee, squad: Squad, stat: Resource, by: int, cause: Wo
 def _has_none(who: Combatant, stat: Resource) -> Refused:
     return Refused(
         "no-such-stat",
-        message("%(name)s has no %(word)s to adjust.", name=who.called, word=term(stat.replace("_", " "))),
+        "%(name)s has no %(word)s to adjust.",
+        name=who.called,
+        word=term(stat.replace("_", " ")),
     )

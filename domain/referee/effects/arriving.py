@@ -71,8 +71,7 @@ def check(field: Field, who: Combatant, carried: Carried, where: str) -> None:
     for name, amount, limit in amounts:
         if amount > limit:
             raise Malformed(
-                f"{where}.{name}",
-                message("may be at most %(most)s for %(name)s.", most=limit, name=who.called),
+                f"{where}.{name}", "may be at most %(most)s for %(name)s.", most=limit, name=who.called
             )
 
 

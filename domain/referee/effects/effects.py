@@ -159,7 +159,7 @@ def _apply_to(ref: Referee, effect: Effect, holder: Holder, side: Side | None, c
     spend(5 + len(holder.marks))
     match effect:
         case _ if holder is WHOLE_FIELD and not isinstance(effect, fx.Refer | fx.Tally):
-            raise Refused("no-target", message("Nobody has set this off; name a target, or add `each`."))
+            raise Refused("no-target", "Nobody has set this off; name a target, or add `each`.")
         case fx.Modify() | fx.Impose():
             lasting.lay(ref, effect, holder, side, cause)
         case fx.Grant():
@@ -175,7 +175,8 @@ def _apply_to(ref: Referee, effect: Effect, holder: Holder, side: Side | None, c
         case _ if isinstance(holder, Zone):
             raise Refused(
                 "not-for-a-zone",
-                message("%(name)s is a zone; add `each` to reach those who stand in it.", name=holder.called),
+                "%(name)s is a zone; add `each` to reach those who stand in it.",
+                name=holder.called,
             )
         case fx.Adjust():
             by, user = lasting.amount(field, effect, cause), field.holder(cause.user)
@@ -190,8 +191,7 @@ def _apply_to(ref: Referee, effect: Effect, holder: Holder, side: Side | None, c
         case fx.Place():
             if not holder.zone:
                 raise Refused(
-                    "no-zones-in-duel",
-                    message("%(name)s is in a duel, which has no zones.", name=holder.called),
+                    "no-zones-in-duel", "%(name)s is in a duel, which has no zones.", name=holder.called
                 )
             shifting.place(ref, holder, destination(field, effect, cause).id, cause.using)
         case fx.Push():
@@ -220,14 +220,13 @@ def refer(ref: Referee, text: Words) -> None:
 def check_room_to_refer(field: Field) -> None:
     if len(field.prompts) >= MAX_REFERRED:
         raise Refused(
-            "over-limit",
-            message("%(most)s matters wait for the GM already; answer some first.", most=MAX_REFERRED),
+            "over-limit", "%(most)s matters wait for the GM already; answer some first.", most=MAX_REFERRED
         )
 
 
 def _deflect(ref: Referee, effect: fx.Deflect, cause: Cause) -> None:
     if (n := next((n for n, step in enumerate(ref.steps) if step.do in ATTACKING), None)) is None:
-        raise Refused("no-attack", message("There is no attack under way to deflect."))
+        raise Refused("no-attack", "There is no attack under way to deflect.")
     attack, other = ref.steps[n], cast(ref.field, effect.to, cause) if effect.to else None
     if other and not isinstance(other, Zone) and other.is_active and attack.do.endswith("aim"):
         ref.steps[n] = replace(attack, target=other.id)

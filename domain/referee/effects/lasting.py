@@ -10,7 +10,6 @@ from domain.aggregates.prompts import Cause
 from domain.aggregates.squad import Squad
 from domain.editions import revised
 from domain.errors import Malformed, Refused
-from domain.messages import message
 from domain.referee.engine import marking
 from domain.referee.engine.quotes import names
 from domain.referee.engine.referee import Referee
@@ -48,7 +47,7 @@ def mark_for(field: Field, effect: Modify | Impose, holder: Holder, side: Side |
         return mark_of(effect, cause.label, cause.rule, known_as=known_as)
     whose = side_meant(effect.side, side)
     if isinstance(holder, Zone) and effect.stat == "domination" and whose is None and not effect.aura:
-        raise Malformed("side", message("Domination in a zone needs a side: ally or enemy."))
+        raise Malformed("side", "Domination in a zone needs a side: ally or enemy.")
     mark = mark_of(effect, cause.label, cause.rule, whose, effect.against, known_as)
     return replace(mark, by=amount(field, effect, cause))
 
@@ -129,9 +128,9 @@ def clear(ref: Referee, effect: Clear, holder: Holder, cause: Cause) -> None:
         labels = names(dict.fromkeys(mark.label for mark in marks))
         raise Refused(
             "nothing-to-clear",
-            message(
-                "%(name)s bears nothing by that label. It has: %(list)s.", name=holder.called, list=labels
-            ),
+            "%(name)s bears nothing by that label. It has: %(list)s.",
+            name=holder.called,
+            list=labels,
         )
     for mark in found:
         marking.exchange(ref, holder, mark, replace(mark, until="lull", lulls=1) if effect.at_lull else None)
@@ -157,9 +156,7 @@ def must_have_room(holder: Holder) -> None:
     if len(holder.marks) >= MAX_MARKS:
         raise Refused(
             "over-limit",
-            message(
-                "%(name)s already bears %(most)s modifiers; clear some first.",
-                name=holder.called,
-                most=MAX_MARKS,
-            ),
+            "%(name)s already bears %(most)s modifiers; clear some first.",
+            name=holder.called,
+            most=MAX_MARKS,
         )

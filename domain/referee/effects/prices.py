@@ -41,35 +41,29 @@ def priced(field: Field, who: Combatant, item: Priced, rule: str, target: str | 
     ):
         raise Refused(
             "not-now",
-            message(
-                "%(name)s cannot use %(label)s as things stand: see what it asks for.",
-                name=who.called,
-                label=quote.name,
-            ),
+            "%(name)s cannot use %(label)s as things stand: see what it asks for.",
+            name=who.called,
+            label=quote.name,
         )
     if why := short_of(field, who, item, rule, quote.name):
         raise why
     if item.gold > gold_of(field, who):
         raise Refused(
             "not-enough-gold",
-            message(
-                "%(label)s costs %(gold)s gold, and there is %(gold_left)s.",
-                label=quote.name,
-                gold=item.gold,
-                gold_left=gold_of(field, who),
-            ),
+            "%(label)s costs %(gold)s gold, and there is %(gold_left)s.",
+            label=quote.name,
+            gold=item.gold,
+            gold_left=gold_of(field, who),
         )
     if item.windup == 1:
         return quote
     if tally_of(field, who, f"{rule} windup", _spacing(item)):
         raise Refused(
             "winding-up",
-            message(
-                "%(name)s must go on with %(label)s in another %(word)s.",
-                name=who.called,
-                label=quote.name,
-                word=term(_spacing(item)),
-            ),
+            "%(name)s must go on with %(label)s in another %(word)s.",
+            name=who.called,
+            label=quote.name,
+            word=term(_spacing(item)),
         )
     paid = wound_up(who, rule) + 1
     if paid < item.windup:
@@ -135,14 +129,12 @@ def short_of(field: Field, holder: Holder, item: Priced | Trigger, rule: str, na
         if (left := tally_of(field, holder, pool)) < needed:
             return Refused(
                 "pool-empty",
-                message(
-                    "%(label)s spends %(needed)s of %(pool)s, and %(name)s has %(left)s.",
-                    label=name,
-                    needed=needed,
-                    pool=name_of_a("content", titled(pool)),
-                    name=holder.called,
-                    left=left,
-                ),
+                "%(label)s spends %(needed)s of %(pool)s, and %(name)s has %(left)s.",
+                label=name,
+                needed=needed,
+                pool=name_of_a("content", titled(pool)),
+                name=holder.called,
+                left=left,
             )
     return None
 
@@ -198,21 +190,17 @@ def check_own_losses(field: Field, who: Combatant, item: Usable, name: Words) ->
             if stat == "gold":
                 raise Refused(
                     "not-enough-gold",
-                    message(
-                        "%(label)s takes %(needed)s gold, and %(name)s has %(left)s.",
-                        label=name,
-                        needed=needed,
-                        name=who.called,
-                        left=left,
-                    ),
-                )
-            raise Refused(
-                "no-fate-left",
-                message(
-                    "%(label)s takes %(needed)s of Fate's uses, and %(name)s has %(left)s.",
+                    "%(label)s takes %(needed)s gold, and %(name)s has %(left)s.",
                     label=name,
                     needed=needed,
                     name=who.called,
                     left=left,
-                ),
+                )
+            raise Refused(
+                "no-fate-left",
+                "%(label)s takes %(needed)s of Fate's uses, and %(name)s has %(left)s.",
+                label=name,
+                needed=needed,
+                name=who.called,
+                left=left,
             )

@@ -46,7 +46,7 @@ def push(ref: Referee, effect: Push, who: Combatant, cause: Cause) -> None:
         ]
         zone = max(onward, key=preference, default=zone)
     if zone.id == who.zone or not who.is_active:
-        raise Refused("no-way", message("%(name)s cannot be driven any further.", name=who.called))
+        raise Refused("no-way", "%(name)s cannot be driven any further.", name=who.called)
     place(ref, who, zone.id, (*cause.using, "push"))
 
 
@@ -54,7 +54,7 @@ def turn(ref: Referee, effect: Turn, who: Combatant, side: Side | None, cause: C
     """A squad comes under whoever won it over, if they can command."""
     on_the_map(ref.field, message("change of side"))
     if (to := side_meant(effect.to, side)) is None or to == who.side:
-        raise Refused("own-side", message("%(name)s is on that side already.", name=who.called))
+        raise Refused("own-side", "%(name)s is on that side already.", name=who.called)
     if isinstance(who, Squad):
         user = ref.field.holder(cause.user)
         commands = isinstance(user, Unit) and user.side == to and user.grade in ("lord", "elite")
@@ -74,9 +74,7 @@ def swap(ref: Referee, one: Holder, other: Holder | None, cause: Cause) -> None:
     field = ref.field
     first, second = leader_of(field, one), leader_of(field, other) if other else None
     if not (first and second and first.id != second.id and {first.id, second.id} <= field.fight.units.keys()):
-        raise Refused(
-            "not-in-the-count", message("Two who take breaths are needed, to change places in the count.")
-        )
+        raise Refused("not-in-the-count", "Two who take breaths are needed, to change places in the count.")
     gap = count.place_of(field, second) - count.place_of(field, first)
     for unit, by in ((first, gap), (second, -gap)):
         who = field.combatant(unit.id)

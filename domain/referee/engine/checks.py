@@ -202,19 +202,18 @@ def free_check(ref: Referee, action: FreeCheck) -> None:
     if any(prompt.unit == who.id and not prompt.holds for prompt in ref.field.prompts):
         raise Refused(
             "prompt-open",
-            message("%(name)s must first answer the Fate prompt of the last free check.", name=who.called),
+            "%(name)s must first answer the Fate prompt of the last free check.",
+            name=who.called,
         )
     cost = 0 if ref.field.is_interlude else ref.rules.checks.free_check_cost
     if cost and isinstance(who, Unit):
         if who.energy < cost:
             raise Refused(
                 "not-enough-energy",
-                message(
-                    "%(name)s has %(energy)s Energy; a check costs %(cost)s.",
-                    name=who.called,
-                    energy=who.energy,
-                    cost=cost,
-                ),
+                "%(name)s has %(energy)s Energy; a check costs %(cost)s.",
+                name=who.called,
+                energy=who.energy,
+                cost=cost,
             )
         ref.record(Acted(who.id, action, message("Check"), cost))
     roll_freely(ref, action)
@@ -223,14 +222,14 @@ def free_check(ref: Referee, action: FreeCheck) -> None:
 def _parties(field: Field, action: FreeCheck) -> tuple[Combatant, Combatant | None]:
     who = field.find(action.unit, "unit")
     if action.target_number is None and action.opposed_by is None:
-        raise Malformed("target_number", message("is required, unless somebody opposes the check."))
+        raise Malformed("target_number", "is required, unless somebody opposes the check.")
     if action.target_number is not None and action.opposed_by:
-        raise Malformed("target_number", message("must be left out when somebody opposes the check."))
+        raise Malformed("target_number", "must be left out when somebody opposes the check.")
     if not action.opposed_by and (action.their_attribute or action.their_skill):
-        raise Malformed("opposed_by", message("is required with their attribute or skill."))
+        raise Malformed("opposed_by", "is required with their attribute or skill.")
     rival = field.find(action.opposed_by, "opposed_by") if action.opposed_by else None
     if rival is who:
-        raise Malformed("opposed_by", message("must be somebody else."))
+        raise Malformed("opposed_by", "must be somebody else.")
     return who, rival
 
 

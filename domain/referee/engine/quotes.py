@@ -10,7 +10,7 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Unit
 from domain.aggregates.rolls import Check
 from domain.errors import NeverLegal, Refused
-from domain.messages import Words, message, term
+from domain.messages import Words, term
 from domain.referee.engine.referee import Referee
 from domain.referee.sheets.modifiers import bears
 from domain.words import Value
@@ -41,17 +41,14 @@ class Rule(NamedTuple):
 def on_the_map(field: Field, what: Words) -> Battle:
     if field.duelling or field.battle is None:
         raise NeverLegal(
-            "no-zones-in-duel",
-            message("A duel has a distance, not zones, so there is no %(what)s in it.", what=what),
+            "no-zones-in-duel", "A duel has a distance, not zones, so there is no %(what)s in it.", what=what
         )
     return field.battle
 
 
 def in_a_duel(field: Field, what: Words) -> Duel:
     if (duel := field.duelling) is None:
-        raise NeverLegal(
-            "only-in-duel", message("%(what)s belongs to a duel, and none is being fought.", what=what)
-        )
+        raise NeverLegal("only-in-duel", "%(what)s belongs to a duel, and none is being fought.", what=what)
     return duel
 
 
@@ -59,9 +56,9 @@ def standing(field: Field, id: str) -> Combatant:
     who = field.find(id, "target")
     if duel := field.duelling:
         if id not in duel.fight.units:
-            raise NeverLegal("not-in-duel", message("%(name)s is not in this duel.", name=who.called))
+            raise NeverLegal("not-in-duel", "%(name)s is not in this duel.", name=who.called)
     if not who.is_active:
-        raise Refused("target-out", message("%(name)s is %(word)s.", name=who.called, word=term(who.status)))
+        raise Refused("target-out", "%(name)s is %(word)s.", name=who.called, word=term(who.status))
     return who
 
 
@@ -69,11 +66,10 @@ def enemy_of(field: Field, who: Combatant, id: str) -> Combatant:
     target = field.find(id, "target")
     if id == who.id or (target.side == who.side and not field.duelling):
         raise NeverLegal(
-            "own-side",
-            message("%(target)s is on %(name)s's own side.", target=target.called, name=who.called),
+            "own-side", "%(target)s is on %(name)s's own side.", target=target.called, name=who.called
         )
     if bears(field, target, "untargetable", who.id):
-        raise Refused("untargetable", message("%(target)s cannot be aimed at now.", target=target.called))
+        raise Refused("untargetable", "%(target)s cannot be aimed at now.", target=target.called)
     return standing(field, id)
 
 
@@ -88,12 +84,10 @@ def must_carry(field: Field, unit: Unit, to: Combatant, links: int, what: Words)
     if field.battle and links < len(field.zones) and to.zone not in field.battle.links_from(unit.zone, links):
         raise Refused(
             "out-of-reach",
-            message(
-                "%(what)s carries %(links)s link(s); %(target)s is farther.",
-                what=what,
-                links=links,
-                target=to.called,
-            ),
+            "%(what)s carries %(links)s link(s); %(target)s is farther.",
+            what=what,
+            links=links,
+            target=to.called,
         )
 
 

@@ -52,9 +52,9 @@ def open_encounter(ref: Referee, setup: Setup) -> None:
 def _open_battle(ref: Referee, setup: Setup) -> None:
     for name in OF_A_DUEL:
         if getattr(setup, name):
-            raise Malformed(name, message("belongs to a duel; set kind to duel, or leave it out."))
+            raise Malformed(name, "belongs to a duel; set kind to duel, or leave it out.")
     if not setup.units and not setup.squads:
-        raise Malformed("units", message("a battle needs at least one unit or squad."))
+        raise Malformed("units", "a battle needs at least one unit or squad.")
     zones = maps.drawn(setup.map or MapSheet())
     ref.record(BattleOpened(tuple(maps.with_ground(zone, ref.rules, "map") for zone in zones), setup.gold))
     deploy(ref, setup.units, setup.squads)
@@ -69,31 +69,28 @@ def _open_battle(ref: Referee, setup: Setup) -> None:
 def _open_duel(ref: Referee, setup: Setup) -> None:
     mode = setup.mode or "sparring"
     if len(setup.units) != 2:
-        raise Malformed(
-            "units", message("a duel has exactly two units, not %(count)s.", count=len(setup.units))
-        )
+        raise Malformed("units", "a duel has exactly two units, not %(count)s.", count=len(setup.units))
     for name in ("squads", "map", "gold"):
         if getattr(setup, name):
-            raise Malformed(name, message("belongs to a battle; a duel has two units and a distance."))
+            raise Malformed(name, "belongs to a battle; a duel has two units and a distance.")
     if setup.ending != "ask":
-        raise Malformed("ending", message("belongs to a battle; a duel ends by itself."))
+        raise Malformed("ending", "belongs to a battle; a duel ends by itself.")
     if setup.bouts != 1 and mode != "sparring":
-        raise Malformed("bouts", message("only sparring has more than one bout."))
+        raise Malformed("bouts", "only sparring has more than one bout.")
     for n, sheet in enumerate(setup.units):
         if sheet.count:
-            raise Malformed(f"units[{n}].count", message("belongs to a battle; a duelist is one unit."))
+            raise Malformed(f"units[{n}].count", "belongs to a battle; a duelist is one unit.")
     sheets = [duelists_sheet(ref, sheet, f"units[{n}]") for n, sheet in enumerate(setup.units)]
     duelists = []
     for n, (sheet, side) in enumerate(zip(sheets, sides_in_a_duel(ref, *sheets), strict=True)):
         unit, _ = unit_of(ref, replace(sheet, side=side, grade=sheet.grade or "lord"), f"units[{n}]")
         if sheet.zone or not unit.takes_breaths:
             raise Malformed(
-                f"units[{n}].{'zone' if sheet.zone else 'energy'}",
-                message("a duelist has Energy and no zone."),
+                f"units[{n}].{'zone' if sheet.zone else 'energy'}", "a duelist has Energy and no zone."
             )
         duelists.append(unit)
     if duelists[0].id == duelists[1].id:
-        raise Malformed("units[1].id", message("'%(id)s' is used twice.", id=duelists[1].id))
+        raise Malformed("units[1].id", "'%(id)s' is used twice.", id=duelists[1].id)
     matrix = duels.outcome_matrix(ref.rules) if setup.before_lord else ()
     terms = Terms(
         mode, setup.distance or "far", setup.bouts, setup.sparring_wounds, setup.skip_survival, matrix
@@ -131,8 +128,9 @@ def deploy(ref: Referee, units: Sequence[UnitSheet], squads: Sequence[SquadSheet
     if wanted > MAX_COMBATANTS:
         raise Malformed(
             "units",
-            message("a battle holds at most %(most)s units and squads.", most=MAX_COMBATANTS),
+            "a battle holds at most %(most)s units and squads.",
             code="over-limit",
+            most=MAX_COMBATANTS,
         )
     copies.check_officers(units, squads, ref.field.units)
     written = {sheet.id or sheet.roster for sheet in sheets if not sheet.count}
@@ -214,7 +212,7 @@ def assign(ref: Referee, unit: str, seat: str | None) -> None:
 def _check_controller(ref: Referee, unit: Unit, where: str) -> None:
     controller = look_up(ref.field.units, unit.controller or "", where, message("unit before it"))
     if controller.side != unit.side or not controller.takes_breaths or controller.grade == "pack":
-        raise Malformed(where, message("must be an individual of the same side who takes breaths."))
+        raise Malformed(where, "must be an individual of the same side who takes breaths.")
 
 
 def check_commander(ref: Referee, squad: Squad, id: str | None, where: str) -> None:
@@ -222,7 +220,7 @@ def check_commander(ref: Referee, squad: Squad, id: str | None, where: str) -> N
         commander = look_up(ref.field.units, id, where, message("unit"))
         if commander.side != squad.side or commander.grade not in ("lord", "elite"):
             raise Malformed(
-                where, message("must be a Lord or an Elite of the squad's side, and '%(id)s' is not.", id=id)
+                where, "must be a Lord or an Elite of the squad's side, and '%(id)s' is not.", id=id
             )
 
 
@@ -232,18 +230,14 @@ def enlisted(ref: Referee, sheet: S, where: str) -> S:
         return sheet
     if (base := ref.roster.get(sheet.roster)) is None:  # no hint: if the action lapses, players read this
         raise Malformed(
-            f"{where}.roster",
-            message("no roster entry '%(id)s' is free to deploy.", id=sheet.roster),
-            "unknown-name",
+            f"{where}.roster", "no roster entry '%(id)s' is free to deploy.", "unknown-name", id=sheet.roster
         )
     if not isinstance(base, type(sheet)):
         raise Malformed(
             f"{where}.roster",
-            message(
-                "'%(id)s' belongs under %(id_of_field)s.",
-                id=sheet.roster,
-                id_of_field="squads" if isinstance(base, SquadSheet) else "units",
-            ),
+            "'%(id)s' belongs under %(id_of_field)s.",
+            id=sheet.roster,
+            id_of_field="squads" if isinstance(base, SquadSheet) else "units",
         )
     check_known(base, type(base), ref.edition, f"{where}.roster")
     cast: list[Combatant] = (
@@ -253,7 +247,7 @@ def enlisted(ref: Referee, sheet: S, where: str) -> S:
     copied = bool(sheet.count)
     marched = (fact.roster for fact in ref.facts if isinstance(fact, Enlisted) and not fact.copied)
     if not copied and (sheet.roster in present or sheet.roster in marched):
-        raise Refused("already-deployed", message("'%(id)s' is in this encounter already.", id=sheet.roster))
+        raise Refused("already-deployed", "'%(id)s' is in this encounter already.", id=sheet.roster)
     merge: Callable[[S, S], S] = over if ref.edition.roster_entries_are_inherited else overlaid
     if isinstance(base, UnitSheet):
         ref.record(Enlisted(sheet.roster, unit=base, copied=copied))
@@ -270,8 +264,7 @@ def _check_place(ref: Referee, id: str, sheet: Sheet, where: str) -> None:
     field = ref.field
     if id in field.host.fight.units or id in field.squads or id in field.zones:
         raise Malformed(
-            f"{where}.id",
-            message("'%(id)s' is used twice; units, squads and zones each need their own id.", id=id),
+            f"{where}.id", "'%(id)s' is used twice; units, squads and zones each need their own id.", id=id
         )
     look_up(field.zones, muster.required(sheet.zone, where, "zone"), f"{where}.zone", message("zone"))
 

@@ -31,9 +31,9 @@ RULED_IN_A_FIGHT = (
 def begin(ref: Referee, setup: Setup) -> None:
     for name in (*OF_A_FIGHT, *["bouts"] * (setup.bouts != 1), *["ending"] * (setup.ending != "ask")):
         if getattr(setup, name):
-            raise Malformed(name, message("belongs to a battle or a duel; an interlude has only units."))
+            raise Malformed(name, "belongs to a battle or a duel; an interlude has only units.")
     if not setup.units:
-        raise Malformed("units", message("an interlude needs at least one unit."))
+        raise Malformed("units", "an interlude needs at least one unit.")
     _check_unplaced(setup.units)
     ref.record(BattleOpened((OFF_THE_MAP,), {}))
 
@@ -61,9 +61,7 @@ def check_allowed(action: AnyAction) -> None:
 def _check_unplaced(units: tuple[UnitSheet, ...], where: str = "") -> None:
     for n, sheet in enumerate(units):
         if sheet.zone:
-            raise Malformed(
-                f"{where}units[{n}].zone", message("belongs to a battle; an interlude has no map.")
-            )
+            raise Malformed(f"{where}units[{n}].zone", "belongs to a battle; an interlude has no map.")
 
 
 def _refusal(why: Words) -> NeverLegal:

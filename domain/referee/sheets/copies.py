@@ -7,7 +7,6 @@ from typing import TypeVar
 from msgspec.structs import astuple, replace
 
 from domain.errors import Malformed
-from domain.messages import message
 from domain.referee.sheets import muster
 from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.resolving import resolved
@@ -31,8 +30,7 @@ def copies_of(sheet: S, rules: Ruleset, present: Iterable[str], where: str) -> l
     stem = muster.required(stem_of(sheet), where, "id")
     if len(stem) > MAX_STEM:
         raise Malformed(
-            f"{where}.id",
-            message("may have at most %(most)s letters, to leave room for the numbers.", most=MAX_STEM),
+            f"{where}.id", "may have at most %(most)s letters, to leave room for the numbers.", most=MAX_STEM
         )
     numbered = (re.fullmatch(rf"{stem}-([0-9]{{1,6}})", id) for id in present)
     first = 1 + max((int(match[1]) for match in numbered if match), default=0)
@@ -58,9 +56,8 @@ def check_apart(copy: str | None, written: Collection[str | None], where: str) -
     if copy in written:
         raise Malformed(
             f"{where}.count",
-            message(
-                "gives one copy the id '%(id)s', which another sheet has. Change either id.", id=copy or ""
-            ),
+            "gives one copy the id '%(id)s', which another sheet has. Change either id.",
+            id=copy or "",
         )
 
 
@@ -76,7 +73,8 @@ def check_officers(
                 if (id := getattr(sheet, role, None)) in counted:
                     raise Malformed(
                         f"{kind}[{n}].{role}",
-                        message("names a sheet with a count. Name one copy, such as '%(id)s-1'.", id=str(id)),
+                        "names a sheet with a count. Name one copy, such as '%(id)s-1'.",
+                        id=str(id),
                     )
 
 

@@ -6,7 +6,6 @@ from domain.aggregates.field import Field
 from domain.aggregates.marks import Mark
 from domain.editions import revised
 from domain.errors import Refused
-from domain.messages import message
 from domain.rules.checking import nodes
 from domain.rules.when import Each, When
 from domain.work import spend
@@ -22,10 +21,8 @@ def check_load(field: Field) -> None:
     if sum(load_of_mark(field, mark, len(everyone)) for mark in marks) > MAX_LOAD:
         raise Refused(
             "over-limit",
-            message(
-                "That is too many auras and tests for a field of %(count)s. Use fewer, or simpler ones.",
-                count=len(everyone),
-            ),
+            "That is too many auras and tests for a field of %(count)s. Use fewer, or simpler ones.",
+            count=len(everyone),
         )
 
 

@@ -104,15 +104,13 @@ def grown(sheet: UnitSheet, rules: Ruleset, where: str) -> Attributes:
     """Its attributes, with the +1 of every even dan."""
     growth, due = asdict(sheet.growth or Attributes()), (sheet.dan or 0) // 2 * rules.units.raises_at_even_dan
     if sheet.growth and not sheet.dan:
-        raise Malformed(f"{where}.dan", message("is required with growth."))
+        raise Malformed(f"{where}.dan", "is required with growth.")
     if min(growth.values()) < 0 or sum(growth.values()) != due:
         raise Malformed(
             f"{where}.growth",
-            message(
-                "must add +%(due)s in all at dan %(dan)s: say which attributes its even dan have raised.",
-                due=due,
-                dan=sheet.dan or 0,
-            ),
+            "must add +%(due)s in all at dan %(dan)s: say which attributes its even dan have raised.",
+            due=due,
+            dan=sheet.dan or 0,
         )
     born = asdict((sheet.attributes or Scores()).whole)
     return Attributes(**{name: score + growth[name] for name, score in born.items()})
@@ -126,14 +124,13 @@ def fate_of(attributes: Attributes, rules: Ruleset) -> int:
 def squad_from(own: SquadSheet, rules: Ruleset, where: str) -> Squad:
     id, sheet = required(own.id, where, "id"), resolved(own, rules, where)
     if (elite := bool(sheet.elite)) and own.grade == "minion":
-        raise Malformed(f"{where}.grade", message("must be veteran, for an elite squad."))
+        raise Malformed(f"{where}.grade", "must be veteran, for an elite squad.")
     grade = "veteran" if elite else sheet.grade or "minion"
     size, defense = sheet.members or rules.squads.members, sheet.defense or rules.squads.defense
     strength = size if grade == "minion" else sheet.wounds or rules.squads.veteran_wounds
     if (sheet.losses or 0) >= strength:
         raise Malformed(
-            f"{where}.losses",
-            message("must be less than the squad's strength of %(strength)s.", strength=strength),
+            f"{where}.losses", "must be less than the squad's strength of %(strength)s.", strength=strength
         )
     tactics = known(rules.tactics, sheet.tactics, f"{where}.tactics", message("Tactic"))
     check_slots(sheet.name or id, grade, tactics, rules, elite)
@@ -250,7 +247,7 @@ def known(items: Mapping[str, object], ids: Iterable[str] | None, where: str, wh
 
 def required(value: T | None, where: str, name: str) -> T:
     if value is None:
-        raise Malformed(f"{where}.{name}", message("is required."))
+        raise Malformed(f"{where}.{name}", "is required.")
     return value
 
 

@@ -11,7 +11,7 @@ from domain.aggregates.fight import Unit
 from domain.aggregates.marks import Mark
 from domain.aggregates.prompts import Cause
 from domain.aggregates.squad import CommandTaken, Formed, Obeyed, Squad
-from domain.errors import NeverLegal, Refused, unknown
+from domain.errors import NeverLegal, Refused, Unknown
 from domain.messages import message, term
 from domain.referee.battle import movement
 from domain.referee.combat import attack, attack_quotes, defence, maneuvers
@@ -41,13 +41,13 @@ def squad_named(field: Field, unit: Unit, id: str) -> Squad:
     squad = field.find(id, "squad")
     if not isinstance(squad, Squad):
         raise NeverLegal(
-            "not-a-squad",
-            message("%(squad)s is an individual, and individuals take no orders.", squad=squad.called),
+            "not-a-squad", "%(squad)s is an individual, and individuals take no orders.", squad=squad.called
         )
     if squad.side != unit.side:
         raise NeverLegal(
             "not-your-squad",
-            message("%(squad)s is of the other side, and obeys only its own commander.", squad=squad.called),
+            "%(squad)s is of the other side, and obeys only its own commander.",
+            squad=squad.called,
         )
     return squad
 
@@ -56,17 +56,17 @@ def must_stand(squad: Squad) -> None:
     if squad.status == "routed":
         raise Refused(
             "squad-routed",
-            message(
-                "%(squad)s has routed, and takes no orders until it is rescued at a lull.", squad=squad.called
-            ),
+            "%(squad)s has routed, and takes no orders until it is rescued at a lull.",
+            squad=squad.called,
         )
     if squad.status == "destroyed":
         raise Refused(
             "squad-destroyed",
-            message("%(squad)s is destroyed, and does not return in this battle.", squad=squad.called),
+            "%(squad)s is destroyed, and does not return in this battle.",
+            squad=squad.called,
         )
     if squad.status == "withdrawn":
-        raise Refused("squad-out", message("%(squad)s has left the field.", squad=squad.called))
+        raise Refused("squad-out", "%(squad)s has left the field.", squad=squad.called)
 
 
 def commander_of(field: Field, squad: Squad) -> Unit | None:
@@ -79,21 +79,19 @@ def held_tactic(field: Field, squad: Squad, id: str) -> Tactic | None:
     if id in PLAIN_ORDERS:
         return None
     if id not in field.rules.tactics:
-        raise unknown("order", message("order or Tactic"), id, [*PLAIN_ORDERS, *field.rules.tactics])
+        raise Unknown("order", message("order or Tactic"), id, [*PLAIN_ORDERS, *field.rules.tactics])
     tactic, name = field.rules.tactics[id], title_of(field.rules.tactics, id)
     if id not in squad.tactics:
         raise NeverLegal(
             "no-tactic-slot",
-            message(
-                "%(squad)s holds %(label)s in no Tactic slot. It has: %(list)s.",
-                squad=squad.called,
-                label=name,
-                list=names(title_of(field.rules.tactics, each) for each in squad.tactics),
-            ),
+            "%(squad)s holds %(label)s in no Tactic slot. It has: %(list)s.",
+            squad=squad.called,
+            label=name,
+            list=names(title_of(field.rules.tactics, each) for each in squad.tactics),
         )
     if tactic.kind == "aptitude":
         raise NeverLegal(
-            "always-on", message("%(label)s is an Aptitude: it is always on, and is not ordered.", label=name)
+            "always-on", "%(label)s is an Aptitude: it is always on, and is not ordered.", label=name
         )
     return tactic
 
@@ -131,7 +129,7 @@ def _heard(field: Field, unit: Unit, by: str, order: str) -> tuple[Squad, Techni
     if unit.grade != "pack":
         must_carry(field, unit, squad, field.rules.orders.within, message("An order"))
     if bears(field, squad, "stunned"):
-        raise Refused("stunned", message("%(squad)s cannot act now.", squad=squad.called))
+        raise Refused("stunned", "%(squad)s cannot act now.", squad=squad.called)
     return squad, technique, tactic
 
 
@@ -174,17 +172,15 @@ def _quote_technique(field: Field, unit: Unit, squad: Squad, order: Order) -> Qu
             name=message("Reserve %(name)s", name=title_of(field.rules.techniques, order.order)),
         )
     if order.target is None:
-        raise NeverLegal("target-needed", message("An attack order needs a target."))
+        raise NeverLegal("target-needed", "An attack order needs a target.")
     volleys.must_be_fresh(field, squad)
     if order.order in squad.used:
         name = title_of(field.rules.techniques, order.order)
         raise Refused(
             "once-a-round",
-            message(
-                "%(squad)s has used %(label)s already; it is allowed once a round.",
-                squad=squad.called,
-                label=name,
-            ),
+            "%(squad)s has used %(label)s already; it is allowed once a round.",
+            squad=squad.called,
+            label=name,
         )
     quote = replace(
         attack_quotes.quote_attack(field, squad, Attack(squad.id, order.target, order.order)), once=None
@@ -196,7 +192,7 @@ def _quote(field: Field, unit: Unit, squad: Squad, order: Order, tactic: Tactic 
     rules, cost = field.rules.orders, order_cost(field, unit)
     if drops_stance(field, order):
         if squad.stance is None:
-            raise Refused("no-stance", message("%(squad)s holds no Stance to drop.", squad=squad.called))
+            raise Refused("no-stance", "%(squad)s holds no Stance to drop.", squad=squad.called)
         return Quote(message("Drop the Stance"), cost)
     name = (
         title_of(field.rules.tactics, order.order)
@@ -206,11 +202,9 @@ def _quote(field: Field, unit: Unit, squad: Squad, order: Order, tactic: Tactic 
     if tactic and tactic.once_a_round and order.order in squad.used:
         raise Refused(
             "once-a-round",
-            message(
-                "%(squad)s has used %(label)s already; it is allowed once a round.",
-                squad=squad.called,
-                label=name,
-            ),
+            "%(squad)s has used %(label)s already; it is allowed once a round.",
+            squad=squad.called,
+            label=name,
         )
     if order.order == "advance" or (tactic and tactic.charge):
         return _quote_advance(field, squad, order, Quote(name, cost + (tactic.cost if tactic else 0)))
@@ -225,7 +219,7 @@ def _quote(field: Field, unit: Unit, squad: Squad, order: Order, tactic: Tactic 
 
 def _quote_advance(field: Field, squad: Squad, order: Order, quote: Quote) -> Quote:
     if order.to is None:
-        raise NeverLegal("zone-needed", message("%(label)s needs a zone to go to.", label=quote.name))
+        raise NeverLegal("zone-needed", "%(label)s needs a zone to go to.", label=quote.name)
     zone = movement.next_zone(field, squad, order.to)
     checks = movement.checks_to_enter(field, squad, zone, safely=False)
     rules, added = field.rules, movement.going_cost(field, squad, zone)
@@ -239,20 +233,16 @@ def _quote_advance(field: Field, squad: Squad, order: Order, quote: Quote) -> Qu
     if [check.purpose for check in checks] != ["breakthrough"]:
         raise Refused(
             "no-breakthrough",
-            message(
-                "%(label)s forces a plain Breakthrough, and the way to %(zone)s is none.",
-                label=quote.name,
-                zone=zone.called,
-            ),
+            "%(label)s forces a plain Breakthrough, and the way to %(zone)s is none.",
+            label=quote.name,
+            zone=zone.called,
         )
     if checks[0].basis[0].rule == movement.BLOCKADE and not rules.breakthrough.squad_charge_passes_blockade:
         raise Refused(
             "blockaded",
-            message(
-                "%(zone)s is blockaded, and %(label)s does not pass a blockade.",
-                zone=zone.called,
-                label=quote.name,
-            ),
+            "%(zone)s is blockaded, and %(label)s does not pass a blockade.",
+            zone=zone.called,
+            label=quote.name,
         )
     return quote
 
@@ -350,14 +340,17 @@ def quote_command(field: Field, unit: Unit, action: TakeCommand) -> Quote:
     if unit.grade not in ("lord", "elite"):
         raise NeverLegal(
             "cannot-command",
-            message("Only a Lord or an Elite commands squads, and %(name)s is neither.", name=unit.called),
+            "Only a Lord or an Elite commands squads, and %(name)s is neither.",
+            name=unit.called,
         )
     if squad.status in ("destroyed", "withdrawn"):
         must_stand(squad)
     if commander := commander_of(field, squad):
         raise Refused(
             "has-commander",
-            message("%(squad)s still obeys %(commander)s.", squad=squad.called, commander=commander.called),
+            "%(squad)s still obeys %(commander)s.",
+            squad=squad.called,
+            commander=commander.called,
         )
     if squad.is_active:
         must_carry(field, unit, squad, field.rules.orders.within, message("An order"))

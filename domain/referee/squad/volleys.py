@@ -49,12 +49,10 @@ def _hindrance(field: Field, squad: Squad, kata: str, target: str | None) -> Ref
     if attack.only_while and not bears(field, squad, attack.only_while):
         return Refused(
             "tactic-unready",
-            message(
-                "%(label)s works only while %(squad)s is %(word)s.",
-                label=name,
-                squad=squad.called,
-                word=term(attack.only_while),
-            ),
+            "%(label)s works only while %(squad)s is %(word)s.",
+            label=name,
+            squad=squad.called,
+            word=term(attack.only_while),
         )
     if (
         attack.minions_only
@@ -63,39 +61,37 @@ def _hindrance(field: Field, squad: Squad, kata: str, target: str | None) -> Ref
     ):
         return Refused(
             "wrong-target",
-            message("%(label)s strikes only Minions, and %(target)s is none.", label=name, target=foe.called),
+            "%(label)s strikes only Minions, and %(target)s is none.",
+            label=name,
+            target=foe.called,
         )
     if field.rules.tactics[kata].once_a_round and kata in squad.used and field.edition.orders_are_complete:
         return Refused(
             "once-a-round",
-            message(
-                "%(squad)s has used %(label)s already; it is allowed once a round.",
-                squad=squad.called,
-                label=name,
-            ),
+            "%(squad)s has used %(label)s already; it is allowed once a round.",
+            squad=squad.called,
+            label=name,
         )
     return None
 
 
 def volley_checks(field: Field, squad: Squad, order: Order) -> tuple[Check, ...]:
     if order.target is None:
-        raise NeverLegal("target-needed", message("An attack order needs a target."))
+        raise NeverLegal("target-needed", "An attack order needs a target.")
     target, kata = enemy_of(field, squad, order.target), kata_for(field, squad, order.order, order.target)
     attack = _attack_of(field, kata)
     must_be_fresh(field, squad)
     if squad.reach == "ranged" and is_cut_off(field, squad):
         raise Refused(
             "rear-cut-off",
-            message(
-                "The round began with an enemy in the Rear: %(squad)s gives no volley.", squad=squad.called
-            ),
+            "The round began with an enemy in the Rear: %(squad)s gives no volley.",
+            squad=squad.called,
         )
     if order.inflict == "cohesion" and not (
         attack.may_shake and isinstance(target, Squad) and target.grade == "veteran"
     ):
         raise Refused(
-            "cannot-shake",
-            message("Only a Tactic that says so takes Cohesion, and only from a Veteran squad."),
+            "cannot-shake", "Only a Tactic that says so takes Cohesion, and only from a Veteran squad."
         )
     if kata and field.edition.all_that_is_stated_counts:
         tactic = replace(field.rules.tactics[kata], within=None)
@@ -123,13 +119,14 @@ def must_be_fresh(field: Field, squad: Squad) -> None:
     if (made := squad.used.count("attack")) == 1:
         raise Refused(
             "once-a-round",
-            message("%(squad)s has attacked already; a squad attacks once a round.", squad=squad.called),
+            "%(squad)s has attacked already; a squad attacks once a round.",
+            squad=squad.called,
         )
     raise Refused(
         "once-a-round",
-        message(
-            "%(squad)s has made %(made)s attacks, and has no more this round.", squad=squad.called, made=made
-        ),
+        "%(squad)s has made %(made)s attacks, and has no more this round.",
+        squad=squad.called,
+        made=made,
     )
 
 

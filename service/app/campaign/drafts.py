@@ -143,8 +143,7 @@ class Drafts:
         sources = [name for name in ("setup", "sample", "encounter") if getattr(wanted, name) is not None]
         if len(sources) > 1:
             raise Malformed(
-                sources[1],
-                message("cannot go with `%(id_of_field)s`. Give one of them.", id_of_field=sources[0]),
+                sources[1], "cannot go with `%(id_of_field)s`. Give one of them.", id_of_field=sources[0]
             )
         setup, notes = (
             read(sample(wanted.sample), Setup) if wanted.sample else wanted.setup or Unfinished(),
@@ -218,8 +217,9 @@ class Drafts:
             if len(self.of(gm)) >= MAX_DRAFTS:
                 raise Malformed(
                     "",
-                    message("A campaign keeps at most %(most)s drafts. Delete one first.", most=MAX_DRAFTS),
+                    "A campaign keeps at most %(most)s drafts. Delete one first.",
                     "over-limit",
+                    most=MAX_DRAFTS,
                 )
             self._write(gm, StoredDraft(id, 1, "", setup, notes), once)
             return id
@@ -234,18 +234,14 @@ class Drafts:
 
 def _check_version(draft: StoredDraft, version: int) -> None:
     if version != draft.version:
-        raise Refused(
-            "outdated", message("The draft has been changed since you read it. Look it over again.")
-        )
+        raise Refused("outdated", "The draft has been changed since you read it. Look it over again.")
 
 
 def _checked(setup: Setup) -> Setup:
     """Read again, since an edit may have made a list too long."""
     if len(plain := msgspec.json.encode(setup)) > MAX_SETUP_BYTES:
         raise TooLarge(
-            message(
-                "A draft's setup may be at most %(most)s bytes, as JSON.", most=format(MAX_SETUP_BYTES, ",")
-            )
+            "A draft's setup may be at most %(most)s bytes, as JSON.", most=format(MAX_SETUP_BYTES, ",")
         )
     return read({"units": [], **msgspec.json.decode(plain)}, Setup, as_typed=False)
 
@@ -271,9 +267,7 @@ class Notebook:
             if old.notes == wanted.notes:  # as a second try finds them
                 return old
             if old.version != wanted.version:
-                raise Refused(
-                    "outdated", message("The notes have been changed since you read them. Read them again.")
-                )
+                raise Refused("outdated", "The notes have been changed since you read them. Read them again.")
             self._limit.count(gm.seat.id)
             new = Notes(old.version + 1, wanted.notes)
             self._store.db.write([notes_row(log, new)])

@@ -114,21 +114,17 @@ class Forecasts:
         gm.must_be_gm("see the forecasts")
         validation.check_id(id, message("forecast"))
         if (found := self._store.forecasts.find(gm.campaign, id)) is None:
-            raise NotFound(
-                message("There is no such forecast. A campaign keeps its latest %(most)s.", most=MAX_KEPT)
-            )
+            raise NotFound("There is no such forecast. A campaign keeps its latest %(most)s.", most=MAX_KEPT)
         card, figures = found
         use_names_at(self._store.states.campaign(gm.campaign))
         return ForecastView(card.id, card.created, card.status, card.done, card.basis, figures)
 
     def replay(self, gm: Caller, id: str, at: int = 0) -> ReplayView:
         if (found := self._store.forecasts.replay(gm.campaign, self.view(gm, id).id)) is None:
-            raise Refused(
-                "no-replay", message("Only a forecast that has finished all its runs has a typical one.")
-            )
+            raise Refused("no-replay", "Only a forecast that has finished all its runs has a typical one.")
         told = moments(found[0].state, found[1])
         if at >= len(told):
-            raise NotFound(message("The typical run has breaths 0 to %(last)s.", last=len(told) - 1))
+            raise NotFound("The typical run has breaths 0 to %(last)s.", last=len(told) - 1)
         state, breaths = told[at].state, [each.lines for each in told]
         name = names_in(state, (each.seat for each in self._store.seats.of(gm.campaign)))
         names = {id: name(id) for id in (*state.names, *state.table.players.values())}
@@ -154,10 +150,8 @@ class Forecasts:
             if len(cards) - len(finished) >= MAX_UNFINISHED:
                 raise Refused(
                     "forecasts-waiting",
-                    message(
-                        "A campaign may have %(most)s forecasts under way. Wait for one, or delete it.",
-                        most=MAX_UNFINISHED,
-                    ),
+                    "A campaign may have %(most)s forecasts under way. Wait for one, or delete it.",
+                    most=MAX_UNFINISHED,
                 )
             state, version = self._start(gm, wanted)
             roster = marching.free_for(self._campaign(gm, wanted), state.log)
@@ -181,12 +175,12 @@ class Forecasts:
     def _start(self, gm: Caller, wanted: NewForecast) -> tuple[Encounter, int]:
         gm.must_be_gm("ask for a forecast")
         if wanted.draft and wanted.encounter:
-            raise Malformed("encounter", message("cannot go with `draft`. Give one of them."))
+            raise Malformed("encounter", "cannot go with `draft`. Give one of them.")
         if wanted.encounter:
             state = head_of(self._store, gm, wanted.encounter)
             return state, state.seq
         if not wanted.draft:
-            raise Malformed("", message("Name the `draft` or the `encounter` to forecast."))
+            raise Malformed("", "Name the `draft` or the `encounter` to forecast.")
         draft = self._drafts.find(gm, wanted.draft)
         campaign = self._campaign(gm, wanted)
         validation.check_setup(self._store, campaign, "", draft.setup)

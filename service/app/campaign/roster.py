@@ -77,7 +77,7 @@ class Rosters:
         """Whoever may read a sheet may read what is on it."""
         campaign = self._store.states.campaign(caller.campaign)
         if (seen := Sight(caller.seat).member(campaign, member)) is None:
-            raise NotFound(message("The roster has no such entry."))
+            raise NotFound("The roster has no such entry.")
         field, who = carrying.fresh(seen.sheet, between.rules_of(campaign))
         return abilities_at_home(who, field.rules)
 
@@ -101,7 +101,7 @@ class Rosters:
         campaign = self._store.states.campaign(caller.campaign)
         seen = Sight(caller.seat).member(campaign, squad)
         if not isinstance(seen, Company):
-            raise NotFound(message("The roster has no such squad."))
+            raise NotFound("The roster has no such squad.")
         seqs = entries_about(self._store.db, campaign.log, squad, campaign.seq)
         entries = cast(Iterator[RosterEntry], self._store.logs.pick(campaign.log, seqs))
         return service_record(seen, campaign, entries)

@@ -9,7 +9,6 @@ from msgspec import structs
 from domain.campaign.actions import Load
 from domain.campaign.roster import Campaign
 from domain.errors import Malformed
-from domain.messages import message
 from domain.rules import in_play
 from domain.rules.content import Content
 from domain.rules.rulebook import standard
@@ -79,7 +78,7 @@ class Catalogue:
             if f"{error.field}.".startswith(here := f"house_rules.{section}.{id}."):
                 raise Malformed(error.field[len(here) :], error.fault, error.code) from None
             raise Malformed(
-                "", message("would break another piece, at %(why)s", why=error.message), error.code
+                "", "would break another piece, at %(why)s", error.code, why=error.message
             ) from None
         return house_rules
 
@@ -128,8 +127,7 @@ def _differences(base: dict[str, Any], wanted: dict[str, Any], where: str) -> di
     for name, value in base.items():
         if value is not None and wanted.get(name) is None:
             raise Malformed(
-                f"{where}{name}",
-                message("cannot be taken from a piece of the stock. Copy the piece instead."),
+                f"{where}{name}", "cannot be taken from a piece of the stock. Copy the piece instead."
             )
     return {
         name: _differences(base[name], value, f"{where}{name}.")

@@ -12,7 +12,6 @@ from domain.actions import Action, Declaration, Ruling, SetCues
 from domain.campaign import marching
 from domain.campaign.roster import Campaign
 from domain.errors import Malformed, Unknown
-from domain.messages import message
 from domain.reading import read
 from domain.rules import in_play
 from domain.rules.checking import SHELVES
@@ -81,9 +80,7 @@ def supplied(declaration: Declaration, rulebook: Rulebook, campaign: Campaign) -
 
     def with_content(ruling: Ruling) -> Ruling:
         if ruling.content:
-            raise Malformed(
-                "content", message("is filled in by the server. State your own in a house_rules effect.")
-            )
+            raise Malformed("content", "is filled in by the server. State your own in a house_rules effect.")
         value = (ruling, marching.sheets_named(ruling, campaign))
         lacking = in_play.lacking(value, rulebook.values, campaign.house_rules, items())
         return replace(ruling, content=lacking)

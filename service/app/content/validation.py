@@ -22,7 +22,7 @@ ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 def check_id(id: str, what: Words) -> None:
     if not ID.fullmatch(id):
-        raise NotFound(message("There is no such %(what)s.", what=what))
+        raise NotFound("There is no such %(what)s.", what=what)
 
 
 def check_setup(store: Store, campaign: Campaign, log: str, setup: Setup) -> None:

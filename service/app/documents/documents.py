@@ -74,17 +74,17 @@ def parse(data: bytes, format: Format = "json") -> Any:
         parts += part.values() if isinstance(part, dict) else part if isinstance(part, list) else ()
         if len(parts) - 1 > MAX_FIELDS:
             most = f"{MAX_FIELDS:,}"
-            raise TooLarge(message("A document may hold at most %(most)s fields and list items.", most=most))
+            raise TooLarge("A document may hold at most %(most)s fields and list items.", most=most)
     return document
 
 
 def _parse(data: bytes, format: Format) -> Any:
     if len(data) > MAX_BYTES:
         most = f"{MAX_BYTES:,}"
-        raise TooLarge(message("A document may be at most %(most)s bytes.", most=most))
+        raise TooLarge("A document may be at most %(most)s bytes.", most=most)
     text = _text(data)
     if not text.strip():
-        raise Malformed("", message("The document is empty."))
+        raise Malformed("", "The document is empty.")
     try:
         if format == "yaml":
             return yaml_text.load(text, MAX_DEPTH, MAX_VALUES)
@@ -93,9 +93,7 @@ def _parse(data: bytes, format: Format) -> Any:
             return tomllib.loads(text)
         return _json(text)
     except RecursionError:
-        raise Malformed(
-            "", message("This is nested more than %(most)s deep.", most=MAX_DEPTH), "over-limit"
-        ) from None
+        raise Malformed("", "This is nested more than %(most)s deep.", "over-limit", most=MAX_DEPTH) from None
     except ValueError as error:
         raise _invalid(
             text, format, why if isinstance(why := error.args[0], Message) else str(error)[:200]
@@ -150,7 +148,7 @@ def _invalid(text: str, format: Format, fault: Words) -> Malformed:
     words = next(
         (each for each, applies in suspects.items() if applies), N_("This is not valid %(format)s: %(what)s.")
     )
-    return Malformed("", message(words, format=format.upper(), what=fault))
+    return Malformed("", words, format=format.upper(), what=fault)
 
 
 def _once_each(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
@@ -177,6 +175,4 @@ def _measure_toml(text: str) -> None:
             raise RecursionError
         values += (not token["gap"]) + (token["dotted"] or "").count(".") * DOT_COST
         if values > MAX_VALUES:
-            raise TooLarge(
-                message("A document may hold at most %(most)s values.", most=format(MAX_VALUES, ","))
-            )
+            raise TooLarge("A document may hold at most %(most)s values.", most=format(MAX_VALUES, ","))

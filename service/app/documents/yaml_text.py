@@ -96,7 +96,7 @@ def _check(text: str, lines: list[str], max_depth: int, max_values: int) -> None
                 unclosed[-1].nodes += 1
             if getattr(event, "tag", None):
                 raise Malformed(
-                    "", message("YAML tags such as !!str are not taken; put the value in quotes.")
+                    "", "YAML tags such as !!str are not taken; put the value in quotes."
                 ).on_line(event.start_mark.line + 1 if event.start_mark else None)
             if isinstance(event, yaml.ScalarEvent):
                 _check_scalar(event, unclosed, lines)
@@ -112,10 +112,8 @@ def _check(text: str, lines: list[str], max_depth: int, max_values: int) -> None
             raise RecursionError
         if values > max_values:
             raise TooLarge(
-                message(
-                    "A document may hold at most %(most)s values, counting what aliases repeat.",
-                    most=format(max_values, ","),
-                )
+                "A document may hold at most %(most)s values, counting what aliases repeat.",
+                most=format(max_values, ","),
             )
 
 

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from domain.errors import Forbidden, Malformed, Refused
 from domain.log.format.entry import stamp
-from domain.messages import from_text, message
+from domain.messages import from_text
 from projections.describe.wording import label
 from projections.history.history import EntryView
 from projections.language.i18n import named
@@ -71,9 +71,7 @@ class Discord:
     def new_code(self, caller: Caller, key: Key) -> Code:
         """Whoever types it in Discord first plays as this seat there."""
         if not self._settings.plays_on_discord:
-            raise Refused(
-                "no-discord", message("This server is not set up for Discord. Its operator can do that.")
-            )
+            raise Refused("no-discord", "This server is not set up for Discord. Its operator can do that.")
         once = Once(self._store, key, f"discord code {caller.seat.id}", None, secret=True)
 
         def attempt() -> Code:
@@ -97,9 +95,7 @@ class Discord:
             self._limit.count(f"discord {account}")
             if not (found := self._store.discord.with_code(code, stamp(self._now()))):
                 raise Malformed(
-                    "",
-                    message("That code is wrong, used or too old. Get a new one on your seat's page."),
-                    "bad-code",
+                    "", "That code is wrong, used or too old. Get a new one on your seat's page.", "bad-code"
                 )
             seat, campaign = found
             self._store.db.write([*once.rows(seat.name), *link_rows(code, seat.id, campaign, account)])
@@ -130,7 +126,7 @@ class Discord:
             if former and former.log == log:
                 return retry_rows(former)
             if former and former.campaign != gm.campaign:
-                raise Forbidden(message("Another campaign is played here. Its GM must use /unbind first."))
+                raise Forbidden("Another campaign is played here. Its GM must use /unbind first.")
             return [
                 *(_unbinding(former) if former else []),
                 *channel_rows(recipient, "thread", channel, gm.token_hash),

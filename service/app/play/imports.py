@@ -12,7 +12,7 @@ from domain.log.state.encounter import Encounter
 from domain.log.state.past import MemoryLog, entry_at, hidden_in
 from domain.log.table.cues import prepared_in
 from domain.log.write.scribe import Scribe
-from domain.messages import message, name_of_a
+from domain.messages import name_of_a
 from domain.rules.cues import Cue
 from domain.words import MAX_LIST, Seat
 from service.app.caller import Caller
@@ -67,10 +67,8 @@ class Imports:
         if _left_out(export) and not confirmed:
             raise Refused(
                 UNCONFIRMED,
-                message(
-                    "This export leaves out what only the GM may see: any secret cues, secret checks, whispers and"
-                    " plans. Import the GM's own export, or confirm that you want the log without them."
-                ),
+                "This export leaves out what only the GM may see: any secret cues, secret checks, whispers and"
+                " plans. Import the GM's own export, or confirm that you want the log without them.",
             )
         pending = self._writer.pending(export.state)
         pending.commit.events += export.commit.events
@@ -82,7 +80,7 @@ class Imports:
         """No stored entry can change, so the cues that an earlier import dropped are written anew."""
         log = export.state.log
         if not (shared := self._imported_without_secrets(gm, export)):
-            raise Refused("already-here", message("This server holds log %(id)s already.", id=log))
+            raise Refused("already-here", "This server holds log %(id)s already.", id=log)
         pending = self._writer.pending(self._store.states.encounter(log))
         secrets = (*export.log.state_at(shared).secrets.cues, *export.state.secrets.cues)
         theirs = {each.prepared.cue.id: each.prepared.cue for each in secrets}
@@ -91,19 +89,16 @@ class Imports:
         if lacking and export.state.seq > shared and not confirmed:
             raise Refused(
                 UNCONFIRMED,
-                message(
-                    "This log is here already, and has gone its own way since entry %(seq)s. The export's later"
-                    " entries cannot be added. Confirm that you want only its secret cues.",
-                    seq=shared,
-                ),
+                "This log is here already, and has gone its own way since entry %(seq)s. The export's later"
+                " entries cannot be added. Confirm that you want only its secret cues.",
+                seq=shared,
             )
         _write(pending.scribe, gm.seat, lacking, confirmed)
         if not pending.scribe.written:
             raise Refused(
                 "already-here",
-                message(
-                    "This server holds log %(id)s already, and the export has no secret cue to add.", id=log
-                ),
+                "This server holds log %(id)s already, and the export has no secret cue to add.",
+                id=log,
             )
         return pending
 
@@ -123,7 +118,7 @@ class Imports:
 def _audited(export: bytes) -> Audited:
     if _has_a_long_line(export):
         raise TooLarge(
-            message("An entry of an import may be at most %(most)s bytes.", most=format(MAX_IMPORT_LINE, ","))
+            "An entry of an import may be at most %(most)s bytes.", most=format(MAX_IMPORT_LINE, ",")
         )
     commit = Commit()
     auditor = Auditor(commit.add, work.REQUEST + WORK_FOR_A_BYTE * len(export))
@@ -131,15 +126,13 @@ def _audited(export: bytes) -> Audited:
     state, checkpoint = auditor.log.head, auditor.checkpoint
     if report.verdict == "incomplete" and (unchecked := report.unchecked.get("rules")):
         raise TooLarge(
-            message(
-                "Entry %(entry)s of this log is too much work for a server to check. A backup can still move it.",
-                entry=unchecked[0],
-            )
+            "Entry %(entry)s of this log is too much work for a server to check. A backup can still move it.",
+            entry=unchecked[0],
         )
     if report.verdict not in ("sound", "incomplete") or not state or not checkpoint:
-        raise Malformed("", message("The export does not verify. %(why)s", why=report.detail), report.verdict)
+        raise Malformed("", "The export does not verify. %(why)s", report.verdict, why=report.detail)
     if not validation.ID.fullmatch(state.log):
-        raise Malformed("log", message("must be an id of up to 64 ASCII letters, digits, '-' and '_'."))
+        raise Malformed("log", "must be an id of up to 64 ASCII letters, digits, '-' and '_'.")
     return Audited(auditor.log, state, checkpoint, commit)
 
 
@@ -170,9 +163,7 @@ def _write(scribe: Scribe, seat: Seat, cues: list[Cue], confirmed: bool) -> None
             if not confirmed:
                 raise Refused(
                     UNCONFIRMED,
-                    message(
-                        "The secret cue %(name)s no longer fits: %(why)s Confirm that you want the others without it.",
-                        name=name_of_a("cue", unfit.title),
-                        why=Malformed(error.field[place.end() :].lstrip("."), error.fault).message,
-                    ),
+                    "The secret cue %(name)s no longer fits: %(why)s Confirm that you want the others without it.",
+                    name=name_of_a("cue", unfit.title),
+                    why=Malformed(error.field[place.end() :].lstrip("."), error.fault).message,
                 ) from None

@@ -5,7 +5,6 @@ import re
 import httpx
 
 from domain.errors import Malformed
-from domain.messages import message
 from service.settings import DISCORD_HOSTS, Settings
 from service.store.notices.channels import Kind
 
@@ -22,16 +21,14 @@ def check(kind: Kind, address: str, settings: Settings) -> None:
     if kind != "email":
         _check_url(kind, address, settings)
     elif not (settings.smtp_url and settings.mail_from):
-        raise Malformed(kind, message("this server sends no mail. Its operator can set that up."), "no-mail")
+        raise Malformed(kind, "this server sends no mail. Its operator can set that up.", "no-mail")
     elif len(address) > 254 or not EMAIL.fullmatch(address):
-        raise Malformed(kind, message("must be one plain address, such as name@example.org."))
+        raise Malformed(kind, "must be one plain address, such as name@example.org.")
 
 
 def check_discord_user(id: str) -> None:
     if not DISCORD_USER.fullmatch(id):
-        raise Malformed(
-            "discord_user", message("must be the number that Discord's Copy User ID gives, in quotes.")
-        )
+        raise Malformed("discord_user", "must be the number that Discord's Copy User ID gives, in quotes.")
 
 
 def masked(kind: Kind, address: str) -> str:
@@ -47,26 +44,22 @@ def _check_url(kind: Kind, address: str, settings: Settings) -> None:
         url = httpx.URL(address)
         host, port = url.raw_host.decode(), url.port
     except (httpx.InvalidURL, ValueError):
-        raise Malformed(kind, message("must be an https:// URL.")) from None
+        raise Malformed(kind, "must be an https:// URL.") from None
     if (
         url.scheme not in PORTS
         or not host
         or not URL_SIGNS.fullmatch(address)
         or not 0 <= (port or 0) < 2**16
     ):
-        raise Malformed(kind, message("must be an https:// URL."))
+        raise Malformed(kind, "must be an https:// URL.")
     if url.userinfo:
-        raise Malformed(kind, message("must not hold a user name or password."))
+        raise Malformed(kind, "must not hold a user name or password.")
     name = f"[{host}]" if ":" in host else host
     listed = {entry.strip().lower() for entry in settings.webhook_hosts.split(",")}
     if not listed & {host, name, f"{name}:{PORTS[url.scheme] if port is None else port}"}:
-        raise Malformed(
-            kind, message("its host is not one that this server's operator allows."), "host-not-allowed"
-        )
+        raise Malformed(kind, "its host is not one that this server's operator allows.", "host-not-allowed")
     if host in DISCORD_HOSTS.split(","):
         if kind != "webhook":
-            raise Malformed(kind, message("Discord takes no signed webhooks. Give its URL as `webhook`."))
+            raise Malformed(kind, "Discord takes no signed webhooks. Give its URL as `webhook`.")
         if url.scheme != "https" or port is not None or not DISCORD_PATH.fullmatch(url.path):
-            raise Malformed(
-                kind, message("must be as Discord's Copy Webhook URL gives it, beginning with https://.")
-            )
+            raise Malformed(kind, "must be as Discord's Copy Webhook URL gives it, beginning with https://.")

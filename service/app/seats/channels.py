@@ -144,9 +144,7 @@ class Channels:
             self._limit.count(caller.seat.id)
             working = self._working(recipient)
             if not (kinds := [kind for kind in KINDS if kind in working]):
-                raise Refused(
-                    "no-channel", message("There is no working channel to test. Set an address first.")
-                )
+                raise Refused("no-channel", "There is no working channel to test. Set an address first.")
             self._spend(TESTS, recipient)
             self._store.db.write(
                 [*once.rows(" ".join(kinds)), *(outbox.testing(*recipient, kind) for kind in kinds)]
@@ -160,7 +158,7 @@ class Channels:
     def _admit_email(self, recipient: Recipient, address: str) -> None:
         self._spend(NEW_EMAILS, recipient)
         if self.mailboxes.consent(self.mailboxes.token(address)) == "stopped":
-            raise Malformed("email", message("cannot be used. %(why)s", why=STOPPED), "mail-stopped")
+            raise Malformed("email", "cannot be used. %(why)s", "mail-stopped", why=STOPPED)
 
     def _spend(self, allowance: Allowance, recipient: Recipient) -> None:
         if wait := allowance.spend(self._store.db, recipient.id, self._now()):
@@ -178,7 +176,7 @@ class Channels:
         if seat is None:
             caller.must_be_gm("see or set the table's notices")
         elif self._seats.find(caller.campaign, seat).id != caller.seat.id and not caller.seat.is_gm:
-            raise Forbidden(message("Only that seat and the GM may see or set its notices."))
+            raise Forbidden("Only that seat and the GM may see or set its notices.")
         return Recipient(caller.campaign, seat or caller.campaign)
 
     def _working(self, recipient: Recipient) -> dict[Kind, str]:
@@ -192,9 +190,7 @@ class Channels:
 def _user_rows(recipient: Recipient, user: str | None) -> list[Statement]:
     if user:
         if recipient.id == recipient.campaign:
-            raise Malformed(
-                "discord_user", message("belongs to a seat. The table pings whichever seat is awaited.")
-            )
+            raise Malformed("discord_user", "belongs to a seat. The table pings whichever seat is awaited.")
         addresses.check_discord_user(user)
     return [] if user is None else [discord_user_row(recipient, user)]
 

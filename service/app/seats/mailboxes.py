@@ -35,7 +35,7 @@ class Mailboxes:
     def consent(self, token: str) -> Consent:
         if not (TOKEN.fullmatch(token) and (found := self._meta.get(f"mailbox {token}"))):
             raise NotFound(
-                message("That link is cut short, or from another server. Open the one at the end of a mail.")
+                "That link is cut short, or from another server. Open the one at the end of a mail."
             )
         return cast(Consent, found)
 

@@ -8,7 +8,6 @@ from functools import partial
 
 from domain.errors import Forbidden, Malformed, NotFound, Refused
 from domain.log.format.entry import stamp
-from domain.messages import message
 from domain.words import Name, Role, Seat, Value
 from projections.language.own_names import title_in_a_list
 from projections.view import View
@@ -60,16 +59,14 @@ class Seats:
                 self._store.seats.note_site(token, site)
             return Caller(found.seat, found.campaign, found.language, hashed(token))
         if token and self._is_admin(token):
-            raise Forbidden(message("The admin token is no seat's. Use a seat's token here."))
-        raise Unauthorized(message("This needs a seat's token. A lost or revoked one is replaced by the GM."))
+            raise Forbidden("The admin token is no seat's. Use a seat's token here.")
+        raise Unauthorized("This needs a seat's token. A lost or revoked one is replaced by the GM.")
 
     def must_be_admin(self, token: str | None) -> None:
         if not token or not self._is_admin(token):
             if token and self._store.seats.with_token(token):
-                raise Forbidden(message("Only the server's admin may do this."))
-            raise Unauthorized(
-                message("This needs the admin token, which the server printed at its first start.")
-            )
+                raise Forbidden("Only the server's admin may do this.")
+            raise Unauthorized("This needs the admin token, which the server printed at its first start.")
 
     def of(self, campaign: str) -> list[SeatView]:
         return self._store.seats.of(campaign)
@@ -78,7 +75,7 @@ class Seats:
         for seat in self.of(campaign):
             if seat.id == id:
                 return seat
-        raise NotFound(message("This campaign has no such seat."))
+        raise NotFound("This campaign has no such seat.")
 
     def add(self, gm: Caller, wanted: NewSeat, key: Key = NO_KEY, unique_name: bool = False) -> Issued:
         gm.must_be_gm("hand out seats")
@@ -89,14 +86,12 @@ class Seats:
             if len(seats := self.of(gm.campaign)) >= MAX_SEATS:
                 raise Refused(
                     "over-limit",
-                    message(
-                        "A campaign has at most %(most)s seats. Give an old one a new token.", most=MAX_SEATS
-                    ),
+                    "A campaign has at most %(most)s seats. Give an old one a new token.",
+                    most=MAX_SEATS,
                 )
             if unique_name and any(seat.name == wanted.name for seat in seats):
                 raise Malformed(
-                    "name",
-                    message("is taken by another seat. Give that seat a new link, or choose another name."),
+                    "name", "is taken by another seat. Give that seat a new link, or choose another name."
                 )
             seat, token = Seat(new_id(), wanted.name, wanted.role), new_token()
             row = seat_row(seat, gm.campaign, token, stamp(self._now()))
@@ -109,9 +104,7 @@ class Seats:
         gm.must_be_gm("revoke a seat")
         self._limit.count(gm.seat.id)
         if self.find(gm.campaign, id).id == gm.seat.id:
-            raise Refused(
-                "own-seat", message("You cannot revoke your own seat. Give it a new token instead.")
-            )
+            raise Refused("own-seat", "You cannot revoke your own seat. Give it a new token instead.")
         self.revoke(id)
 
     def replace_token(self, campaign: str, id: str, key: Key) -> Issued:
@@ -130,9 +123,7 @@ class Seats:
         """The seat itself or its GM may, and the admin for a GM, whom nobody else could help. Answers who asks."""
         if token and self._is_admin(token):
             if self.find(campaign, id).role != "gm":
-                raise Forbidden(
-                    message("The admin token replaces only a GM's link. That GM replaces the others.")
-                )
+                raise Forbidden("The admin token replaces only a GM's link. That GM replaces the others.")
             return "admin"
         caller = self.holder(token).at(campaign)
         if self.find(campaign, id).id != caller.seat.id:
@@ -201,7 +192,5 @@ class Languages:
     def _reader(self, caller: Caller, seat: str | None) -> str:
         reader = caller.campaign if seat is None else self._seats.find(caller.campaign, seat).id
         if reader != caller.seat.id and not caller.seat.is_gm:
-            raise Forbidden(
-                message("Only the GM may see or set the language of the table or of another seat.")
-            )
+            raise Forbidden("Only the GM may see or set the language of the table or of another seat.")
         return reader

@@ -32,7 +32,6 @@ from domain.log.state import encounter
 from domain.log.state.encounter import Encounter
 from domain.log.state.past import MemoryLog
 from domain.log.state.timeline import Timeline
-from domain.messages import message
 from service.errors import StoreAway, Unreadable
 from service.store.database.database import ENTRY, Database, marks
 from service.store.logs.commit import Commit
@@ -181,7 +180,7 @@ class Logs(Application[str]):
             with self.db.translating():
                 return cast(A, repository.get(id, version=version, projector_func=projector))
         except AggregateNotFoundError:
-            raise NotFound(message("The log holds no such thing.")) from None
+            raise NotFound("The log holds no such thing.") from None
 
 
 def _from_snapshot(events: Iterable[Event]) -> Encounter | None:

@@ -3,7 +3,6 @@
 from fastapi import Response
 
 from domain.errors import Malformed
-from domain.messages import message
 from domain.rules.rulebook import name_of
 from projections.describe.house_rules import rule_name
 from projections.language.i18n import _, named
@@ -29,7 +28,7 @@ def load_file(visit: Visit) -> Response:
     elif form.text("text"):
         file, format = form.text("text").encode(), "json"
     else:
-        raise Malformed("", message("choose a file first."))
+        raise Malformed("", "choose a file first.")
     loaded = files.load(visit.caller, file, format, visit.key)
     said = _(
         "The file is loaded: %(added)s added, %(overwritten)s overwritten.",

@@ -198,10 +198,8 @@ def _check_as_previewed(visit: Visit) -> None:
     if preview and preview.replay and not {*promised} <= {*map(str, preview.replay.plays)}:
         raise Refused(
             "not-as-previewed",
-            message(
-                "With what you skip, fewer entries would be played than the page said."
-                " It now shows how far they get. Send it again to play those."
-            ),
+            "With what you skip, fewer entries would be played than the page said."
+            " It now shows how far they get. Send it again to play those.",
         )
 
 

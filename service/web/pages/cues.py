@@ -5,7 +5,6 @@ from msgspec import to_builtins
 
 from domain.actions import Declaration, SetCues
 from domain.errors import Malformed, NotFound, Rejected
-from domain.messages import message
 from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.cues import Cue
 from projections.campaign.drafts import AnySheet
@@ -44,7 +43,7 @@ def _cue_form(visit: Visit) -> CueForm:
     state, id = reader.state(), visit.query("id")
     written = {each.id: each.cue for each in state.cues}
     if id and id not in written:
-        raise NotFound(message("There is no such cue. It may have been dropped."))
+        raise NotFound("There is no such cue. It may have been dropped.")
     present: dict[str, AnySheet] = {
         **{id: UnitSheet(name=unit.name, grade=unit.grade) for id, unit in state.units.items()},  # type: ignore[arg-type]
         **{id: SquadSheet(name=squad.name) for id, squad in state.squads.items()},

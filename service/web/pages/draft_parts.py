@@ -109,7 +109,7 @@ def _with_an_id(work: Drafting, sheet: AnySheet) -> AnySheet:
     if sheet.id or sheet.roster:
         return sheet
     if not (sheet.name or sheet.type):
-        raise Malformed(f"{AT}.name", message("is required."))
+        raise Malformed(f"{AT}.name", "is required.")
     named = {"id": UNNAMED + hashed(work.visit.posted.key)[:6], "name": sheet.name, "type": sheet.type}
     give_ids(work.visit.posted, {*work.scene.taken, *work.scene.fighters}, [named])
     return replace(sheet, id=named["id"])

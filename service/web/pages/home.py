@@ -119,7 +119,7 @@ def _take_seat(visit: Visit, token: str, then: str, may_replace: bool = False) -
     try:
         caller = visit.app.seats.holder(token)
     except (Unauthorized, Forbidden):
-        raise Unauthorized(message("That opens no seat.")) from None
+        raise Unauthorized("That opens no seat.") from None
     held = (each for each in visit.callers if each.campaign == caller.campaign and each.seat != caller.seat)
     if (former := next(held, None)) and not may_replace:
         _speak_as(visit, former)

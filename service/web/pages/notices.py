@@ -6,7 +6,6 @@ import httpx
 from fastapi import Response
 
 from domain.errors import Malformed, Rejected
-from domain.messages import message
 from domain.reading import read
 from projections.language.i18n import _, translated
 from service.app.play.discord import CODE_MINUTES
@@ -58,7 +57,7 @@ def change(visit: Visit) -> Response:
     current, wanted = _as_form(channels.view(caller, seat)), form.stated(*Addresses.__struct_fields__)
     for kind in form.ticked("remove"):
         if kind in wanted and (kind != USER or form.touched(USER)):
-            raise Malformed(kind, message("is both given and ticked for removal. Do one of the two."))
+            raise Malformed(kind, "is both given and ticked for removal. Do one of the two.")
         wanted[kind] = ""
     if form.touched(USER):
         wanted.setdefault(USER, "")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from domain.campaign.actions import RosterDeclaration
 from domain.errors import Malformed, NotFound, Refused, Rejected
-from domain.messages import N_, Words, message, name_of_a
+from domain.messages import N_, Words, name_of_a
 from domain.reading import read
 from domain.rules.checking import OF_A_PLACE
 from domain.rules.content import Content
@@ -40,10 +40,10 @@ class Editor:
         self.section: str = visit.request.path_params["section"]
         self.id: str | None = visit.request.path_params.get("piece")
         if self.section not in SECTIONS or (self.id is None and self.section in pieces.FIXED):
-            raise NotFound(message("There is no such kind of content."))
+            raise NotFound("There is no such kind of content.")
         self.kind, self.pieces = kind_of(self.section), self.catalogue.pieces(self.section)
         if (named := self.id or visit.query("copy")) and named not in self.pieces:
-            raise NotFound(message("There is no such piece. It may have been deleted."))
+            raise NotFound("There is no such piece. It may have been deleted.")
         self.root = tree.part_for(self.kind).with_field("sheet", changes={"name": {"is_common": False}})
         if self.id and not self.start.name:
             self.root = self.root.with_field("name", default=name_of(self.pieces, self.id))
@@ -69,13 +69,13 @@ class Editor:
     def house_rules_with(self, piece: Content) -> tuple[str, Data]:
         """Its id too."""
         if not (piece.name or self.id):
-            raise Malformed(f"{AT}.name", message("is required."))
+            raise Malformed(f"{AT}.name", "is required.")
         id = self.id or self._new_id(piece)
         try:
             return id, self.catalogue.with_piece(self.section, id, piece)
         except Malformed as error:
             raise (
-                error.within(AT) if error.field else Malformed("", message("This %(why)s", why=error.fault))
+                error.within(AT) if error.field else Malformed("", "This %(why)s", why=error.fault)
             ) from None
 
     def _new_id(self, piece: Content) -> str:
@@ -83,7 +83,7 @@ class Editor:
         if typed := self.visit.posted.text("id").strip():
             id = read(typed, Slug, "id")
             if self.pieces.get(id, piece) != piece:
-                raise Malformed("id", message("is taken by %(name)s.", name=title_of(self.pieces, id)))
+                raise Malformed("id", "is taken by %(name)s.", name=title_of(self.pieces, id))
             return id
         id = slug_of(piece.name or "")
         if id and self.pieces.get(id, piece) == piece:
@@ -123,11 +123,9 @@ def change_piece(visit: Visit) -> Response:
         if not original and (others := editor.needed_by()):
             raise Refused(
                 "still-needed",
-                message(
-                    "%(name)s is still named by %(list)s. Take it from there first.",
-                    name=name_of_a("content", name),
-                    list=tuple(others),
-                ),
+                "%(name)s is still named by %(list)s. Take it from there first.",
+                name=name_of_a("content", name),
+                list=tuple(others),
             )
         _set_house_rules(visit, editor.catalogue.without(editor.section, editor.id))
         said = (

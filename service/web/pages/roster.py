@@ -9,7 +9,6 @@ from fastapi import Response
 from domain.campaign.actions import RosterDeclaration
 from domain.campaign.enrolling import is_usually_hidden
 from domain.errors import Malformed, NotFound
-from domain.messages import message
 from domain.reading import read
 from domain.rules.cast import Carried
 from domain.sheets import Setup
@@ -52,7 +51,7 @@ def change_roster(visit: Visit) -> Response:
     if action.get("type") == "rest":
         for name in ("ids", "restores"):
             if not action.get(name):
-                raise Malformed(f"actions[0].{name}", message("needs at least one tick."))
+                raise Malformed(f"actions[0].{name}", "needs at least one tick.")
     if 0 < (season := whole(form.text("season"))) <= visit.roster.season:
         return visit.go(
             f"/campaigns/{visit.id}/roster", _("Season %(season)s has begun already.", season=season)
@@ -83,7 +82,7 @@ def enrol_or_hire(visit: Visit) -> Response:
 def _open_interlude(visit: Visit) -> Response:
     form, encounters = visit.posted, visit.app.encounters
     if not (present := [id for id in form.ticked("present") if id]):
-        raise Malformed("present", message("needs at least one tick."))
+        raise Malformed("present", "needs at least one tick.")
     form.origins["units"] = "present"
     setup = read(
         {"kind": "interlude", "units": [{"roster": id} for id in present]} | form.stated("name"), Setup
@@ -118,7 +117,7 @@ def _edit_sheet(visit: Visit) -> Response:
     cleared = [name for name in changed if name not in after or isinstance(before.get(name), dict)]
     stated = {name: after[name] for name in changed if name in after}
     if "side" in cleared:
-        raise Malformed(f"{AT}.side", message("is required."))
+        raise Malformed(f"{AT}.side", "is required.")
     return declare(visit, form.part("actions.0") | {part: stated or None, "clear": cleared})
 
 
@@ -210,7 +209,7 @@ def member(visit: Visit) -> Response:
 
 def _member(visit: Visit, id: str) -> CharacterView | CompanyView:
     if (found := visit.roster.characters.get(id) or visit.roster.squads.get(id)) is None:
-        raise NotFound(message("The roster has no such entry."))
+        raise NotFound("The roster has no such entry.")
     return found
 
 

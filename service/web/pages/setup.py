@@ -7,7 +7,6 @@ from typing import Any
 from fastapi import Response
 
 from domain.errors import Malformed, Rejected
-from domain.messages import message
 from domain.reading import read
 from domain.rules.rulebook import merged
 from domain.sheets import MapSheet, Setup
@@ -160,7 +159,7 @@ def _document(form: Form) -> tuple[bytes, documents.Format]:
     form.origins[""] = "file"
     if pasted.strip() and form.touched("text"):
         raise Malformed(
-            "", message("is chosen, and there is pasted text too. Empty the box, or send it without a file.")
+            "", "is chosen, and there is pasted text too. Empty the box, or send it without a file."
         )
     name, data = _file(form)
     return data, documents.format_of(name)
@@ -174,5 +173,5 @@ def _zones(form: Form) -> dict[str, ZoneView]:
 
 def _file(form: Form) -> tuple[str, bytes]:
     if "file" not in form.files:
-        raise Malformed("", message("choose a file first."))
+        raise Malformed("", "choose a file first.")
     return form.files["file"]

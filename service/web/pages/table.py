@@ -7,7 +7,6 @@ from fastapi import Request, Response
 
 from domain.actions import Declaration
 from domain.errors import Malformed, Rejected
-from domain.messages import message
 from domain.reading import read
 from domain.rules.cast import DEFAULT_POLICY
 from projections.history.history import EntryView
@@ -52,7 +51,7 @@ def send(visit: Visit, declared: Data | None = None) -> EntryView:
     form = visit.posted
     declared = form.stated("actions", "after") if declared is None else declared
     if not declared:
-        raise Malformed("", message("There is nothing to send yet. Choose an action, or write a post."))
+        raise Malformed("", "There is nothing to send yet. Choose an action, or write a post.")
     naming = visit.app.names.at(lambda: visit.reader.caller, visit.id)
     declaration = read(declared | form.stated("nonce"), Declaration, naming=naming)
     return visit.app.declarations.declare(visit.reader.caller, visit.id, declaration, visit.key).entry
@@ -67,7 +66,7 @@ def play(visit: Visit) -> Response:
             return visit.taken(encounter(Visit(visit.request, Form(form.id, unsent, typed=True))))
     elif form.id == "line":
         if not form.text("text").strip():
-            raise Malformed("text", message("is required."))
+            raise Malformed("text", "is required.")
         send(visit, form.stated("text", "say", "after"))
     elif form.id in ("plan", "withdraw", "policy"):
         if not (actions := _policy(visit) if form.id == "policy" else _plan(visit)):

@@ -7,7 +7,6 @@ import msgspec
 import yaml
 
 from domain.errors import Malformed
-from domain.messages import message
 from service.web.edits import check_current
 from service.web.forms import Data, Form, digest, packed
 from service.web.tree.parts import Part
@@ -74,7 +73,7 @@ def _pair(form: Form, path: str, part: Part) -> list[Any] | None:
         return None
     for n, half in enumerate(part.within):
         if halves[n] is None and half.default is None:
-            raise Malformed(f"{path}.{n}", message("is required."))
+            raise Malformed(f"{path}.{n}", "is required.")
     return [half.default if typed is None else typed for typed, half in zip(halves, part.within, strict=True)]
 
 
@@ -83,7 +82,7 @@ def _mapping(form: Form, path: str, entry: Part) -> Data:
     for row in form.rows(path):
         key, value = typed_in(form, row, entry)
         if key in found:
-            raise Malformed(f"{row}.0", message("is given twice."))
+            raise Malformed(f"{row}.0", "is given twice.")
         found[key] = value
         form.origins[f"{path}.{key}"] = row
     return found
