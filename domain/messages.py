@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct, json
 
 # What a key is: one of our sentences, a value of the domain such as `routed`, or a name or a text of some kind.
-Kind = Literal["sentence", "word", "unit", "zone", "content", "cue", "title", "text", "own"]
+Kind = Literal["sentence", "word", "unit", "zone", "content", "skill", "tally", "cue", "title", "text", "own"]
 PLACE = re.compile(r"%\((\w+)\)[sd]|%%")
 # An imported log may hold any key, and one that repeats a place could grow without end.
 MOST_PLACES, MOST_LETTERS = 16, 50_000

@@ -82,7 +82,7 @@ def story(head: Encounter, past: Past, last: int, voided: bool) -> Iterator[str]
         fact for entry in past.entries(1, last) for fact in facts_in(entry, RolledBack)
     )
     for entry in past.entries(1, last):
-        view = entry_view(entry, sight, name, timeline.voided_by(entry.seq))
+        view = entry_view(entry, sight, name, timeline.voided_by(entry.seq), past)
         who = name.seat(view.seat) if view.seat else view.kind
         note = f" (voided by {view.voided_by})" if view.voided_by else ""
         yield f"#{view.seq} {view.at[:16].replace('T', ' ')} {who}{note}"

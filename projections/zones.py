@@ -10,7 +10,7 @@ from domain.referee.sheets.domination import contributions, domination, is_block
 from domain.sheets import MapSheet
 from domain.words import SIDES, Side, Source, ZoneKind, opposing
 from projections.affording import afforded, for_as_many
-from projections.describe.wording import is_told, label, mark_text
+from projections.describe.wording import is_told, label_of, mark_text
 from projections.language.names import Names, names_in
 from projections.state.sheet import AbilityView, abilities_of
 from projections.state.state import DuelView, LeftOut, duel_view
@@ -91,7 +91,7 @@ def zone_view(
                 each.source,
                 name(each.source),
                 side,
-                label(each.label, "content" if each.rule else "own"),
+                label_of(each),
                 float(each.value),
                 str(each.value),
                 field.rulebook.source_of(each.rule) if each.rule else None,

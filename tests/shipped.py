@@ -9,7 +9,10 @@ from domain.words import titled
 from projections.language.i18n import SAMPLE
 from service.app.content import samples, shelf
 
-SLUGS = ("tags", "pools", "spends", "tag", "pool", "tally", "category", "using", "remedies", "ground")
+SLUGS = {
+    **dict.fromkeys(("tags", "tag", "category", "using", "remedies", "ground"), "content"),
+    **dict.fromkeys(("pools", "spends", "pool", "tally"), "tally"),
+}
 # What is named within each part of a setup. Its own name is a title.
 KINDS = {"unit": "unit", "squad": "unit", "units": "unit", "squads": "unit", "zones": "zone", "zone": "zone",
          "cues": "cue", "house_rules": "content"}  # fmt: skip
@@ -24,7 +27,7 @@ def shipped():
             yield name_of(items, id), "content", place
             if section.endswith("_types"):
                 yield name_of(items, id), "unit", place
-            yield from ((text, "content", place) for text, _ in _texts(to_builtins(item), "content"))
+            yield from ((text, kind, place) for text, kind in _texts(to_builtins(item), "content"))
     yield from ((zone.name, "zone", "domain/referee/battle/maps.py") for zone in ZONES.values())
     yield from (
         (each, "title", "domain/referee/opening/deployment.py") for each in ("Battle", "Duel", "Interlude")
@@ -46,7 +49,8 @@ def _texts(data, kind):
             elif key in ("say", "reason") and isinstance(value, str):
                 yield value, "text"
             elif key in SLUGS and value and isinstance(value, str | list | tuple | dict):
-                yield from ((titled(id), "content") for id in ([value] if isinstance(value, str) else value))
+                ids = [value] if isinstance(value, str) else value
+                yield from ((titled(id), each) for id in ids for each in {SLUGS[key], "content"})
             elif key == "weapons" and isinstance(value, list | tuple):  # a skill's, by id or by tag
                 yield from (
                     (titled(id), "content") for id in value if id not in shelf.rulebook().values.weapons

@@ -20,10 +20,9 @@ from domain.rules.ruleset import Ruleset
 from domain.words import Seat, SquadGrade
 from projections.describe.carried import CARRIES, carried_lines
 from projections.describe.house_rules import edits_text
-from projections.describe.wording import one_line, quoted
-from projections.language.grammar import in_a_row, signed, written
+from projections.language.grammar import in_a_row, quoted, signed, written
 from projections.language.i18n import _, named, ngettext, translated
-from projections.language.names import Names
+from projections.language.names import Names, one_line
 from projections.language.old_labels import as_message
 from projections.language.vocabulary import listed, word
 from projections.sight import Sight
@@ -121,7 +120,7 @@ def roster_view(campaign: Campaign, sight: Sight) -> RosterView:
     house_rules = campaign.house_rules if sight.seat.is_gm else {}  # they may hold a foe's technique
     return RosterView(
         campaign.log,
-        named(campaign.name, "title"),
+        named(campaign.name, "own"),
         campaign.seq if sight.seat.is_gm else campaign.seq - campaign.unseen,
         campaign.gold,
         campaign.season,
@@ -242,7 +241,7 @@ def _served(fact: Served, name: Names) -> str:
 def _line(fact: RosterFact, name: Names) -> str:
     match fact:
         case roster.Founded():
-            return _("%(name)s is founded.", name=quoted(named(fact.name, "title")))
+            return _("%(name)s is founded.", name=quoted(named(fact.name, "own")))
         case MemberSet() if member := fact.character or fact.squad:
             return _befell(member, fact.event)
         case roster.Dismissed():

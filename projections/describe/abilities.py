@@ -1,6 +1,6 @@
 """What each ability does, in a sentence made from its data."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -9,17 +9,16 @@ from domain.messages import N_
 from domain.referee.combat import maneuvers
 from domain.rules import content
 from domain.rules.content import Content, Priced, Tactic, Technique, Trait
-from domain.rules.effects import Effect
+from domain.rules.effects import Trigger
 from domain.rules.ruleset import Ruleset
-from domain.rules.when import When
+from domain.rules.when import Each
 from domain.work import spend
-from projections.describe.clauses import in_condition
+from projections.describe.clauses import in_condition, with_article
 from projections.describe.phrases import Phrases
-from projections.describe.terms import energy, ignoring, spent, times
-from projections.describe.triggers import trigger_text
-from projections.language.grammar import called, links, noted, sentences, signed, some_of
+from projections.describe.terms import MOMENTS, WHEN, deed, energy, ignoring, spent, times
+from projections.language.grammar import called, joined, links, noted, sentences, signed, some_of
 from projections.language.i18n import Language, _, language, ngettext
-from projections.language.vocabulary import listed, word
+from projections.language.vocabulary import either, listed, lower, word
 
 PLAIN = ("strike", "parry")  # everybody has these
 LONGEST = 1_500  # characters
@@ -36,8 +35,8 @@ NUMBERS = {
 _said: dict[tuple[int, Language], tuple[Content, str]] = {}
 
 
-def sentence(rules: Ruleset, shelf: str, item: str) -> str:
-    piece = getattr(rules, shelf)[item]
+def sentence(rules: Ruleset, section: str, item: str) -> str:
+    piece = getattr(rules, section)[item]
     if (known := _said.get(key := (id(piece), language()))) is None:
         if len(_said) >= 2048 or sum([len(each[1]) for each in _said.copy().values()]) > 2**20:
             _said.clear()
@@ -46,9 +45,9 @@ def sentence(rules: Ruleset, shelf: str, item: str) -> str:
     return known[1]
 
 
-def brief(rules: Ruleset, shelf: str, item: str) -> str:
+def brief(rules: Ruleset, section: str, item: str) -> str:
     """For views that repeat it for each bearer and target. The ability's own page has it whole."""
-    text = sentence(rules, shelf, item)
+    text = sentence(rules, section, item)
     return text if len(text) <= LONGEST else f"{text[: LONGEST - 1]}…"
 
 
@@ -56,14 +55,6 @@ def describe(item: Content, rules: Ruleset) -> str:
     says = Phrases(rules, _("its bearer") if isinstance(item, Trait | content.HitLocation) else None)
     tags = _naming(N_("tags: %(names)s"), map(called, getattr(item, "tags", ())))
     return sentences([*_parts(item, rules, says), tags]) or _("It does nothing by itself.")
-
-
-def effects_text(effects: Iterable[Effect], rules: Ruleset | None = None) -> str:
-    return sentences([Phrases(rules).effects(effects)])
-
-
-def test_text(when: When, rules: Ruleset | None = None) -> str:
-    return Phrases(rules).test(when)
 
 
 def _parts(item: Content, rules: Ruleset, says: Phrases) -> Iterator[str]:
@@ -79,9 +70,8 @@ def _parts(item: Content, rules: Ruleset, says: Phrases) -> Iterator[str]:
             yield _naming(GIVES, (some_of(size, pool) for pool, size in pools))
             yield _has(says, N_("takes the place of %(names)s"), traits=item.replaces)
         case content.Weapon():
-            yield listed(
-                (word(item.reach), _("length %(num)s", num=item.length), _range(item.range), *_blade(item))
-            )
+            length = _("length %(num)s", num=item.length)
+            yield listed((word(item.reach), length, _range(item.range), *_blade(item)))
             for zone, by in item.to_hit.items():
                 yield _("%(by)s to hit in a %(kind)s zone", by=signed(by), kind=word(zone))
             for zone, by in item.cost.items():
@@ -98,43 +88,40 @@ def _parts(item: Content, rules: Ruleset, says: Phrases) -> Iterator[str]:
                 names = listed(says.item("traits", id) for id in traits)
                 yield names and _("%(rank)s gives %(names)s", rank=word(rank), names=names)
         case content.SquadType():
-            numbers = _stated(item, "wounds defense cohesion energy fear gold")
             size, grade = item.members or 0, word(item.grade)
-            who = (
-                ngettext("%(num)s elite %(grade)s", "%(num)s elite %(grade)ss", size, grade=grade)
-                if item.elite
-                else ngettext("%(num)s %(grade)s", "%(num)s %(grade)ss", size, grade=grade)
-            )
-            yield listed((who, word(item.reach).lower(), *numbers, *_scores(item.attributes)))
+            who = ngettext("%(num)s %(grade)s", "%(num)s %(grade)ss", size, grade=grade)
+            if item.elite:
+                who = ngettext("%(num)s elite %(grade)s", "%(num)s elite %(grade)ss", size, grade=grade)
+            numbers = _stated(item, "wounds defense cohesion energy fear gold")
+            yield listed((who, lower(item.reach), *numbers, *_scores(item.attributes)))
             yield _has(says, HAS, tactics=item.tactics, techniques=item.techniques, traits=item.traits)
         case content.UnitType(sheet=sheet):
-            numbers, yoma = _stated(sheet, "wounds members defense energy fear dan"), word("yoma").lower()
+            numbers, yoma = _stated(sheet, "wounds members defense energy fear dan"), lower("yoma")
             yield listed(
                 (word(sheet.grade or ""), yoma * bool(sheet.yoma), *numbers, *_scores(sheet.attributes))
             )
             yield listed(
-                f"{says.item('skills', id)} {word(rank).lower()}" for id, rank in (sheet.skills or {}).items()
+                f"{says.item('skills', id)} {lower(rank)}" for id, rank in (sheet.skills or {}).items()
             )
             gear = {"weapons": filter(None, [sheet.weapon]), "armor": filter(None, [sheet.armor])}
-            learnt = {shelf: getattr(sheet, shelf) or () for shelf in ("techniques", "maneuvers", "traits")}
+            learnt = {each: getattr(sheet, each) or () for each in ("techniques", "maneuvers", "traits")}
             yield _has(says, HAS, **gear, **learnt)
         case content.Row():
             yield _("up to %(num)s: %(effects)s", num=item.up_to, effects=says.effects(item.effects))
         case content.HitLocation():
-            yield _(
-                N_("%(by)s to hit") if item.scores else N_("%(by)s to hit, and no ippon"),
-                by=signed(item.to_hit),
-            )
-            if more := item.wounds_on_broken_guard:
-                yield ngettext(
-                    "%(num)s more Wound on a broken guard", "%(num)s more Wounds on a broken guard", more
-                )
-            if lost := item.injury_wounds:
-                yield ngettext(
-                    "an injury takes %(num)s maximum Wound", "an injury takes %(num)s maximum Wounds", lost
-                )
-            if item.injury:
-                yield _("with an injury, %(effects)s", effects=says.effects(item.injury, always=True))
+            yield from _hit_location(item, says)
+
+
+def _hit_location(item: content.HitLocation, says: Phrases) -> Iterator[str]:
+    yield _(N_("%(by)s to hit") if item.scores else N_("%(by)s to hit, and no ippon"), by=signed(item.to_hit))
+    if more := item.wounds_on_broken_guard:
+        yield ngettext("%(num)s more Wound on a broken guard", "%(num)s more Wounds on a broken guard", more)
+    if lost := item.injury_wounds:
+        yield ngettext(
+            "an injury takes %(num)s maximum Wound", "an injury takes %(num)s maximum Wounds", lost
+        )
+    if item.injury:
+        yield _("with an injury, %(effects)s", effects=says.effects(item.injury, always=True))
 
 
 def _technique(item: Technique, rules: Ruleset, says: Phrases) -> Iterator[str]:
@@ -155,19 +142,16 @@ def _defence(item: Technique, rules: Ruleset, says: Phrases, dice: str) -> Itera
     )
     yield listed((word(item.kind), cost, *_prices(item, says)))
     does = ngettext("takes %(num)s Wound off a hit", "takes %(num)s Wounds off a hit", item.reduces or 0)
-    form = (
-        N_("it %(does)s without a roll")
-        if item.automatic
-        else N_("a roll of %(dice)s that reaches the attack's total %(does)s")
-    )
-    yield _(form, dice=dice, does=does if item.reduces else _("cancels a hit"))
+    does = does if item.reduces else _("cancels a hit")
+    if item.automatic:
+        yield _("it %(does)s without a roll", does=does)
+    else:
+        yield _("a roll of %(dice)s that reaches the attack's total %(does)s", dice=dice, does=does)
 
 
 def _attack(item: Technique, says: Phrases, dice: str) -> Iterator[str]:
-    reach = word(item.reach or "").lower()
-    yield listed(
-        (word(item.kind), energy(item.cost), reach, _range(item.range), *_prices(item, says), *_blade(item))
-    )
+    reach = lower(item.reach or ""), _range(item.range)
+    yield listed((word(item.kind), energy(item.cost), *reach, *_prices(item, says), *_blade(item)))
     roll = listed((_("%(dice)s against Defense", dice=dice), *ignoring(item.pierce, item.direct)))
     harm = (
         ngettext("%(num)s Wound", "%(num)s Wounds", item.wounds) if item.wounds else _("no Wounds"),
@@ -184,22 +168,14 @@ def _usable(item: content.Usable, says: Phrases) -> Iterator[str]:
     kind, cost = getattr(item, "kind", "kata"), energy(item.cost)
     if isinstance(item, Tactic):
         cost = _("an order and %(num)s Energy", num=item.cost) if item.cost else _("an order")
-    target = (
-        _("only on one that is %(condition)s", condition=in_condition(item.target_is))
-        if item.target_is
-        else ""
-    )
-    reach = _range(item.within) or (
-        _("at %(reach)s reach", reach=word(item.reach).lower()) if item.reach else ""
-    )
+    target = item.target_is and _("only on one that is %(condition)s", condition=in_condition(item.target_is))
+    reach = _range(item.within) or (item.reach and _("at %(reach)s reach", reach=lower(item.reach)))
     yield listed((word(kind), cost * (kind != "aptitude"), reach, target, *_prices(item, says)))
     if remedies := getattr(item, "remedies", None):
         yield _("open to anyone who bears %(trait)s", trait=says.item("traits", remedies))
     if isinstance(item, content.Maneuver):
-        yield _naming(
-            N_("in a duel: %(names)s"),
-            _blade(content.Blade(ideal=item.ideal, reach_penalty=item.reach_penalty)),
-        )
+        blade = content.Blade(ideal=item.ideal, reach_penalty=item.reach_penalty)
+        yield _naming(N_("in a duel: %(names)s"), _blade(blade))
     if isinstance(item, Tactic):
         yield from _tactic(item, says)
     if item.effects:
@@ -215,9 +191,8 @@ def _tactic(item: Tactic, says: Phrases) -> Iterator[str]:
             _("an area strike") * attack.area,
             _("only Minions and Mobs") * attack.minions_only,
             _("or Cohesion from Veterans") * attack.may_shake,
-            _("only while it is %(condition)s", condition=in_condition(attack.only_while))
-            if attack.only_while
-            else "",
+            attack.only_while
+            and _("only while it is %(condition)s", condition=in_condition(attack.only_while)),
         )
         yield noted(_("the squad attacks"), listed(terms))
         if attack.on_hit:
@@ -239,17 +214,38 @@ def _passive(item: Trait | content.Usable, says: Phrases) -> Iterator[str]:
     if upkeep := getattr(item, "upkeep", ()):
         yield _("%(occasion)s: %(effects)s", occasion=_("at each lull"), effects=says.effects(upkeep))
     for answer, alike in groupby(item.triggers, lambda trigger: replace(trigger, event="round")):
-        yield trigger_text(says, answer, [trigger.event for trigger in alike])
+        yield _trigger(says, answer, [trigger.event for trigger in alike])
+
+
+def _trigger(says: Phrases, trigger: Trigger, events: Sequence[str]) -> str:
+    """`events` are all that have this same answer."""
+    often = times(trigger.uses, trigger.per) if trigger.uses else ""
+    cost = energy(trigger.cost) if trigger.cost else ""
+    prices = listed([often, cost, *spent(trigger.spends), _("by choice") * trigger.optional])
+    occasion = _moments(says, trigger.of, events)
+    if trigger.when:
+        occasion = _("%(occasion)s, if %(test)s", occasion=occasion, test=says.test(trigger.when))
+    return _(
+        "%(occasion)s: %(effects)s", occasion=noted(occasion, prices), effects=says.effects(trigger.effects)
+    )
+
+
+def _moments(says: Phrases, of: Each | None, events: Sequence[str]) -> str:
+    if of and list(events) == ["enters"] and of == Each(of.side, of.kind, others=of.others, when=of.when):
+        who = says.that(with_article(says.members(of)), of.when)
+        return _("when %(who)s enters %(zone)s", who=who, zone=says.zone("self"))
+    who = says.group(of, "self", "a") if of else says.role("self")
+    said = [_(MOMENTS[event]) for event in events if event in MOMENTS]
+    if deeds := [deed(event, who) for event in events if event not in MOMENTS]:
+        said.append(_(WHEN, who=who, deed=either(deeds)))
+    return joined(N_("%(occasion)s and %(another)s"), said)
 
 
 def _prices(item: Priced, says: Phrases) -> Iterator[str]:
-    if item.windup > 1:
-        form = (
-            N_("paid in each of %(num)s rounds")
-            if item.dispersed
-            else N_("paid in each of %(num)s breaths of one round")
-        )
-        yield _(form, num=item.windup)
+    if item.windup > 1 and item.dispersed:
+        yield _("paid in each of %(num)s rounds", num=item.windup)
+    elif item.windup > 1:
+        yield _("paid in each of %(num)s breaths of one round", num=item.windup)
     yield times(1, "round") * item.once_a_round
     yield times(item.uses, item.per) if item.uses else ""
     yield from spent(item.spends)
@@ -263,7 +259,7 @@ def _range(most: int | None) -> str:
 
 def _blade(item: content.Blade) -> Iterator[str]:
     if item.ideal:
-        far, near = (word(each).lower().replace(" ", "-") for each in item.ideal)
+        far, near = (lower(each) for each in item.ideal)
         yield _("best from %(one)s to %(other)s", one=far, other=near)
     yield from _stated(item, "reach_initiative reach_penalty")
 
@@ -277,8 +273,8 @@ def _scores(attributes: object) -> list[str]:
     return [f"{word(name)} {signed(score)}" for name in names if (score := getattr(attributes, name))]
 
 
-def _has(says: Phrases, form: str, **shelves: Iterable[str]) -> str:
-    return _naming(form, (says.item(shelf, id) for shelf, ids in shelves.items() for id in ids))
+def _has(says: Phrases, form: str, **sections: Iterable[str]) -> str:
+    return _naming(form, (says.item(section, id) for section, ids in sections.items() for id in ids))
 
 
 def _naming(form: str, names: Iterable[str]) -> str:

@@ -37,10 +37,12 @@ def spendables(sheet: UnitSheet | SquadSheet, rules: Ruleset) -> list[Spendable]
         Spendable("fate_spent", None, word("fate"), carried.fate_spent, most.fate),
     ]
     for pool, size in most.pools.items():
-        found.append(Spendable("pools_spent", pool, called(pool), carried.pools_spent.get(pool, 0), size))
+        found.append(
+            Spendable("pools_spent", pool, called(pool, "tally"), carried.pools_spent.get(pool, 0), size)
+        )
     for path, spent in carried.uses_spent.items():
-        shelf, id = path.split(".")[:2]
-        name = written(name_of(getattr(rules, shelf), id))
+        section, id = path.split(".")[:2]
+        name = written(name_of(getattr(rules, section), id))
         found.append(Spendable("uses_spent", path, name, spent, most.uses[path]))
     return [each for each in found if each.most]
 
@@ -48,16 +50,12 @@ def spendables(sheet: UnitSheet | SquadSheet, rules: Ruleset) -> list[Spendable]
 def carried_lines(sheet: UnitSheet | SquadSheet, rules: Ruleset) -> list[str]:
     if not sheet.carried:
         return []
-    lines = [
-        _(
-            "%(name)s: %(left)s of %(most)s left",
-            name=each.name,
-            left=each.most - each.spent + keeps,
-            most=each.most + keeps,
-        )
-        for each in spendables(sheet, rules)
-        for keeps in [each.field == "wounds_lost"]
-        if each.spent
-    ]
+    lines = []
+    for each in spendables(sheet, rules):
+        most = each.most + (each.field == "wounds_lost")  # the last Wound cannot be carried as lost
+        if each.spent:
+            lines.append(
+                _("%(name)s: %(left)s of %(most)s left", name=each.name, left=most - each.spent, most=most)
+            )
     traits = (written(name_of(rules.traits, id)) for id in sheet.carried.traits if id in rules.traits)
     return [*lines, *(word(each).title() for each in sheet.carried.conditions), *traits]

@@ -4,8 +4,9 @@ from domain.actions import ByConduct
 from domain.log.format.entry import Entry
 from domain.messages import N_
 from domain.words import Conduct
-from projections.describe.wording import Names, declared_text
+from projections.describe.wording import declared_text
 from projections.language.i18n import _
+from projections.language.names import Names
 
 CONDUCTS: dict[Conduct, str] = {
     "fierce": N_("Closes in and strikes, with little thought for its guard."),
@@ -47,13 +48,9 @@ def why_in(entry: Entry, name: Names) -> list[str]:
     first, *actions = entry.body.declaration.actions or (None,)
     if not isinstance(first, ByConduct):
         return []
-    reasons = zip(actions, first.why, strict=False)
+    reasons = (_(REASONS[why]) if why in REASONS else why for why in first.why)
     return [
-        _(
-            "%(who)s: %(what)s.",
-            who=declared_text(action, name),
-            what=_(REASONS[why]) if why in REASONS else why,
-        )
-        for action, why in reasons
+        _("%(who)s: %(what)s.", who=declared_text(action, name), what=why)
+        for action, why in zip(actions, reasons, strict=False)
         if action
     ]

@@ -1,10 +1,10 @@
 """A cue in words, made from its data."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection
 
 from msgspec.structs import replace
 
-from domain.aggregates.field import WHOLE_FIELD, Field
+from domain.aggregates.field import WHOLE_FIELD
 from domain.messages import N_, Kind
 from domain.referee.cues import effects_when_found
 from domain.rules.cast import SquadSheet, UnitSheet
@@ -36,8 +36,7 @@ from projections.language.grammar import (
     written,
 )
 from projections.language.i18n import _, named, ngettext
-from projections.language.names import Names
-from projections.language.vocabulary import listed, word
+from projections.language.vocabulary import listed, lower
 
 SOMEBODY: dict[str | None, str] = {"ally": N_("an ally"), "enemy": N_("an enemy")}
 LEADING: dict[str | None, str] = {
@@ -46,60 +45,49 @@ LEADING: dict[str | None, str] = {
 }
 
 
-def cue_text(cue: Cue, field: Field, name: Names) -> str:
-    return _text(cue, _in_play(cue, field, name))
-
-
-def unwritten_text(cue: Cue, rules: Ruleset, names: Mapping[str, str]) -> str:
-    """Of a cue that is in no log yet."""
-    return _text(cue, CuePhrases(cue, rules, names.get))
-
-
-def _in_play(cue: Cue, field: Field, name: Names) -> "CuePhrases":
-    return CuePhrases(cue, field.rules, lambda id: name(id) if field.holder(id) else None)
-
-
-def _text(cue: Cue, says: "CuePhrases") -> str:
-    occasion = noted(says.occasion(), terms.times(cue.uses, "battle") * (cue.uses > 1))
-    reading = _("the table reads “%(text)s”", text=written(cue.say, "text")) if cue.say else ""
-    text = _("%(occasion)s: %(effects)s", occasion=occasion, effects=says.doings(cue.effects) or reading)
-    parts = [sentences([text]), capitalized(reading)] if cue.effects else [capitalized(text)]
-    return in_a_row([*parts, sentences([says.finding(cue.found)]) if cue.found else ""])
-
-
-def occasion_text(cue: Cue, field: Field, name: Names) -> str:
-    return sentences([_in_play(cue, field, name).occasion()])
-
-
 class CuePhrases(Phrases):
+    """`present` names those who are on the field, and `others` are the cues that the reader may know of."""
+
     texts: Kind = "cue"
 
-    def __init__(self, cue: Cue, rules: Ruleset, present: Callable[[str], str | None]) -> None:
+    def __init__(
+        self, cue: Cue, rules: Ruleset, present: Callable[[str], str | None], others: Collection[Cue] = ()
+    ) -> None:
         sheets = (node for node, _ in nodes(cue, "") if isinstance(node, UnitSheet | SquadSheet))
         coming = {sheet.id: sheet.name for sheet in sheets}
 
         def name(id: str) -> str:
             """Those who have yet to arrive go by the names on their sheets."""
-            return present(id) or written(coming.get(id), "unit") or called(id)
+            return present(id) or written(coming.get(id), "unit") or called(id, "unit")
 
         anybody = named(WHOLE_FIELD.name, "zone") if cue.event in OF_NOBODY else _("that one")
         super().__init__(rules, name(cue.who) if cue.who else anybody, name)
-        self._cue = cue
+        self._cue, self._others = cue, others
+
+    def text(self) -> str:
+        cue = self._cue
+        occasion = noted(self.occasion(), terms.times(cue.uses, "battle") * (cue.uses > 1))
+        reading = _("the table reads “%(text)s”", text=written(cue.say, "text")) if cue.say else ""
+        text = _("%(occasion)s: %(effects)s", occasion=occasion, effects=self._doings(cue.effects) or reading)
+        parts = [sentences([text]), capitalized(reading)] if cue.effects else [capitalized(text)]
+        return in_a_row([*parts, sentences([self._finding(cue.found)]) if cue.found else ""])
+
+    def cue(self, id: str) -> str:
+        return next((written(each.title, "cue") for each in self._others if each.id == id), super().cue(id))
 
     def role(self, role: str) -> str:
         return super().role({"target": "self", "there": "here"}.get(role, role))
 
     def _placed(self, group: str, each: Each, centre: str) -> str:
-        if each.links[1] == 0 and self.zone(centre) == _(
-            "%(who)s's zone", who=named(WHOLE_FIELD.name, "zone")
-        ):
+        is_nobodys = self._cue.event in OF_NOBODY and not self._cue.who
+        if is_nobodys and each.links[1] == 0 and centre in ("self", "target", "here", "there"):
             return _("%(group)s on the field", group=group)
         return super()._placed(group, each, centre)
 
-    def item(self, shelf: str, id: str) -> str:
+    def item(self, section: str, id: str) -> str:
         """The cue's own content is not yet in the rules."""
-        own = self._cue.content.get(shelf, {}).get(id) or {}
-        return written(own.get("name")) or super().item(shelf, id)
+        own = self._cue.content.get(section, {}).get(id) or {}
+        return written(own.get("name")) or super().item(section, id)
 
     def occasion(self) -> str:
         cue = self._cue
@@ -109,10 +97,9 @@ class CuePhrases(Phrases):
         text, rest = self._moment(when) if cue.event in OF_NOBODY else self._deed(cue.event, when)
         if rest != When():
             text = _("%(occasion)s, if %(test)s", occasion=text, test=self.test(rest))
-        form = (
-            N_("%(occasion)s, %(num)s times in a row") if cue.in_a_row else N_("%(occasion)s, %(num)s times")
-        )
-        return _(form, occasion=text, num=cue.times) if cue.times > 1 else text
+        if cue.times > 1 and cue.in_a_row:
+            return _("%(occasion)s, %(num)s times in a row", occasion=text, num=cue.times)
+        return _("%(occasion)s, %(num)s times", occasion=text, num=cue.times) if cue.times > 1 else text
 
     def _moment(self, when: When) -> tuple[str, When]:
         """With what of the test is still to be said."""
@@ -132,20 +119,19 @@ class CuePhrases(Phrases):
         if when.side in SOMEBODY and not (self._cue.who or when.of):
             who, when = _(SOMEBODY[when.side]), replace(when, side=None)
         if event == "enters" and when.zone and not (when.of or when.control or when.blockade):
-            return _("when %(who)s enters %(zone)s", who=who, zone=self.role(when.zone)), replace(
-                when, zone=None
-            )
+            text = _("when %(who)s enters %(zone)s", who=who, zone=self.role(when.zone))
+            return text, replace(when, zone=None)
         return _(terms.EVENTS[event], who=who), when
 
-    def finding(self, found: Found) -> str:
+    def _finding(self, found: Found) -> str:
         dice = self.dice(found.attribute, found.skill)
         text = _("an ally's check of %(dice)s finds it at %(num)s", dice=dice, num=found.against)
         if found.when:
             text = _("%(finding)s, if %(test)s", finding=text, test=self.test(found.when, _("the searcher")))
-        then = self.doings(effects_when_found(self._cue, found)) or _("it never fires")
+        then = self._doings(effects_when_found(self._cue, found)) or _("it never fires")
         return _("%(choice)s: %(effects)s", choice=text, effects=then)
 
-    def doings(self, effects: tuple[RulingEffect, ...]) -> str:
+    def _doings(self, effects: tuple[RulingEffect, ...]) -> str:
         return in_turn(map(self._doing, effects))
 
     def _doing(self, effect: RulingEffect) -> str:
@@ -164,22 +150,16 @@ class CuePhrases(Phrases):
                 opens = N_("the way between %(one)s and %(other)s opens")
                 form = opens if effect.open else N_("the way between %(one)s and %(other)s closes")
                 return _(form, one=self.role(one), other=self.role(other))
+            case Command(target=who, commander=str() as lord):
+                return _("%(who)s obeys %(commander)s", who=self.role(who), commander=self.role(lord))
             case Command():
-                form = N_("%(who)s obeys %(commander)s") if effect.commander else N_("%(who)s obeys nobody")
-                return _(
-                    form,
-                    who=self.role(effect.target),
-                    commander=effect.commander and self.role(effect.commander),
-                )
+                return _("%(who)s obeys nobody", who=self.role(effect.target))
+            case Teach() if names := self._lessons(effect):
+                return _("%(who)s gains %(names)s", who=self.role(effect.target), names=names)
             case Teach():
-                form = (
-                    N_("%(who)s gains %(names)s")
-                    if (names := self._lessons(effect))
-                    else N_("%(who)s gains nothing")
-                )
-                return _(form, who=self.role(effect.target), names=names)
+                return _("%(who)s gains nothing", who=self.role(effect.target))
             case SetDistance():
-                return _("the distance becomes %(distance)s", distance=word(effect.to).lower())
+                return _("the distance becomes %(distance)s", distance=lower(effect.to))
             case GiveBreath():
                 return _("%(who)s takes the next breath", who=self.role(effect.target))
             case Amend():
@@ -193,13 +173,13 @@ class CuePhrases(Phrases):
             "tactics": effect.tactics,
             "weapons": (effect.weapon,) if effect.weapon else (),
         }
-        return listed(self.item(shelf, id) for shelf, ids in learnt.items() for id in ids)
+        return listed(self.item(section, id) for section, ids in learnt.items() for id in ids)
 
     def _arrival(self, sheet: UnitSheet | SquadSheet) -> str:
         types = "unit_types" if isinstance(sheet, UnitSheet) else "squad_types"
         id, count = sheet.id or sheet.roster, sheet.count or 1
         kind = self.item(types, sheet.type) if sheet.type else ""
-        who = written(sheet.name, "unit") or kind or (called(id) if id else _("Somebody"))
+        who = written(sheet.name, "unit") or kind or (called(id, "unit") if id else _("Somebody"))
         if count > 1:
             is_squad = isinstance(sheet, SquadSheet)
             who = _("%(num)s squads of %(who)s", num=count, who=who) if is_squad else f"{who} ×{count}"

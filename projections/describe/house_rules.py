@@ -9,14 +9,16 @@ from domain.messages import N_
 from domain.rules.rulebook import Rulebook, name_of, standard
 from domain.rules.stock import STOCK
 from domain.words import titled
+from projections.describe.wording import verdict_text
 from projections.language.grammar import in_a_row, in_turn, written
 from projections.language.i18n import _, pgettext
 from projections.language.names import Names
-from projections.language.vocabulary import WORDS, listed, word
+from projections.language.vocabulary import WORDS, listed, lower, word
 
 Data = dict[str, Any]
 TOLD = 30
 NAMED = 8
+PUBLISHED = N_("Published pieces come into play: %(names)s.")
 
 
 def changes_text(before: Rulebook | None, after: Rulebook) -> str | None:
@@ -43,7 +45,7 @@ def edits_text(before: Data, after: Data) -> str:
     )
     told = {
         N_("House rules of this table: %(names)s."): [
-            _("%(rule)s is %(value)s", rule=rule_name(".".join(key)), value=_now(part))
+            _("%(rule)s is %(value)s", rule=rule_name(".".join(key)), value=_now(part, key[1]))
             for key, part in changed.items()
             if key not in pieces
         ],
@@ -54,16 +56,16 @@ def edits_text(before: Data, after: Data) -> str:
             for key, part in old.items()
             if key not in new
         ],
-        N_("Published pieces come into play: %(names)s."): [pieces[key] for key in published],
+        PUBLISHED: [pieces[key] for key in published],
     }
     return in_a_row(_(form, names=in_turn(_at_most(NAMED, names))) for form, names in told.items() if names)
 
 
 def rule_name(path: str, name: Names | None = None) -> str:
     """Of any place in the ruleset, such as `move.cost` or `effects.0.pierce`. `name` knows the pieces."""
-    shelf, id, *within = f"{path}.".split(".")
-    if name and shelf in STOCK and id:
-        return listed([name.piece(id, shelf), rule_name(".".join(within)).lower()])
+    section, id, *within = f"{path}.".split(".")
+    if name and section in STOCK and id:
+        return listed([name.piece(id, section), rule_name(".".join(within)).lower()])
     words = []
     for key, row in re.findall(r"([^.]+)(?:\.([0-9]{1,9})\b)?", path):
         one = key.removesuffix("s") if row and ("word", key[:-1]) in WORDS else key
@@ -88,11 +90,7 @@ def _pieces_text(paths: list[str], rulebook: Rulebook) -> str:
     """One type brings a dozen with it, so the types come first and the rest may be only counted."""
     keys = sorted((path.split(".") for path in paths), key=lambda key: not key[0].endswith("_types"))
     names = [written(name_of(getattr(rulebook.values, section), id)) for section, id in keys]
-    return (
-        _("Published pieces come into play: %(names)s.", names=listed(_at_most(NAMED, names)))
-        if names
-        else ""
-    )
+    return _(PUBLISHED, names=listed(_at_most(NAMED, names))) if names else ""
 
 
 def _change(path: str, old: Any, new: Any, rulebook: Rulebook) -> str:
@@ -102,12 +100,17 @@ def _change(path: str, old: Any, new: Any, rulebook: Rulebook) -> str:
         id, *rest = rest
         holder = written(name_of(getattr(rulebook.values, section), id))
         if id not in old[section]:
-            return _("%(name)s is added to the %(section)s", name=holder, section=_words(section))
-    return _("%(rule)s is %(value)s", rule=listed([holder, *map(_words, rest)]), value=_now(_at(new, path)))
+            return _("%(name)s is added to the %(section)s", name=holder, section=lower(section, "rule"))
+    rule = listed([holder, *(lower(key, "rule") for key in rest)])
+    return _("%(rule)s is %(value)s", rule=rule, value=_now(_at(new, path), path.rpartition(".")[2]))
 
 
-def _now(value: Any) -> str:
+def _now(value: Any, field: str) -> str:
     match value:
+        case str() if field in ("name", "known_as"):
+            return written(value)
+        case str() if field.endswith(("_win", "_loss")):
+            return verdict_text(value)
         case bool():
             return pgettext("rule", "on") if value else pgettext("rule", "off")
         case int() | str():
@@ -118,14 +121,10 @@ def _now(value: Any) -> str:
 
 
 def _value(value: int | str) -> str:
-    return word(value).lower() if ("word", value) in WORDS else written(str(value))
+    return lower(value) if ("word", value) in WORDS else written(str(value))
 
 
 def _at(data: Any, path: str) -> Any:
     for key in path.split("."):
         data = data.get(key) if isinstance(data, dict) else None
     return data
-
-
-def _words(key: str) -> str:
-    return word(key, "rule").lower()

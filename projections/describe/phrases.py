@@ -7,22 +7,14 @@ from domain.rules import effects as fx
 from domain.rules.effects import Effect
 from domain.rules.when import Each
 from projections.describe import terms
-from projections.describe.clauses import SIDES, Clauses, stat_name
-from projections.describe.terms import UNTIL as UNTIL
-from projections.language.grammar import (
-    called,
-    in_turn,
-    joined,
-    links,
-    noted,
-    signed,
-    singular,
-    some_of,
-    written,
-)
+from projections.describe.clauses import Clauses
+from projections.describe.terms import SIDES
+from projections.language import english
+from projections.language.grammar import called, in_turn, joined, links, noted, signed, some_of, written
 from projections.language.i18n import _, ngettext
 from projections.language.vocabulary import listed, word
 
+THEN, AND_ALSO = N_("%(clause)s. Then %(another)s"), N_("%(clause)s; %(another)s")
 OUTCOMES = {
     "success": N_("on a success, %(effects)s"), "critical": N_("on a Critical Hit, %(effects)s"),
     "failure": N_("on a failure, %(effects)s"), "fumble": N_("on a Fumble, %(effects)s"),
@@ -35,7 +27,7 @@ def _with_cases(lead: str, cases: str) -> str:
 
 def _changed(who: str, what: str, by: int) -> str:
     form = N_("%(who)s loses %(num)s %(what)s") if by < 0 else N_("%(who)s gains %(num)s %(what)s")
-    return _(form, who=who, num=abs(by), what=singular(by, what))
+    return _(form, who=who, num=abs(by), what=english.counted(by, what))
 
 
 class Phrases(Clauses):
@@ -46,31 +38,23 @@ class Phrases(Clauses):
         for effect in effects:
             said = self.effect(effect, always)
             text = _(joint, clause=text, another=said) if joint else said
-            # So that what follows is not read as in the last branch.
-            joint = (
-                N_("%(clause)s. Then %(another)s")
-                if fx.branches_of(effect)
-                else N_("%(clause)s; %(another)s")
-            )
+            joint = THEN if fx.branches_of(effect) else AND_ALSO  # or it would be read as in the last branch
         return text or _("nothing happens")
 
     def effect(self, effect: Effect, always: bool = False) -> str:
         who = self.group(effect.each, effect.target) if effect.each else self.role(effect.target)
-        text = (
-            self._lasting(effect, who, always)
-            if isinstance(effect, fx.Modify | fx.Impose)
-            else self._does(effect, who)
-        )
+        if isinstance(effect, fx.Modify | fx.Impose):
+            text = self._lasting(effect, who, always)
+        else:
+            text = self._does(effect, who)
         if not effect.when:
             return text
         test = self.test(effect.when, _("it") if always and effect.each else None)
         if always:
             return _("%(effect)s, when %(test)s", effect=text, test=test)
         if isinstance(effect, fx.Group) and effect.otherwise:
-            otherwise = self._branch(effect.otherwise)
-            return _(
-                "if %(test)s, %(effect)s, or else %(otherwise)s", test=test, effect=text, otherwise=otherwise
-            )
+            form = N_("if %(test)s, %(effect)s, or else %(otherwise)s")
+            return _(form, test=test, effect=text, otherwise=self._branch(effect.otherwise))
         return _("if %(test)s, %(effect)s", test=test, effect=text)
 
     def _lasting(self, effect: fx.Modify | fx.Impose, who: str, always: bool) -> str:
@@ -78,214 +62,165 @@ class Phrases(Clauses):
             text = _(terms.CONDITIONS[effect.condition], who=who)
         else:
             text = self._plus(terms.modified(who, effect.stat, effect.by), effect.plus)
-            for form, value in (
-                (N_("%(effect)s for %(only)s"), effect.side and _(SIDES[effect.side])),
-                (N_("%(effect)s in a %(only)s zone"), effect.where and word(effect.where)),
-                (N_("%(effect)s against %(only)s"), effect.against and self.role(effect.against)),
-                (
-                    N_("%(effect)s (only the best of %(only)s counts)"),
-                    effect.category and called(effect.category),
-                ),
-            ):
-                text = _(form, effect=text, only=value) if value else text
+            limits = {
+                N_("%(effect)s for %(only)s"): effect.side and _(SIDES[effect.side]),
+                N_("%(effect)s in a %(only)s zone"): effect.where and word(effect.where),
+                N_("%(effect)s against %(only)s"): effect.against and self.role(effect.against),
+                N_("%(effect)s (only the best of %(only)s counts)"): effect.category
+                and called(effect.category),
+            }
+            for form, only in limits.items():
+                text = _(form, effect=text, only=only) if only else text
         span = effect.until, effect.lulls, effect.next_round
-        ends_by_rule = isinstance(effect, fx.Impose) and (effect.condition, effect.until) == (
-            "defenseless",
-            "end",
-        )
+        ends_by_rule = getattr(effect, "condition", None) == "defenseless" and effect.until == "end"
         if not (ends_by_rule or (always and span == ("end", 1, False))):
             text = terms.lasting(text, *span)
         if effect.aura:
             text = _("%(effect)s, as an aura", effect=text)
         if effect.while_:
             text = _("%(effect)s, when %(test)s", effect=text, test=self.test(effect.while_, _("it")))
-        return noted(text, written(effect.label, self.texts))
+        return self._noted(text, effect.label)
+
+    def _noted(self, text: str, label: str | None) -> str:
+        return noted(text, written(label, self.texts))
 
     def _plus(self, text: str, attribute: str | None) -> str:
-        return noted(
-            text,
-            attribute and _("more by %(who)s's %(attribute)s", who=self._user, attribute=word(attribute)),
-        )
+        more = attribute and _("more by %(who)s's %(attribute)s", who=self._user, attribute=word(attribute))
+        return noted(text, more)
 
     def _does(self, effect: Effect, who: str) -> str:
         match effect:
-            case fx.Adjust(stat="wounds"):  # in other languages, to lose a wound would be to heal
-                harm = ngettext(
-                    "%(who)s loses %(num)s Wound", "%(who)s loses %(num)s Wounds", -effect.by, who=who
-                )
-                cure = ngettext(
-                    "%(who)s gains %(num)s Wound", "%(who)s gains %(num)s Wounds", effect.by, who=who
-                )
-                return self._plus(harm if effect.by < 0 else cure, effect.plus)
+            case fx.Adjust(stat="wounds", by=by) if by < 0:  # in other languages, to lose a wound is to heal
+                text = ngettext("%(who)s loses %(num)s Wound", "%(who)s loses %(num)s Wounds", -by, who=who)
+                return self._plus(text, effect.plus)
+            case fx.Adjust(stat="wounds", by=by):
+                text = ngettext("%(who)s gains %(num)s Wound", "%(who)s gains %(num)s Wounds", by, who=who)
+                return self._plus(text, effect.plus)
             case fx.Adjust():
-                return self._plus(_changed(who, stat_name(effect.stat), effect.by), effect.plus)
+                return self._plus(_changed(who, terms.stat_name(effect.stat), effect.by), effect.plus)
             case fx.Grant():
                 text = _("%(who)s has %(trait)s", who=who, trait=self.item("traits", effect.trait))
                 return terms.lasting(text, effect.until, effect.lulls, effect.next_round)
-            case fx.Clear():
-                form = (
-                    N_("%(who)s is rid of %(mark)s at the lull")
-                    if effect.at_lull
-                    else N_("%(who)s is rid of %(mark)s")
+            case fx.Clear(at_lull=True):
+                return _(
+                    "%(who)s is rid of %(mark)s at the lull", who=who, mark=self.item("traits", effect.label)
                 )
-                return _(form, who=who, mark=self.item("traits", effect.label))
+            case fx.Clear():
+                return _("%(who)s is rid of %(mark)s", who=who, mark=self.item("traits", effect.label))
             case fx.SetStatus():
                 return _(terms.STATUSES[effect.status], who=who)
             case fx.Place():
                 return _("%(who)s is put in %(zone)s", who=who, zone=self.role(effect.zone))
             case fx.Refer():
-                return _(
-                    "the GM is told “%(text)s” of %(who)s", text=written(effect.text, self.texts), who=who
-                )
+                text = written(effect.text, self.texts)
+                return _("the GM is told “%(text)s” of %(who)s", text=text, who=who)
             case fx.Tally(to=int() as to):
                 return _("%(who)s is left with %(some)s", who=who, some=some_of(to, effect.tally))
             case fx.Tally():
-                return _changed(who, called(effect.tally), effect.by)
+                return _changed(who, called(effect.tally, "tally"), effect.by)
             case fx.Push(direction="away"):
                 return _("%(who)s is driven %(links)s away", who=who, links=links(effect.links))
             case fx.Push():
                 return _("%(who)s is drawn %(links)s nearer", who=who, links=links(effect.links))
             case fx.Turn():
                 return _("%(who)s joins %(side)s", who=who, side=_(SIDES[effect.to]))
-            case fx.Win():
+            case fx.Win(side=side):
                 text = (
-                    _("%(side)s wins", side=_(SIDES[effect.side]))
-                    if effect.side
-                    else _("the fight ends, with no winner")
+                    _("%(side)s wins", side=_(SIDES[side])) if side else _("the fight ends, with no winner")
                 )
                 return _("for %(who)s: %(effect)s", who=who, effect=text) if effect.is_aimed else text
+            case fx.Fire() if effect.is_aimed:
+                return _("the cue %(cue)s fires for %(who)s", cue=self.cue(effect.cue), who=who)
             case fx.Fire():
-                form = (
-                    N_("the cue %(cue)s fires for %(who)s")
-                    if effect.is_aimed
-                    else N_("the cue %(cue)s fires")
-                )
-                return _(form, cue=called(effect.cue), who=who)
+                return _("the cue %(cue)s fires", cue=self.cue(effect.cue))
             case fx.Swap():
-                return _(
-                    "%(who)s and %(other)s change places in the count", who=who, other=self.role(effect.with_)
-                )
+                other = self.role(effect.with_)
+                return _("%(who)s and %(other)s change places in the count", who=who, other=other)
             case fx.Deflect(to=str() as to):
                 return _("the attack turns on %(who)s", who=self.role(to))
             case fx.Deflect():
                 return _("the attack comes to nothing")
             case fx.FreeAttack():
                 blow = self.item("techniques", effect.technique)
-                blow = (
-                    _("%(technique)s at %(by)s", technique=blow, by=signed(effect.bonus))
-                    if effect.bonus
-                    else blow
-                )
-                return _(
-                    "%(who)s makes a free %(blow)s on %(target)s",
-                    who=self.role(effect.by),
-                    blow=blow,
-                    target=who,
-                )
+                if effect.bonus:
+                    blow = _("%(technique)s at %(by)s", technique=blow, by=signed(effect.bonus))
+                attacker = self.role(effect.by)
+                return _("%(who)s makes a free %(blow)s on %(target)s", who=attacker, blow=blow, target=who)
             case fx.Summon():
                 return self._summons(effect, who)
             case fx.Save():
-                text = _(
-                    "%(who)s saves with %(dice)s against %(num)s",
-                    who=who,
-                    dice=self._dice(effect),
-                    num=effect.against,
+                form = N_("%(who)s saves with %(dice)s against %(num)s")
+                return self._with_outcomes(
+                    _(form, who=who, dice=self._dice(effect), num=effect.against), effect
                 )
-                return self._with_outcomes(text, effect)
             case fx.MakeRoll():
                 return self._with_outcomes(self._roll(effect, who), effect)
             case fx.Pick(each=Each() as each):
-                form = (
-                    N_("%(who)s may pick %(group)s, as the other one") if effect.optional
-                    else N_("%(who)s picks %(group)s, as the other one")
-                )  # fmt: skip
-                text = noted(
-                    _(form, who=self._user, group=self.group(each, effect.target, "one")),
-                    written(effect.text, self.texts),
+                form = N_("%(who)s picks %(group)s, as the other one")
+                if effect.optional:
+                    form = N_("%(who)s may pick %(group)s, as the other one")
+                text = self._noted(
+                    _(form, who=self._user, group=self.group(each, effect.target, "one")), effect.text
                 )
                 return _("%(choice)s: %(effects)s", choice=text, effects=self._branch(effect.effects))
-        text = self._branching(effect)
+        text, target = self._branching(effect), self.role("target")
         if effect.is_aimed:
-            return _(
-                "with %(who)s as %(target)s: %(effects)s", who=who, target=self.role("target"), effects=text
-            )
+            return _("with %(who)s as %(target)s: %(effects)s", who=who, target=target, effects=text)
         return text
 
+    def cue(self, id: str) -> str:
+        return called(id, "cue")
+
     def _summons(self, effect: fx.Summon, who: str) -> str:
-        what = (
-            self.item("unit_types", effect.unit)
-            if effect.unit
-            else self.item("squad_types", effect.squad or "")
-        )
+        what = self.item("unit_types" if effect.unit else "squad_types", effect.unit or effect.squad or "")
         where = (
             _("beside %(who)s", who=who) if effect.each else _("in %(zone)s", zone=self.zone(effect.target))
         )
-        is_led = effect.controlled and effect.side == "own"
-        how = (
-            _("under %(who)s's control", who=self._user)
-            if is_led
-            else _("on %(side)s", side=_(SIDES[effect.side]))
-        )
+        if effect.controlled and effect.side == "own":
+            how = _("under %(who)s's control", who=self._user)
+        else:
+            how = _("on %(side)s", side=_(SIDES[effect.side]))
         text = ngettext(
             "%(num)s %(what)s appears %(where)s, %(how)s", "%(num)s %(what)s appear %(where)s, %(how)s",
             effect.count, what=what, where=where, how=how,
         )  # fmt: skip
         if not effect.effects:
             return text
-        then = self._branch(effect.effects)
-        return _(
-            "%(summons)s, and with it as %(target)s: %(effects)s",
-            summons=text,
-            target=self.role("target"),
-            effects=then,
-        )
+        form = N_("%(summons)s, and with it as %(target)s: %(effects)s")
+        return _(form, summons=text, target=self.role("target"), effects=self._branch(effect.effects))
 
     def _roll(self, effect: fx.MakeRoll, who: str) -> str:
         target, is_a_zone = self.role("target"), effect.target in ("here", "there") and not effect.each
         whose = _("everyone in %(zone)s", zone=who) if is_a_zone else who if effect.is_aimed else target
         if effect.against == "defense":
-            against = _("the Defense of %(who)s", who=whose)
+            bar = _("the Defense of %(who)s", who=whose)
             if ignored := listed(terms.ignoring(effect.pierce, effect.direct)):
-                against = _("%(defense)s, %(ignored)s", defense=against, ignored=ignored)
+                bar = _("%(defense)s, %(ignored)s", defense=bar, ignored=ignored)
         elif isinstance(effect.against, str):
-            against = _(
+            bar = _(
                 "a roll of %(dice)s by %(who)s", dice=self.dice(effect.against, effect.their_skill), who=whose
             )
         elif effect.plus:
-            against = _(
-                "%(num)s + the %(attribute)s of %(who)s",
-                num=effect.against,
-                attribute=word(effect.plus),
-                who=whose,
-            )
+            plus = word(effect.plus)
+            bar = _("%(num)s + the %(attribute)s of %(who)s", num=effect.against, attribute=plus, who=whose)
+        elif effect.is_aimed:
+            bar = _("%(num)s, for %(who)s", num=effect.against, who=who)
         else:
-            against = (
-                _("%(num)s, for %(who)s", num=effect.against, who=who)
-                if effect.is_aimed
-                else str(effect.against)
-            )
-        text = _(
-            "%(who)s rolls %(dice)s against %(bar)s",
-            who=self.role(effect.by),
-            dice=self._dice(effect),
-            bar=against,
-        )
-        return (
-            _("%(roll)s, with each as %(target)s", roll=text, target=target)
-            if effect.each or is_a_zone
-            else text
-        )
+            bar = str(effect.against)
+        by, dice = self.role(effect.by), self._dice(effect)
+        text = _("%(who)s rolls %(dice)s against %(bar)s", who=by, dice=dice, bar=bar)
+        if effect.each or is_a_zone:
+            return _("%(roll)s, with each as %(target)s", roll=text, target=target)
+        return text
 
     def _branching(self, effect: Effect) -> str:
         match effect:
             case fx.Die():
                 firsts = (1, *(row.up_to + 1 for row in effect.rows))
-                text = noted(
-                    _("a d%(sides)s is rolled", sides=effect.sides), written(effect.label, self.texts)
-                )
+                text = self._noted(_("a d%(sides)s is rolled", sides=effect.sides), effect.label)
                 return _with_cases(text, in_turn(map(self._row, firsts, effect.rows)))
             case fx.Choice():
-                text = noted(_("%(who)s chooses", who=self.role(effect.by)), written(effect.text, self.texts))
+                text = self._noted(_("%(who)s chooses", who=self.role(effect.by)), effect.text)
             case fx.Ask():
                 text = _("play waits for the GM: “%(text)s”", text=written(effect.text, self.texts))
             case _:
@@ -310,16 +245,13 @@ class Phrases(Clauses):
         return f"{parts} {signed(bonus)}" if bonus else parts
 
     def _dice(self, effect: fx.Branching) -> str:
-        return noted(
-            self.dice(effect.attribute, effect.skill, effect.proficiency, effect.bonus),
-            written(effect.label, self.texts),
-        )
+        dice = self.dice(effect.attribute, effect.skill, effect.proficiency, effect.bonus)
+        return self._noted(dice, effect.label)
 
     def _with_outcomes(self, text: str, effect: fx.Branching) -> str:
         branches = ((form, getattr(effect, outcome)) for outcome, form in OUTCOMES.items())
-        return _with_cases(
-            text, in_turn(_(form, effects=self._branch(branch)) for form, branch in branches if branch)
-        )
+        cases = (_(form, effects=self._branch(branch)) for form, branch in branches if branch)
+        return _with_cases(text, in_turn(cases))
 
     def _branch(self, effects: tuple[Effect, ...]) -> str:
         """In brackets wherever its end would be unclear."""

@@ -1,13 +1,57 @@
-"""The clause for each modifier, condition, status, event, duration and price."""
+"""The words for each role, group, stat, condition, status, event, duration and price."""
 
 from collections.abc import Iterator, Mapping
 
 from domain.messages import N_
 from domain.words import MAX_NUMBER
-from projections.describe.clauses import stat_name, wounds
-from projections.language.grammar import signed, some_of
+from projections.language import english
+from projections.language.grammar import last_part, signed, some_of
 from projections.language.i18n import _
+from projections.language.vocabulary import lower
 
+ROLES = {
+    "self": N_("the user"), "target": N_("the target"), "here": N_("the user's zone"),
+    "there": N_("the target's zone"), "other": N_("the other one"), "leader": N_("the user's leader"),
+}  # fmt: skip
+OF_A_SIDE = {
+    "own": N_("allied %(noun)s"), "opposing": N_("enemy %(noun)s"), "ally": N_("ally-side %(noun)s"),
+    "enemy": N_("enemy-side %(noun)s"),
+}  # fmt: skip
+SIDES = {
+    "own": N_("the allied side"), "opposing": N_("the opposing side"), "ally": N_("the ally side"),
+    "enemy": N_("the enemy side"),
+}  # fmt: skip
+KINDS = {
+    "any": N_("unit or squad"), "squads": N_("squad"), "minions": N_("Minion squad"), "individuals": N_("individual"),
+    "leaders": N_("Lord or Elite"), "mobs": N_("Mob"),
+}  # fmt: skip
+FRIEND_OR_FOE = {"own": N_("ally"), "opposing": N_("enemy")}
+SOME = {"each": N_("each %(noun)s"), "one": N_("one %(noun)s"), "a": N_("a %(noun)s")}
+FIRST = {"target-first": N_("itself first"), "target-last": N_("another first")}
+STATS = {
+    "wounds": N_("Wounds"), "max_wounds": N_("maximum Wounds"), "energy": N_("Energy"),
+    "max_energy": N_("maximum Energy"), "fate_uses": N_("Fate uses"), "defense": N_("Defense"),
+    "domination": N_("Domination"), "domination_percent": N_("%% Domination"), "regard": N_("Regard"),
+    "hazard": N_("Wounds lost each lull"), "dread": N_("Cohesion lost each lull"), "ranged": N_("to shots"),
+    "attack": N_("to attacks"), "approach": N_("to the first approach or attack"), "cohesion": N_("Cohesion"),
+    "all_rolls": N_("to all rolls"), "saves": N_("to saves"), "damage": N_("Wounds dealt"),
+    "damage_taken": N_("Wounds taken"), "pierce": N_("Pierce"), "direct": N_("Direct"),
+    "critical_window": N_("to the Critical window"), "range": N_("links of range"), "count": N_("in the count"),
+    "move_cost": N_("Energy to move"), "order_cost": N_("Energy for orders"),
+    "maneuver_cost": N_("Energy for maneuvers"), "reserve_cost": N_("Energy to reserve a defence"),
+    "improvise_cost": N_("Energy to improvise a defence"), "armor": N_("to its armor, if it has any"),
+    "squad_attacks": N_("attacks a round"),
+}  # fmt: skip
+STATES = {
+    "active": N_("in the fight"), "out": N_("out of the fight"), "guard-broken": N_("without guard"),
+    "wounded": N_("wounded"), "defenseless": N_("defenseless"),
+}  # fmt: skip
+CONTROL = {
+    "ours": N_("led by us"), "theirs": N_("led by them"), "even": N_("even"), "not-ours": N_("not ours"),
+    "not-theirs": N_("not theirs"),
+}  # fmt: skip
+BLOCKADES = {"ours": N_("its side blockades %(zone)s"), "theirs": N_("the enemy blockades %(zone)s")}
+OWN_SOURCES = {"critical": N_("a Critical Hit"), "move": N_("a move"), "attack": N_("an attack")}
 UNTIL = {
     "lull": N_("until the lull"), "end": N_("to the end"), "move": N_("until it moves"),
     "breath": N_("until its next breath"), "lull-or-move": N_("until the lull or until it moves"),
@@ -52,6 +96,7 @@ STATUSES = {
     "routed": N_("%(who)s routs"), "destroyed": N_("%(who)s is destroyed"), "withdrawn": N_("%(who)s leaves the field"),
 }  # fmt: skip
 MOMENTS = {"round": N_("as each round begins"), "lull": N_("at each lull")}
+WHEN = N_("when %(who)s %(deed)s")
 EVENTS = {
     "arrives": N_("when %(who)s takes the field"), "breath": N_("when %(who)s begins a breath"),
     "breath-end": N_("when %(who)s ends a breath"), "enters": N_("when %(who)s enters a zone"),
@@ -70,15 +115,23 @@ PER = {
 }
 
 
+def stat_name(stat: str) -> str:
+    return _(STATS[stat]) if stat in STATS else lower(stat)
+
+
+def wounds(number: int) -> str:
+    """The noun alone."""
+    return english.counted(number, _("Wounds"))
+
+
 def deed(event: str, who: str = "") -> str:
     """An event without its "when" and its subject, for one that follows another, or for a menu."""
-    return _(EVENTS[event], who=who).removeprefix(_("when %(who)s %(deed)s", who=who, deed=""))
+    return last_part(WHEN, EVENTS[event], who=who) or _(EVENTS[event], who=who)
 
 
 def times(uses: int, per: str) -> str:
-    return _(
-        PER[per], times=_("once") if uses == 1 else _("twice") if uses == 2 else _("%(num)s times", num=uses)
-    )
+    often = _("once") if uses == 1 else _("twice") if uses == 2 else _("%(num)s times", num=uses)
+    return _(PER[per], times=often)
 
 
 def energy(cost: int) -> str:
@@ -109,10 +162,8 @@ def lasting(effect: str, until: str, lulls: int, next_round: bool) -> str:
         span = _("for %(num)s lulls", num=lulls)
     else:
         span = _("for %(num)s lulls, or %(until)s", num=lulls, until=_(UNTIL[until]))
-    if next_round:
-        span = (
-            _("next round")
-            if (until, lulls) == ("lull", 1)
-            else _("from the next round, %(span)s", span=span)
-        )
+    if next_round and (until, lulls) == ("lull", 1):
+        span = _("next round")
+    elif next_round:
+        span = _("from the next round, %(span)s", span=span)
     return _("%(effect)s %(span)s", effect=effect, span=span)

@@ -1,6 +1,5 @@
 """Actions, rolls, marks and prompts in words."""
 
-from fractions import Fraction
 from functools import lru_cache
 
 from domain import actions
@@ -13,18 +12,19 @@ from domain.messages import N_, Kind, Message, Words
 from domain.referee.battle.movement import CORE_ENTRY
 from domain.referee.effects.choosing import NOBODY
 from domain.referee.engine import fate
+from domain.referee.sheets.domination import Contribution
 from domain.referee.squad.orders import DROP_STANCE
 from domain.words import titled
-from projections.describe.clauses import STATS as STATS
-from projections.describe.clauses import stat_name as stat_name
-from projections.describe.phrases import UNTIL as UNTIL
-from projections.describe.phrases import Phrases
+from projections.describe.clauses import OfAMark
+from projections.describe.terms import UNTIL, stat_name
+from projections.language import old_labels
+from projections.language.grammar import in_a_row, quoted, signed
 from projections.language.i18n import Language, _, language, pgettext, translated
 from projections.language.names import Names as Names
-from projections.language.names import one_line as one_line
-from projections.language.old_labels import as_message
-from projections.language.vocabulary import WORDS, listed, word
+from projections.language.names import one_line
+from projections.language.vocabulary import listed, lower, word
 
+VERDICTS = ("favoured", "acknowledged", "void", "honoured", "dismissed", "disgraced")
 OUTCOMES: dict[Outcome, str] = {
     "pending": N_("waiting on Fate"), "success": N_("success"), "failure": N_("failure"),
     "critical": N_("Critical Hit"), "fumble": N_("Fumble"), "mandate": N_("Heavenly Mandate"),
@@ -81,33 +81,18 @@ PLAIN_DEEDS = {
 }  # fmt: skip
 
 
-def quoted(text: str) -> str:
-    return _("“%(text)s”", text=one_line(text))
-
-
 def label(words: Words, otherwise: Kind = "content") -> str:
     """As a log has stored it."""
-    return one_line(translated(as_message(words, otherwise)))
+    return one_line(translated(old_labels.as_message(words, otherwise)))
 
 
-def label_of(part: Mark | Modifier) -> str:
-    """What has no rule is the referee's own, or a ruling's."""
-    words = (part.words if isinstance(part, Modifier) else None) or part.label
-    return label(words, "content" if part.rule else "own")
-
-
-def lower(value: object) -> str:
-    """One of the domain's words, within a sentence."""
-    return word(value).lower()
+def label_of(part: Mark | Modifier | Check | Contribution) -> str:
+    return one_line(translated(old_labels.words_of(part)))
 
 
 def verdict_text(verdict: str) -> str:
     """A house rule may give the lord other words than the usual ones."""
-    return lower(verdict) if ("word", verdict) in WORDS else one_line(verdict)
-
-
-def sentences(*parts: str | None) -> str:
-    return ("" if language().code == "ja" else " ").join(filter(None, parts))
+    return lower(verdict) if verdict in VERDICTS else one_line(verdict)
 
 
 def part_label(part: Modifier) -> str:
@@ -116,14 +101,6 @@ def part_label(part: Modifier) -> str:
     if section == "aims" and rest.endswith(".to_hit"):
         return _("Aimed at %(aim)s", aim=_(AIMED_AT[rest.partition(".")[0]]))
     return label_of(part)
-
-
-def signed(number: int | Fraction) -> str:
-    return f"+{decimal(number)}" if number >= 0 else f"−{decimal(-number)}"
-
-
-def decimal(number: int | Fraction) -> str:
-    return str(number) if number.denominator == 1 else f"{float(number):.2f}".rstrip("0")
 
 
 def spans(ranges: tuple[Span, ...]) -> str:
@@ -146,11 +123,10 @@ def _mark_text(mark: Mark, _language: Language) -> str:
     if mark.side:
         what = _("%(what)s for the %(side)s side", what=what, side=lower(mark.side))
     if mark.each:
-        whom = Phrases(user="it").group(mark.each, "self").replace("it's", "its")
-        what = _("%(what)s for %(whom)s", what=what, whom=whom)
+        what = _("%(what)s for %(whom)s", what=what, whom=OfAMark().group(mark.each, "self"))
     if mark.when:
-        what = _("%(what)s when %(test)s", what=what, test=Phrases(user="it").test(mark.when))
-    if title.lower() != what.lower():
+        what = _("%(what)s when %(test)s", what=what, test=OfAMark().test(mark.when))
+    if title.casefold() != what.casefold():  # it would be said twice
         what = _("%(what)s (%(title)s)", what=what, title=title)
     if mark.dormant:
         lasts = _("next round")
@@ -168,13 +144,9 @@ def deed_text(action: AnyAction, title: Words, name: Names) -> str:
             return _("Enter %(zone)s", zone=name(action.to))
         case actions.Move() | actions.ForcedCharge():
             return _to(label(title), name(action.to) if action.to else _("the enemy Rear"))
-        case actions.Attack():
+        case actions.Attack(aim=aim):
             blow = _at(label(title), name(action.target))
-            return (
-                _("%(blow)s, aimed at %(aim)s", blow=blow, aim=_(AIMED_AT[action.aim]))
-                if action.aim
-                else blow
-            )
+            return _("%(blow)s, aimed at %(aim)s", blow=blow, aim=_(AIMED_AT[aim])) if aim else blow
         case actions.Order():
             return _("%(who)s: %(what)s", who=name(action.squad), what=order_text(action, title, name))
         case actions.OverallCommand(order="advance"):
@@ -190,11 +162,8 @@ def deed_text(action: AnyAction, title: Words, name: Names) -> str:
         case actions.TakeCommand():
             return _("Take command of %(squad)s", squad=name(action.target))
         case actions.Challenge():
-            return _(
-                "Challenge %(target)s to an ikkiuchi (%(terms)s)",
-                target=name(action.target),
-                terms=terms(action),
-            )
+            rival = name(action.target)
+            return _("Challenge %(target)s to an ikkiuchi (%(terms)s)", target=rival, terms=terms(action))
         case actions.Use() | actions.Stance() if action.target:
             return _("%(title)s on %(target)s", title=label(title), target=name(action.target))
         case actions.EndBreath():
@@ -224,13 +193,9 @@ def _at(title: str, target: str) -> str:
 
 
 def terms(challenge: actions.Challenge) -> str:
-    return listed(
-        [
-            _("sparring") if challenge.mode == "sparring" else _("live blades"),
-            _("best of %(bouts)s", bouts=challenge.bouts) * (challenge.bouts > 1),
-            _("before the lord") * challenge.before_lord,
-        ]
-    )
+    mode = _("sparring") if challenge.mode == "sparring" else _("live blades")
+    bouts = _("best of %(bouts)s", bouts=challenge.bouts) * (challenge.bouts > 1)
+    return listed([mode, bouts, _("before the lord") * challenge.before_lord])
 
 
 def declared_text(action: AnyAction, name: Names) -> str:
@@ -247,10 +212,9 @@ def declared_text(action: AnyAction, name: Names) -> str:
 
 
 def check_text(check: Check, name: Names) -> str:
-    if check.purpose == "check":  # its label is its player's
-        what = _("%(attribute)s check", attribute=word(check.about))
-        return sentences(what, quoted(str(check.label)) if check.label else None)
-    what, title = _(PURPOSES[check.purpose]), label(check.label)
+    what, title = _(PURPOSES[check.purpose]), label_of(check)
+    if check.purpose == "check":
+        return in_a_row([_("%(attribute)s check", attribute=word(check.about)), title and quoted(title)])
     if check.purpose == "save":
         return _("save against %(title)s", title=title)
     if check.purpose in ("ability", "opposed", "die", "attack", "feint", "defence", "half_step"):
@@ -326,11 +290,8 @@ def option_text(prompt: Prompt, option: str, name: Names) -> str:
             return _("Keep %(dice)s, total %(total)s: %(outcome)s", **values)
         return _("Spend Fate for %(dice)s, total %(total)s: %(outcome)s", **values)
     if prompt.kind == "defend" and option != "decline" and (attack := prompt.steps[0].other):
-        return _(
-            "%(title)s: a total of %(total)s cancels the hit",
-            title=name.piece(option, "techniques"),
-            total=attack.total,
-        )
+        title = name.piece(option, "techniques")
+        return _("%(title)s: a total of %(total)s cancels the hit", title=title, total=attack.total)
     return _(OPTIONS[prompt.kind, option])
 
 
@@ -339,8 +300,3 @@ def is_told(mark: Mark) -> bool:
     if (mark.stat, mark.rule) == ("count", "attack.surprise"):
         return False  # that it goes first shows by itself
     return mark.stat == "trait" or not mark.trait
-
-
-def percent(share: float) -> str:
-    """Never rounded to a certainty that it is not."""
-    return f"{min(99, max(1, round(share * 100))) if 0 < share < 1 else round(share * 100)}%"

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from domain.forecast.forecast import Result
 from domain.forecast.simulation import LAST_ROUND
 from domain.messages import N_
-from projections.describe.wording import percent
 from projections.forecast.forecast import Chance, CueChance, Figures, Risk, chance
+from projections.language.grammar import percent
 from projections.language.i18n import _, named, ngettext
 from projections.state.cues import with_subject
 

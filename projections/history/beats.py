@@ -6,26 +6,37 @@ from domain import actions
 from domain.aggregates import battle, duel, fight, squad, table
 from domain.aggregates.fact import Fact
 from domain.aggregates.rolls import CONTESTS, Roll
+from domain.messages import N_
 from domain.referee.battle.movement import PLAIN_MOVE, SAFE_EXIT
 from projections.describe import wording
-from projections.describe.wording import AIMED_AT, OUTCOMES, Names, against, label, lower, signed
+from projections.describe.wording import AIMED_AT, OUTCOMES, against, label
 from projections.history.story import Line
+from projections.language.grammar import signed, stopped
 from projections.language.i18n import _, ngettext
-from projections.language.vocabulary import listed
+from projections.language.names import Names
+from projections.language.vocabulary import listed, lower
 from projections.view import View
 
 BOOKKEEPING = (
     fight.BreathBegan, fight.LullBegan, fight.PlanPlayed, fight.Asked, fight.Counted, squad.Improvised,
     table.ConductPlayed, table.PlayedAgain, table.CameBack,
 )  # fmt: skip
-OF_THE_SETUP = (
-    fight.Joined,
-    squad.Mustered,
-    table.Assigned,
-    table.PolicySet,
-    table.CueWritten,
-    fight.RulesSet,
-)
+DONE = {  # by the action's type, where `_done` has nothing more particular
+    "move": N_("%(unit)s makes for %(zone)s"),
+    "forced_charge": N_("%(unit)s charges at %(zone)s"),
+    "reserve": N_("%(unit)s holds a defence ready"),
+    "use": N_("%(unit)s uses %(title)s"),
+    "stance": N_("%(unit)s uses %(title)s"),
+    "half_step": N_("%(unit)s draws back"),
+    "feint": N_("%(unit)s feints"),
+    "threaten": N_("%(unit)s threatens a cut"),
+    "yield": N_("%(unit)s yields"),
+    "flee": N_("%(unit)s flees"),
+    "pass": N_("%(unit)s passes for the round"),
+    "end_breath": N_("%(unit)s ends the breath"),
+}
+OF_NEWCOMERS = (table.PolicySet, fight.RulesSet)
+OF_THE_SETUP = (*OF_NEWCOMERS, fight.Joined, squad.Mustered, table.Assigned, table.CueWritten)
 
 
 class Beat(View):
@@ -45,7 +56,7 @@ class Deed:
 
     def beat(self) -> Beat:
         text = _("%(deed)s: %(results)s.", deed=self.words, results=listed(self.results))
-        return Beat(text if self.results else _("%(title)s.", title=self.words), self.lines, self.rolls)
+        return Beat(text if self.results else stopped(self.words), self.lines, self.rolls)
 
 
 def beats_of(lines: Sequence[Line], name: Names) -> list[Beat]:
@@ -54,10 +65,10 @@ def beats_of(lines: Sequence[Line], name: Names) -> list[Beat]:
     deed, idle, opens = None, None, any(isinstance(fact, table.Opened) for fact, _text in lines)
     unsaid: tuple[type, ...] = OF_THE_SETUP if opens else ()
     if not opens and any(isinstance(fact, fight.Joined | squad.Mustered) for fact, _text in lines):
-        unsaid = (table.PolicySet, fight.RulesSet)  # newcomers bring both
+        unsaid = OF_NEWCOMERS
     for n, (fact, text) in enumerate(lines):
         if isinstance(fact, fight.Acted) and isinstance(fact.action, actions.EndBreath | actions.Pass):
-            deed, idle = None, Beat(_("%(title)s.", title=_done(fact, name)), [n])
+            deed, idle = None, Beat(stopped(_done(fact, name)), [n])
             continue
         if isinstance(fact, fight.Acted):
             told.append(deed := _deed_of(fact, name))
@@ -112,26 +123,15 @@ def _done(acted: fight.Acted, name: Names) -> str:
         "zone": name(to) if to else _("the enemy Rear"), "squad": name(getattr(action, "squad", None)),
     }  # fmt: skip
     match action:
-        case actions.Attack():
-            if action.technique == "strike":
-                blow = _("%(unit)s strikes %(target)s", **said)
-            else:
-                blow = _("%(unit)s attacks %(target)s with %(title)s", **said)
-            return (
-                _("%(blow)s, aiming at %(aim)s", blow=blow, aim=_(AIMED_AT[action.aim]))
-                if action.aim
-                else blow
-            )
+        case actions.Attack(aim=aim):
+            blow = _("%(unit)s attacks %(target)s with %(title)s", **said)
+            blow = _("%(unit)s strikes %(target)s", **said) if action.technique == "strike" else blow
+            return _("%(blow)s, aiming at %(aim)s", blow=blow, aim=_(AIMED_AT[aim])) if aim else blow
         case actions.Move(exit="safe") if acted.name in (PLAIN_MOVE, SAFE_EXIT):
             return _("%(unit)s moves to %(zone)s", **said)
-        case actions.Move():
-            return _("%(unit)s makes for %(zone)s", **said)
-        case actions.ForcedCharge():
-            return _("%(unit)s charges at %(zone)s", **said)
         case actions.Order() if action.squad == action.unit:
-            return _(
-                "%(who)s — %(what)s", who=said["unit"], what=wording.order_text(action, acted.name, name)
-            )
+            what = wording.order_text(action, acted.name, name)
+            return _("%(who)s — %(what)s", who=said["unit"], what=what)
         case actions.Order(order="advance"):
             return _("%(unit)s sends %(squad)s to %(zone)s", **said)
         case actions.Order(order="attack"):
@@ -139,39 +139,18 @@ def _done(acted: fight.Acted, name: Names) -> str:
         case actions.Order(order="hold"):
             return _("%(unit)s has %(squad)s hold", **said)
         case actions.Order():
-            return _(
-                "%(unit)s has %(squad)s use %(what)s",
-                what=wording.order_text(action, acted.name, name),
-                **said,
-            )
-        case actions.Reserve():
-            return _("%(unit)s holds a defence ready", **said)
+            what = wording.order_text(action, acted.name, name)
+            return _("%(unit)s has %(squad)s use %(what)s", what=what, **said)
         case actions.Stance(maneuver=None):
             return _("%(unit)s drops the Stance", **said)
         case actions.Use() | actions.Stance() if target and target != action.unit:
             return _("%(unit)s uses %(title)s on %(target)s", **said)
-        case actions.Use() | actions.Stance():
-            return _("%(unit)s uses %(title)s", **said)
-        case actions.HalfStep():
-            return (
-                _("%(unit)s presses in", **said)
-                if action.direction == "in"
-                else _("%(unit)s draws back", **said)
-            )
-        case actions.Feint():
-            return _("%(unit)s feints", **said)
-        case actions.Threaten():
-            return _("%(unit)s threatens a cut", **said)
+        case actions.HalfStep(direction="in"):
+            return _("%(unit)s presses in", **said)
         case actions.Challenge():
             return _("%(unit)s challenges %(target)s (%(terms)s)", terms=wording.terms(action), **said)
-        case actions.Yield():
-            return _("%(unit)s yields", **said)
-        case actions.Flee():
-            return _("%(unit)s flees", **said)
-        case actions.Pass():
-            return _("%(unit)s passes for the round", **said)
-        case actions.EndBreath():
-            return _("%(unit)s ends the breath", **said)
+    if action.type in DONE:
+        return _(DONE[action.type], **said)
     return _("%(who)s — %(what)s", who=said["unit"], what=wording.deed_text(action, acted.name, name))
 
 
@@ -181,9 +160,7 @@ def _of_a_roll(roll: Roll, deed: Deed, name: Names) -> list[str]:
         if roll.purpose == "defence":
             return [_("parried") if roll.succeeded else _("the parry fails")]
         if roll.purpose == "save":
-            return [
-                _("%(unit)s saves", unit=who) if roll.succeeded else _("%(unit)s fails the save", unit=who)
-            ]
+            return [_(N_("%(unit)s saves") if roll.succeeded else N_("%(unit)s fails the save"), unit=who)]
         if roll.purpose in CONTESTS:
             return []
     total = against(roll.total, roll)
@@ -200,9 +177,8 @@ def _result(fact: Fact | None, deed: Deed, name: Names) -> str | None:
         case fight.Adjusted(stat="wounds") | squad.StrengthChanged(stat="wounds"):
             return _wounds(fact.unit if isinstance(fact, fight.Adjusted) else fact.id, fact.by, deed, name)
         case squad.StrengthChanged() if fact.by < 0:
-            return ngettext(
-                "%(num)s of %(squad)s falls", "%(num)s of %(squad)s fall", -fact.by, squad=name(fact.id)
-            )
+            who = name(fact.id)
+            return ngettext("%(num)s of %(squad)s falls", "%(num)s of %(squad)s fall", -fact.by, squad=who)
         case squad.CohesionChanged():
             return _("%(squad)s Cohesion %(by)s", squad=name(fact.id), by=signed(fact.by))
         case duel.Tallied(stat="guard") if fact.by < 0:
@@ -216,9 +192,8 @@ def _result(fact: Fact | None, deed: Deed, name: Names) -> str | None:
             return "" if deed.is_a_move and who == deed.actor else None
         case fight.Marked(new=mark) | squad.SquadMarked(new=mark) if mark:
             who = fact.unit if isinstance(fact, fight.Marked) else fact.id
-            return _("%(title)s on %(target)s", title=wording.label_of(mark), target=name(who)) * (
-                mark.stat in ("defenseless", "rooted", "stunned", "disarmed") or who != deed.actor
-            )
+            matters = who != deed.actor or mark.stat in ("defenseless", "rooted", "stunned", "disarmed")
+            return _("%(title)s on %(target)s", title=wording.label_of(mark), target=name(who)) * matters
         case fight.Answered(kind="defend" | "resist") | duel.ContestDecided():
             return ""
         case fight.BreathBegan() | fight.LullBegan():
@@ -227,10 +202,9 @@ def _result(fact: Fact | None, deed: Deed, name: Names) -> str | None:
 
 
 def _wounds(who: str, by: int, deed: Deed, name: Names) -> str:
+    unit = name(who)
     if by > 0:
-        return ngettext(
-            "%(unit)s regains %(num)s Wound", "%(unit)s regains %(num)s Wounds", by, unit=name(who)
-        )
+        return ngettext("%(unit)s regains %(num)s Wound", "%(unit)s regains %(num)s Wounds", by, unit=unit)
     if who == deed.target:
         return ngettext("%(num)s Wound", "%(num)s Wounds", -by)
-    return ngettext("%(unit)s loses %(num)s Wound", "%(unit)s loses %(num)s Wounds", -by, unit=name(who))
+    return ngettext("%(unit)s loses %(num)s Wound", "%(unit)s loses %(num)s Wounds", -by, unit=unit)

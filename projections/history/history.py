@@ -11,12 +11,15 @@ from domain.aggregates.table import ConductPlayed, Sprung
 from domain.log.format.chain import receipt
 from domain.log.format.entry import Aside, Entry, Kind, can_be_voided, facts_in
 from domain.log.state.past import Past, first_played
+from domain.messages import N_
 from domain.words import Conduct, Seat
 from projections.describe.conducts import why_in
-from projections.describe.wording import Names, label, part_label, quoted, roll_text
+from projections.describe.wording import label, label_of, part_label, roll_text
 from projections.history import story
 from projections.history.beats import Beat, beats_of
+from projections.language.grammar import quoted
 from projections.language.i18n import _, named
+from projections.language.names import Names
 from projections.language.vocabulary import listed
 from projections.sight import Sight
 from projections.view import View
@@ -88,16 +91,13 @@ class EntryView(View):
 
 def roll_view(roll: Roll) -> RollView:
     parts = [Part(part_label(modifier), modifier.value) for modifier in roll.modifiers]
-    title = str(roll.label) if roll.purpose == "check" else label(roll.label)
     return RollView(
-        roll.id, roll.purpose, roll.unit, roll.about, title, roll.dice, roll.final_dice, roll.source,
+        roll.id, roll.purpose, roll.unit, roll.about, label_of(roll), roll.dice, roll.final_dice, roll.source,
         roll.kept_from, parts, roll.target, roll.total, roll.outcome,
     )  # fmt: skip
 
 
-def entry_view(
-    entry: Entry, sight: Sight, name: Names, voided_by: int | None, past: Past | None = None
-) -> EntryView:
+def entry_view(entry: Entry, sight: Sight, name: Names, voided_by: int | None, past: Past) -> EntryView:
     """`voided_by` is the timeline's word on the entry's place; a post there stands all the same.
 
     `past` tells whose turn was played again, and which house rules are new.
@@ -108,10 +108,10 @@ def entry_view(
         actions = tuple(aside.plan if isinstance(action, Plan) else action for action in actions)
     secret = aside.rolls if aside else ()
     rules = None
-    if past and entry.seq > 1 and facts_in(entry, RulesSet):
+    if entry.seq > 1 and facts_in(entry, RulesSet):
         rules = past.state_at(entry.seq - 1).field.rulebook
-    first = first_played(past, entry) if past and body.cause else entry
-    lines = story.lines_by_fact(entry, name, rules, aside.plan if aside else None)
+    first = first_played(past, entry) if body.cause else entry
+    lines = story.lines_in(entry, name, rules, aside.plan if aside else None)
     lines += [(None, text) for text in _lines_aside(entry, aside, name)]
     return EntryView(
         entry.seq,
@@ -145,16 +145,12 @@ def _lines_aside(entry: Entry, aside: Aside | None, name: Names) -> Iterator[str
     if aside is None:
         return
     yield from (_in_secret(roll, name) for roll in aside.rolls)
-    yield from (
-        _("In secret, the GM prepares %(title)s.", title=quoted(named(cue.title, "cue")))
-        for cue in aside.cues
-    )
+    for cue in aside.cues:
+        yield _("In secret, the GM prepares %(title)s.", title=quoted(named(cue.title, "cue")))
     if aside.to is not None and entry.body.seat:
         who, whom = name.seat(entry.body.seat), listed(map(name.player, aside.to)) or name(None)
-        yield (
-            _("%(who)s whispers to %(whom)s.", who=who, whom=whom)
-            if aside.say
-            else _("%(who)s whispers.", who=who)
+        yield _(
+            N_("%(who)s whispers to %(whom)s.") if aside.say else N_("%(who)s whispers."), who=who, whom=whom
         )
 
 

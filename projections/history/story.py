@@ -20,14 +20,13 @@ from domain.words import SIDES
 from domain.work import spend
 from projections.describe import wording
 from projections.describe.house_rules import changes_text
-from projections.describe.wording import Names, label, label_of, lower, quoted, sentences, signed, stat_name
-from projections.history.table_story import ALARMS as ALARMS
-from projections.history.table_story import duration as duration
+from projections.describe.terms import stat_name
+from projections.describe.wording import AIMED_AT, label
 from projections.history.table_story import of_the_table, plan_text
-from projections.history.table_story import rollback_text as rollback_text
-from projections.language.grammar import called, written
+from projections.language.grammar import called, in_a_row, quoted, signed, written
 from projections.language.i18n import _, named, ngettext
-from projections.language.vocabulary import listed, word
+from projections.language.names import Names
+from projections.language.vocabulary import listed, lower, word
 
 Line = tuple[Fact | None, str]
 BEFALLS = {
@@ -67,15 +66,8 @@ def rolls_in(entry: Entry) -> list[Roll]:
     return list({roll.id: roll for roll in rolls}.values())
 
 
-def lines(entry: Entry, name: Names, rules: Rulebook | None = None) -> list[str]:
-    """`rules` are those before the entry. Without them, a change of house rules is told with all earlier ones."""
-    return [text for _fact, text in lines_by_fact(entry, name, rules)]
-
-
-def lines_by_fact(
-    entry: Entry, name: Names, rules: Rulebook | None, plan: actions.Plan | None = None
-) -> list[Line]:
-    """`plan` is the one that it wrote, for a reader who may see it."""
+def lines_in(entry: Entry, name: Names, rules: Rulebook | None, plan: actions.Plan | None) -> list[Line]:
+    """`rules` are those before the entry, and `plan` is the one that it wrote, for a reader who may see it."""
     body = entry.body
     who = name.seat(body.seat) if body.seat else _("The log")
     told: list[Line] = [(None, _("The dice chain starts anew."))] if body.kind == "reanchor" else []
@@ -114,9 +106,11 @@ def line_for(fact: Fact, name: Names, who: str) -> str | None:
     return _of_a_duel(fact, name) if isinstance(fact, DuelFact) else _of_the_fight(fact, name)
 
 
-def _change(who: str, stat: str, by: int, now: int, cause: Words) -> str:
-    values = {"who": who, "stat": stat, "by": signed(by), "now": now, "cause": label(cause)}
-    return _("%(who)s: %(stat)s %(by)s, now %(now)s (%(cause)s).", **values)
+def _change(who: str, stat: str, by: int, now: int, cause: Words = "") -> str:
+    values = {"who": who, "stat": stat, "by": signed(by), "now": now}
+    if not cause:
+        return _("%(who)s: %(stat)s %(by)s, now %(now)s.", **values)
+    return _("%(who)s: %(stat)s %(by)s, now %(now)s (%(cause)s).", cause=label(cause), **values)
 
 
 def _marked(who: str, old: Mark | None, new: Mark | None) -> str | None:
@@ -124,7 +118,7 @@ def _marked(who: str, old: Mark | None, new: Mark | None) -> str | None:
         return None
     if new and (old is None or old.dormant):
         return _("%(who)s: %(what)s.", who=who, what=wording.mark_text(new))
-    return _("%(who)s: %(title)s ends.", who=who, title=label_of(old)) if old and not new else None
+    return _("%(who)s: %(title)s ends.", who=who, title=wording.label_of(old)) if old and not new else None
 
 
 def _of_a_unit(fact: UnitFact, unit: str, name: Names) -> str | None:
@@ -133,40 +127,33 @@ def _of_a_unit(fact: UnitFact, unit: str, name: Names) -> str | None:
             return _("%(unit)s ends the breath.", unit=unit)
         case fight.Acted(action=actions.EndBreath()):
             return _("%(unit)s ends the breath (%(cost)s Energy).", unit=unit, cost=fact.cost)
-        case fight.Acted():
-            values = {
-                "unit": unit,
-                "deed": wording.deed_text(fact.action, fact.name, name),
-                "cost": fact.cost,
-            }
-            if isinstance(fact.action, actions.Deed) and (actor := fact.action.unit) != fact.unit:
-                return _("%(actor)s — %(deed)s (%(cost)s of %(unit)s's Energy).", actor=name(actor), **values)
-            return _("%(unit)s — %(deed)s (%(cost)s Energy).", **values)
+        case fight.Acted(action=action):
+            said = {"unit": unit, "deed": wording.deed_text(action, fact.name, name), "cost": fact.cost}
+            if isinstance(action, actions.Deed) and action.unit != fact.unit:
+                return _(
+                    "%(actor)s — %(deed)s (%(cost)s of %(unit)s's Energy).", actor=name(action.unit), **said
+                )
+            return _("%(unit)s — %(deed)s (%(cost)s Energy).", **said)
         case fight.BreathBegan():
             return _("%(unit)s has the breath.", unit=unit)
         case fight.Adjusted():
             return _change(unit, stat_name(fact.stat), fact.by, fact.now, fact.cause)
         case fight.SideChanged():
-            side = lower(fact.side)
-            return _(
-                "%(unit)s now stands with the %(side)s side, under nobody's control.", unit=unit, side=side
-            )
+            form = N_("%(unit)s now stands with the %(side)s side, under nobody's control.")
+            return _(form, unit=unit, side=lower(fact.side))
         case fight.StatusChanged():
             return _(STATUSES[fact.status], unit=unit)
         case fight.Marked():
             return _marked(unit, fact.old, fact.new)
         case fight.Injured():
-            return _(
-                "%(unit)s takes a lasting injury to %(aim)s.", unit=unit, aim=_(wording.AIMED_AT[fact.aim])
-            )
+            return _("%(unit)s takes a lasting injury to %(aim)s.", unit=unit, aim=_(AIMED_AT[fact.aim]))
         case fight.Equipped():
-            shelves: dict[str, Sequence[str | None]] = {
-                "weapons": [fact.weapon],
-                "techniques": fact.techniques,
-                "maneuvers": fact.maneuvers,
-            }
-            held = listed(name.piece(id, shelf) for shelf, ids in shelves.items() for id in ids if id)
-            return _("%(unit)s now has: %(titles)s.", unit=unit, titles=held)
+            weapon = fact.weapon and name.piece(fact.weapon, "weapons")
+            techniques = (name.piece(id, "techniques") for id in fact.techniques)
+            maneuvers = (name.piece(id, "maneuvers") for id in fact.maneuvers)
+            return _(
+                "%(unit)s now has: %(titles)s.", unit=unit, titles=listed([weapon, *techniques, *maneuvers])
+            )
         case fight.PlanPlayed():
             return _("%(unit)s follows the plan.", unit=unit)
     return None
@@ -196,24 +183,18 @@ def _of_the_fight(fact: Fact, name: Names) -> str | None:
         case fight.Joined() if fact.unit.zone == OFF_THE_MAP.id:
             return _("%(unit)s is present.", unit=name(fact.unit.id))
         case fight.Joined(unit=unit) if unit.grade != "pack":
-            values = {"unit": name(unit.id), "side": lower(unit.side), "grade": word(unit.grade)}
+            who = {"unit": name(unit.id), "side": lower(unit.side), "grade": word(unit.grade)}
             return _(
-                "%(unit)s (%(side)s %(grade)s) takes the field in %(zone)s.", zone=name(unit.zone), **values
+                "%(unit)s (%(side)s %(grade)s) takes the field in %(zone)s.", zone=name(unit.zone), **who
             )
         case fight.Triggered():
             return _("%(unit)s — %(title)s.", unit=name(fact.holder), title=label(fact.name))
         case fight.Counted() if "." not in fact.tally:  # the others count an ability's uses
-            count = {
-                "who": name(fact.holder),
-                "stat": called(fact.tally),
-                "by": signed(fact.by),
-                "now": fact.now,
-            }
-            return _("%(who)s: %(stat)s %(by)s, now %(now)s.", **count)
+            return _change(name(fact.holder), called(fact.tally, "tally"), fact.by, fact.now)
         case fight.Befell() if fact.name:
             return _(BEFALLS[fact.what], title=label(fact.name), unit=name(fact.unit))
         case fight.CueFired():
-            return sentences(cue_heading(fact, name), fact.say and quoted(named(fact.say, "text")))
+            return in_a_row([cue_heading(fact, name), fact.say and quoted(named(fact.say, "text"))])
         case fight.CueMet():
             return _(
                 "%(title)s: %(now)s of %(of)s.", title=written(fact.name, "cue"), now=fact.now, of=fact.of
@@ -250,11 +231,8 @@ def _of_a_battle(fact: BattleFact, name: Names) -> str | None:
         case battle.ZoneMarked():
             return _marked(name(fact.zone), fact.old, fact.new)
         case battle.ZoneSet(zone=zone):
-            values = {
-                "zone": name(zone.id),
-                "cap": zone.cap,
-                "links": listed(map(name, zone.links)) or _("nothing"),
-            }
+            links = listed(map(name, zone.links)) or _("nothing")
+            values = {"zone": name(zone.id), "cap": zone.cap, "links": links}
             if zone.cap:
                 return _("%(zone)s, a narrow path capped at %(cap)s, now touches %(links)s.", **values)
             return _("%(zone)s now touches %(links)s.", **values)
@@ -326,9 +304,8 @@ def _of_a_duel(fact: DuelFact, name: Names) -> str | None:
             values = {"rival": name(fact.by), "unit": name(fact.unit)}
             return _("%(rival)s's longer weapon cancels %(unit)s's reach advantage.", **values)
         case duel.StoodOff():
-            return _(
-                "The two stand level at %(count)s. Whoever wins the first half-step begins.", count=fact.count
-            )
+            form = N_("The two stand level at %(count)s. Whoever wins the first half-step begins.")
+            return _(form, count=fact.count)
         case duel.DistanceChanged():
             return _("The distance is now %(distance)s.", distance=lower(fact.distance))
         case duel.ContestDecided():
@@ -337,10 +314,8 @@ def _of_a_duel(fact: DuelFact, name: Names) -> str | None:
             values = {"unit": name(fact.unit), "cause": label(fact.cause)}
             return _("Ippon to %(unit)s, now %(now)s (%(cause)s).", now=fact.now, **values)
         case duel.Tallied():
-            broken = _("The guard is broken.") * (fact.stat == "guard" and fact.now == 0)
-            return sentences(
-                _change(name(fact.unit), stat_name(fact.stat), fact.by, fact.now, fact.cause), broken
-            )
+            change = _change(name(fact.unit), stat_name(fact.stat), fact.by, fact.now, fact.cause)
+            return in_a_row([change, _("The guard is broken.") * (fact.stat == "guard" and fact.now == 0)])
         case duel.Pronounced():
             verdict = _("the win is void") if fact.verdict == "void" else wording.verdict_text(fact.verdict)
             return _("The lord's verdict on %(unit)s: %(verdict)s.", unit=name(fact.unit), verdict=verdict)

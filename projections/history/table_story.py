@@ -3,9 +3,12 @@
 from domain.actions import Plan
 from domain.aggregates import table
 from domain.aggregates.table import TableFact
-from domain.messages import N_
-from projections.describe.wording import RESOLUTIONS, Names, label, lower, quoted, sentences, spans
+from domain.messages import N_, Kind
+from projections.describe.wording import RESOLUTIONS, label, spans
+from projections.language.grammar import in_a_row, in_turn, quoted, stopped
 from projections.language.i18n import _, named, ngettext
+from projections.language.names import Names
+from projections.language.vocabulary import listed, lower
 
 ALARMS = {
     "wounded": N_("it was wounded"), "squad-routed": N_("a squad of its own broke"),
@@ -20,9 +23,9 @@ ENDINGS = {
 def of_the_table(fact: TableFact, name: Names, who: str) -> str | None:
     match fact:
         case table.Opened(manual_dice=True):
-            return _("%(title)s opens, with manual dice allowed.", title=quoted(named(fact.name, "title")))
+            return _("%(title)s opens, with manual dice allowed.", title=_cited(fact.name, "title"))
         case table.Opened():
-            return _("%(title)s opens.", title=quoted(named(fact.name, "title")))
+            return _("%(title)s opens.", title=_cited(fact.name, "title"))
         case table.Assigned():
             return _("%(unit)s is played by %(player)s.", unit=name(fact.unit), player=name.player(fact.seat))
         case table.PolicySet():
@@ -39,9 +42,8 @@ def of_the_table(fact: TableFact, name: Names, who: str) -> str | None:
             values = {"who": who, "unit": name(fact.unit), "conduct": lower(fact.conduct)}
             return _("%(who)s leaves the rest of %(unit)s's round to a %(conduct)s conduct.", **values)
         case table.ConductPlayed():
-            return _(
-                "%(unit)s acts by its %(conduct)s conduct.", unit=name(fact.unit), conduct=lower(fact.conduct)
-            )
+            conduct = lower(fact.conduct)
+            return _("%(unit)s acts by its %(conduct)s conduct.", unit=name(fact.unit), conduct=conduct)
         case table.ConductHalted() if fact.wait:
             return _("%(unit)s's conduct waits, because of a rollback.", unit=name(fact.unit))
         case table.ConductHalted():
@@ -54,35 +56,28 @@ def of_the_table(fact: TableFact, name: Names, who: str) -> str | None:
             return _("The deadline has passed: %(unit)s takes the default.", unit=name(fact.unit))
         case table.CameBack():
             return _("%(who)s is back.", who=who)
-        case table.Disputed(again=True):
+        case table.Disputed(again=True, dispute=dispute):
             return _(
-                "The dispute of roll %(roll)s is open again: its outcome no longer holds.",
-                roll=fact.dispute.roll,
+                "The dispute of roll %(roll)s is open again: its outcome no longer holds.", roll=dispute.roll
             )
         case table.Disputed(dispute=dispute):
-            values = {"who": who, "roll": dispute.roll, "reason": quoted(named(dispute.reason, "text"))}
+            values = {"who": who, "roll": dispute.roll, "reason": _cited(dispute.reason, "text")}
             return _("%(who)s disputes roll %(roll)s: %(reason)s", **values)
         case table.DisputeClosed():
-            values = {
-                "roll": fact.roll,
-                "how": _(RESOLUTIONS[fact.resolution]),
-                "reason": quoted(named(fact.reason, "text")),
-            }
-            return _("The dispute of roll %(roll)s is closed. %(how)s: %(reason)s", **values)
+            values = {"how": _(RESOLUTIONS[fact.resolution]), "reason": _cited(fact.reason, "text")}
+            return _("The dispute of roll %(roll)s is closed. %(how)s: %(reason)s", roll=fact.roll, **values)
         case table.Hidden():
             return _("The GM hides the post of entry %(entry)s.", entry=fact.entry)
         case table.CueWritten(prepared=prepared) if prepared.first:
-            return _("The GM changes %(title)s.", title=quoted(named(prepared.cue.title, "cue")))
+            return _("The GM changes %(title)s.", title=_cited(prepared.cue.title, "cue"))
         case table.CueWritten(prepared=prepared):
-            return _("The GM prepares %(title)s.", title=quoted(named(prepared.cue.title, "cue")))
+            return _("The GM prepares %(title)s.", title=_cited(prepared.cue.title, "cue"))
         case table.CueDropped():
-            return _("The GM drops %(title)s.", title=quoted(named(fact.name, "cue")))
+            return _("The GM drops %(title)s.", title=_cited(fact.name, "cue"))
         case table.Sprung():
             seq, at = fact.secret.prepared.seq, fact.secret.prepared.at
-            values = {"entry": str(seq), "day": at[:10], "time": at[11:16]}
-            return _(
-                "A secret comes out. It was set in entry %(entry)s, on %(day)s at %(time)s UTC.", **values
-            )
+            form = N_("A secret comes out. It was set in entry %(entry)s, on %(day)s at %(time)s UTC.")
+            return _(form, entry=seq, day=at[:10], time=at[11:16])
         case table.CheckedSecretly():
             return _("%(who)s makes a secret check.", who=who)
         case table.Sealed():
@@ -99,9 +94,8 @@ def _of_a_correction(fact: TableFact, who: str) -> str | None:
             what = rollback_text(wish.to, fact.voids, wish.dice, wish.reason)
             return _("%(who)s asks the GM for %(rollback)s", who=who, rollback=what)
         case table.RequestClosed(lapsed=True):
-            return _(
-                "The request of entry %(entry)s for a rollback lapses.", entry=fact.request.partition("-")[0]
-            )
+            entry = fact.request.partition("-")[0]
+            return _("The request of entry %(entry)s for a rollback lapses.", entry=entry)
         case table.RequestClosed():
             return _("The GM grants the request.") if fact.granted else _("The GM denies the request.")
         case table.RolledBack(reason="", dice="keep", restores=()):
@@ -109,18 +103,22 @@ def _of_a_correction(fact: TableFact, who: str) -> str | None:
         case table.RolledBack():
             what = rollback_text(fact.to, fact.voids, fact.dice, fact.reason)
             restores = _("Live again: %(entries)s.", entries=spans(fact.restores)) * bool(fact.restores)
-            return sentences(_("%(who)s makes %(rollback)s", who=who, rollback=what), restores)
+            return in_a_row([_("%(who)s makes %(rollback)s", who=who, rollback=what), restores])
         case table.PlayAgainBegan():
-            played = ", ".join(map(str, fact.plays)) or _("none")
-            stop = (
-                (_("It stops at entry %(entry)s.", entry=fact.stops_at), label(fact.why))
-                if fact.stops_at
-                else ()
+            played = listed(map(str, fact.plays)) or _("none")
+            stop = [_("It stops at entry %(entry)s.", entry=fact.stops_at), label(fact.why)] * bool(
+                fact.stops_at
             )
-            return sentences(_("The GM has voided entries played again: %(entries)s.", entries=played), *stop)
+            return in_a_row(
+                [_("The GM has voided entries played again: %(entries)s.", entries=played), *stop]
+            )
         case table.PlayedAgain():
             return _("Entry %(entry)s is played again.", entry=fact.entry)
     return None
+
+
+def _cited(text: str, kind: Kind) -> str:
+    return quoted(named(text, kind))
 
 
 def plan_text(plan: Plan, name: Names, who: str) -> str:
@@ -136,20 +134,11 @@ def pause_text(unit: str, why: str) -> str:
 
 def rollback_text(to: int, voids: tuple[table.Span, ...], dice: str, reason: str) -> str:
     how = _("kept dice") if dice == "keep" else _("fresh dice for every roll")
+    what = _("a rollback to entry %(to)s, with %(dice)s", to=to, dice=how)
     if voids:
-        what = _(
-            "a rollback to entry %(to)s, which voids %(voids)s, with %(dice)s",
-            to=to,
-            voids=spans(voids),
-            dice=how,
-        )
-    else:
-        what = _("a rollback to entry %(to)s, with %(dice)s", to=to, dice=how)
-    return (
-        _("%(who)s: %(what)s", who=what, what=quoted(named(reason, "text")))
-        if reason
-        else _("%(title)s.", title=what)
-    )
+        form = N_("a rollback to entry %(to)s, which voids %(voids)s, with %(dice)s")
+        what = _(form, to=to, voids=spans(voids), dice=how)
+    return _("%(who)s: %(what)s", who=what, what=_cited(reason, "text")) if reason else stopped(what)
 
 
 def duration(seconds: int) -> str:
@@ -175,6 +164,4 @@ def _of_the_clock(fact: table.ClockSet) -> str:
     parts += [_("play pauses at each lull")] * clock.pause_at_lull
     parts += [_(ENDINGS[clock.ending])] if clock.ending in ENDINGS else []
     is_kept = bool(fact.restarts and clock.seconds and not fact.extend_seconds)
-    return sentences(
-        _("%(title)s.", title="; ".join(parts)), _("The present wait is not shortened.") * is_kept
-    )
+    return in_a_row([stopped(in_turn(parts)), _("The present wait is not shortened.") * is_kept])

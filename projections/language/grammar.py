@@ -1,32 +1,24 @@
-"""Puts translated clauses together. What is done here to English words alone leaves other languages as they are."""
+"""Puts translated clauses, names and numbers together, in any language."""
 
-import re
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import reduce
 
 from domain.messages import N_, Kind
 from domain.words import titled
-from projections.language.i18n import _, named, ngettext, pgettext
+from projections.language import english
+from projections.language.i18n import _, language, named, ngettext, pgettext, template_for
 from projections.language.names import one_line
 
-AND, OR = N_("%(one_test)s and %(another)s"), N_("%(one_test)s or %(another)s")
 
-
-def joined(template: str, parts: Iterable[str]) -> str:
-    """Two at a time, from the left. The template's second place is `another`."""
+def joined(template: str, parts: Iterable[str | None]) -> str:
+    """Two at a time, from the left, without those that are empty. The template's second place is `another`."""
     first, said = template[2 : template.index(")")], list(filter(None, parts))
     return reduce(lambda one, another: _(template, **{first: one, "another": another}), said) if said else ""
 
 
-def sentences(parts: Iterable[str]) -> str:
-    return in_a_row(
-        capitalized(part if part[-1] in ".?!。" else _("%(sentence)s.", sentence=part))
-        for part in parts
-        if part
-    )
-
-
-def in_a_row(said: Iterable[str]) -> str:
+def in_a_row(said: Iterable[str | None]) -> str:
+    """Whole sentences."""
     return joined(N_("%(sentence)s %(another)s"), said)
 
 
@@ -34,31 +26,43 @@ def in_turn(clauses: Iterable[str]) -> str:
     return joined(N_("%(clause)s; %(another)s"), clauses)
 
 
+def sentences(clauses: Iterable[str]) -> str:
+    """Each clause as a sentence."""
+    return in_a_row(capitalized(each if each[-1] in ".?!。" else stopped(each)) for each in clauses if each)
+
+
+def stopped(clause: str) -> str:
+    return _("%(sentence)s.", sentence=clause)
+
+
 def capitalized(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """In other languages, a Latin letter at the beginning is of somebody's own word."""
+    return text[:1].upper() + text[1:] if language().code == "en" else text
 
 
-def without_subject(clause: str, who: str) -> str:
-    """For a clause that follows another about the same one."""
-    return clause.removeprefix(_("%(subject)s %(predicate)s", subject=who, predicate=""))
+def last_part(frame: str, key: str, /, **values: object) -> str | None:
+    """What a phrase has in the last place of `frame`, if it begins as that does in the reader's language."""
+    template, start = template_for(key), template_for(frame).rpartition("%(")[0]
+    return language().filled(template.removeprefix(start), values) if template.startswith(start) else None
 
 
 def noted(text: str, note: str | None) -> str:
     return _("%(text)s (%(note)s)", text=text, note=note) if note else text
 
 
-def with_article(noun: str) -> str:
-    if noun.startswith("other "):
-        return f"an{noun}"
-    return _("an %(noun)s", noun=noun) if noun[:1].lower() in "aeio" else _("a %(noun)s", noun=noun)
+def quoted(text: str) -> str:
+    return _("“%(text)s”", text=one_line(text))
 
 
-def singular(number: int, plural: str) -> str:
-    return re.sub("(?<!s)s$", "", plural) if abs(number) == 1 else plural
+def signed(number: int | Fraction) -> str:
+    size = number if number >= 0 else -number
+    digits = str(size) if size.denominator == 1 else f"{float(size):.2f}".rstrip("0")
+    return f"+{digits}" if number >= 0 else f"−{digits}"
 
 
-def signed(number: int) -> str:
-    return f"+{number}" if number >= 0 else f"−{-number}"
+def percent(share: float) -> str:
+    """Never rounded to a certainty that it is not."""
+    return f"{min(99, max(1, round(share * 100))) if 0 < share < 1 else round(share * 100)}%"
 
 
 def links(number: int) -> str:
@@ -66,13 +70,13 @@ def links(number: int) -> str:
 
 
 def some_of(number: int, tally: str) -> str:
-    """A tally is named in the plural, if at all."""
-    return pgettext("tally", "%(num)s %(tally)s", num=number, tally=singular(number, called(tally)))
+    noun = english.counted(number, called(tally, "tally"))
+    return pgettext("tally", "%(num)s %(tally)s", num=number, tally=noun)
 
 
-def called(slug: str) -> str:
+def called(slug: str, kind: Kind = "content") -> str:
     """A tag, a tally, or anything else that has no name but its id."""
-    return own if (own := named(slug, "content")) != slug else named(titled(slug), "content")
+    return own if (own := named(slug, kind)) != slug else named(titled(slug), kind)
 
 
 def written(text: str | None, kind: Kind = "content") -> str:

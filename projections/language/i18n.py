@@ -16,7 +16,7 @@ from projections.language import english, korean
 
 CONTEXT = "\x04"  # between a context and its phrase, as in gettext
 SAMPLE = "sample "  # before a kind, it is the context of the samples' names and texts of that kind
-OF_A_SAMPLE = 3  # a table with so many of the samples' names, or one of so many words, is playing a sample
+OF_A_SAMPLE = 4  # a table with so many of the samples' names is playing a sample. A title counts twice
 NUMBERED = re.compile(r"(.+?)((?: [0-9]+)?(?: \([0-9]+\))?)")  # Kappa 2, and Kappa (2)
 GRAMMAR = {"en": english.agreeing, "ko": korean.with_particles}
 
@@ -32,6 +32,7 @@ class TableNames(NamedTuple):
     own: frozenset[tuple[Kind, str]] = frozenset()
     given: Mapping[tuple[Kind, str], str] = {}
     is_a_sample: bool = False
+    skills: frozenset[str] = frozenset()  # where a log stores one as if it were a typed label
 
 
 class Language:
@@ -45,7 +46,7 @@ class Language:
         stored: Iterable[str] = (),
     ) -> None:
         self.code, self.phrases, self.words, self.stored = code, phrases, words, tuple(stored)
-        self.table = TableNames()
+        self.comma, self.table = "、" if code == "ja" else ", ", TableNames()
 
     def agreeing(self, template: str, values: Mapping[str, object]) -> str:
         """With the articles or particles that those values take."""
@@ -123,10 +124,15 @@ def _knowing(chosen: Language, names: tuple[Name, ...]) -> Language:
     """A language of its own, so that nothing cached for one table is shown at another."""
     given = {(each.kind, each.text): getattr(each.given, chosen.code) for each in names if each.given}
     own = frozenset((each.kind, each.text) for each in names if each.is_own)
-    of_samples = {each.text for each in names if SAMPLE + each.kind + CONTEXT + each.text in chosen.phrases}
-    likeness = max(len(of_samples), *(len(each.split()) for each in of_samples), 0)
+    # A cue's name is too common to tell by.
+    likeness = sum(
+        2 if kind == "title" else 1
+        for text, kind in {each.text: each.kind for each in names if each.kind != "cue"}.items()
+        if SAMPLE + kind + CONTEXT + text in chosen.phrases
+    )
     known = copy(chosen)
-    known.table = TableNames(own, given, likeness >= OF_A_SAMPLE)
+    skills = frozenset(each.text for each in names if each.kind == "skill")
+    known.table = TableNames(own, given, likeness >= OF_A_SAMPLE, skills)
     return known
 
 
@@ -166,7 +172,7 @@ def translated(words: Words) -> str:
 
 def _worded(part: Part, reader: Language) -> str:
     if isinstance(part, tuple):
-        return ("、" if reader.code == "ja" else ", ").join(_worded(each, reader) for each in part)
+        return reader.comma.join(_worded(each, reader) for each in part)
     if not isinstance(part, Message):
         return str(part)
     if part.kind == "word":

@@ -41,19 +41,17 @@ class Names:
         self._seats = told_apart({seat.id: _with_role(seat) for seat in seats})
 
     def __call__(self, id: str | None) -> str:
-        return (
-            _("the GM")
-            if id is None
-            else self._labels.get(id) or self._seats.get(id) or spelled_out(one_line(id))
-        )
+        if id is None:
+            return _("the GM")
+        return self._labels.get(id) or self._seats.get(id) or spelled_out(one_line(id))
 
-    def piece(self, id: str, *shelves: str) -> str:
-        return one_line(translated(self.title(id, *shelves)))
+    def piece(self, id: str, *sections: str) -> str:
+        return one_line(translated(self.title(id, *sections)))
 
-    def title(self, id: str, *shelves: str) -> Message:
+    def title(self, id: str, *sections: str) -> Message:
         """Of a technique, a weapon or any other content. One that a rollback has taken away goes by its id."""
         found = (
-            name_of(pieces, id) for shelf in shelves if id in (pieces := getattr(self._rules, shelf, {}))
+            name_of(pieces, id) for section in sections if id in (pieces := getattr(self._rules, section, {}))
         )
         return name_of_a("content", next(found, titled(id)))
 
@@ -70,9 +68,8 @@ class Names:
         zones = {id: named(name, "zone") for id, name in self._names.items() if id in self._zones}
         others = {id: named(name, "unit") for id, name in self._names.items() if id not in zones}
         ours = {id: _(words) for id, words in NOT_IDS.items()}
-        ours |= {
-            id: named(zone.name, "zone") for id, zone in ZONES.items()
-        }  # a lapsed move may name one that this map lacks
+        # A lapsed move may name a zone that this map lacks.
+        ours |= {id: named(zone.name, "zone") for id, zone in ZONES.items()}
         return ours | told_apart(zones) | told_apart(others, taken=["the gm", _as_read(_("the GM"))])
 
 
@@ -86,7 +83,7 @@ def one_line(text: str) -> str:
 
 
 def _with_role(seat: Seat) -> str:
-    name = named(one_line(seat.name), "title")
+    name = named(one_line(seat.name), "own")
     if seat.is_gm or _as_read(name) not in THE_GM:
         return name
     return (

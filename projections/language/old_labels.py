@@ -4,8 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
+from typing import get_args
 
-from domain.messages import N_, Kind, Message, Part, Words, term
+from domain.aggregates.marks import Mark
+from domain.aggregates.rolls import Check, Modifier
+from domain.messages import N_, Kind, Message, Part, Words, name_of_a, term
+from domain.referee.sheets.domination import Contribution
+from domain.words import Attribute
 from projections.language.i18n import CONTEXT, ENGLISH, Language, language
 
 PLACE = re.compile(r"%\((\w+)\)[sd]")
@@ -21,6 +26,35 @@ REWORDED = (
     N_("%(name)s has %(energy)s Energy; an %(label)s costs %(cost)s."),
     N_("An Overall Command needs two squads of %(name)s's that can carry it out.%(reasons)s"),
 )
+# All that they label without naming a rule, besides attributes. Any other such label was typed at the table.
+OF_MARKS = ("Ruling", "Carried over", "Initiative", "Footwork", "Infiltrating")
+OF_MODIFIERS = (
+    *OF_MARKS, "Armor", "Other bonuses", "Pierce all", "Pierce %(size)d", "Direct all", "Direct %(size)d",
+    "As declared", "Past the Breath Limit", "Their %(word)s", "The attack's total", "The rival's total",
+    "One over the rival's total", "Fear value",
+)  # fmt: skip
+ATTRIBUTES = [each.title() for each in get_args(Attribute)]
+
+
+def words_of(part: Mark | Modifier | Check | Contribution) -> Words:
+    """Its rule tells whose words its label is."""
+    label = (part.words if isinstance(part, Modifier) else None) or part.label
+    if isinstance(label, Message):
+        return label
+    if part.rule and part.rule.startswith("cues"):
+        return name_of_a("cue", label)
+    if part.rule or (isinstance(part, Check) and part.purpose not in ("check", "opposed")):
+        return as_message(label)
+    if (
+        isinstance(part, Check) and label in language().table.skills
+    ):  # of a free check that was given no label
+        return name_of_a("content", label)
+    if isinstance(part, Modifier) and label in ATTRIBUTES:
+        return term(label)
+    for key, found in _matches(OF_MODIFIERS if isinstance(part, Modifier) else OF_MARKS, label):
+        if (word := found.get("word")) is None or word in ATTRIBUTES:
+            return Message(key, {"word": term(word)} if word else {**found})
+    return name_of_a("own", label)
 
 
 def as_message(label: Words, otherwise: Kind = "content") -> Words:
@@ -32,8 +66,6 @@ def as_message(label: Words, otherwise: Kind = "content") -> Words:
 
 @lru_cache(maxsize=4096)
 def _found(reader: Language, text: str, otherwise: Kind) -> Words:
-    if (otherwise, text) in reader.table.own:
-        return text
     # "He who has No Name" would pass for a part of the sentence.
     names = sorted(
         (name for _kind, name in reader.table.own if " " in name and name in text), key=len, reverse=True
@@ -49,6 +81,10 @@ class _Reader:
         self._reader, self._masks = reader, masks
 
     def message(self, text: str, otherwise: Kind, depth: int) -> Message:
+        typed = text.translate(self._masks)
+        for kind in (otherwise, "cue"):
+            if (kind, typed) in self._reader.table.own:
+                return Message(typed, kind=kind)
         if not self._reader.name_for(otherwise, text) and depth:
             for key, found in _matches(self._reader.stored, text):
                 values = {name: self._value(name, each, depth - 1) for name, each in found.items()}
@@ -56,7 +92,7 @@ class _Reader:
                     return Message(key, {name: each for name, each in values.items() if each is not None})
             if text.istitle() and self._reader.word_for(text):  # as a check's Courage is labelled
                 return term(text)
-        return Message(text.translate(self._masks), kind=otherwise)
+        return Message(typed, kind=otherwise)
 
     def _value(self, place: str, text: str, depth: int) -> Part | None:
         """The name of its place says what it is. None if `text` is no such thing."""
@@ -64,7 +100,7 @@ class _Reader:
             return term(text) if self._reader.word_for(text) else None
         if place == "field":
             return text if PATH.match(text) else None
-        if place.startswith(("what", "why", "label", "sentence", "another")):
+        if place.startswith(("what", "why", "label", "sentence", "another")) or text == "the GM":
             return self.message(text, "content", depth)
         if place == "list":
             return tuple(self._item(each, depth) for each in text.split(", "))
@@ -74,7 +110,7 @@ class _Reader:
         return text if place.startswith(("id", "typed")) else self._name(text)
 
     def _name(self, text: str) -> Message:
-        kinds: tuple[Kind, ...] = ("unit", "zone", "content", "cue")
+        kinds: tuple[Kind, ...] = ("unit", "zone", "content", "tally", "cue")
         own = (kind for kind in kinds if (kind, text) in self._reader.table.own)
         known = (kind for kind in kinds if self._reader.name_for(kind, text))
         return Message(text, kind=next(chain(own, known), "own"))

@@ -29,23 +29,28 @@ def use_names_of(state: Encounter) -> None:
     """For the rest of the request."""
 
     def names(all_of_them: bool) -> Iterator[Name]:
-        yield Name("title", state.table.name, is_own=False)
-        yield from _on(state.field, all_of_them)
-        yield from _in_play(state.field.rulebook)
+        field = state.field
+        yield from _on(field, all_of_them)
+        yield from _in_play(field.rulebook)
+        if not all_of_them:
+            return
+        yield _title(state.table.name, state.kind)
+        if not field.edition.logs_store_messages:
+            yield from _like_labels(state)
 
     use_names(state, names)
 
 
-def may_be_a_sample(title: str) -> bool:
+def may_be_a_sample(title: str, kind: Kind) -> bool:
     """Only its cast tells a sample from a table's own of that name, so in a list no other need be loaded."""
-    return f"{SAMPLE}title{CONTEXT}{title}" in language().phrases
+    return f"{SAMPLE}{kind}{CONTEXT}{title}" in language().phrases
 
 
-def title_in_a_list(title: str, load: Callable[[], Encounter | Campaign]) -> str:
+def title_in_a_list(title: str, kind: Kind, load: Callable[[], Encounter | Campaign]) -> str:
     with apart():
-        if may_be_a_sample(title):
+        if may_be_a_sample(title, kind):
             use_names_of(table) if isinstance(table := load(), Encounter) else use_names_at(table)
-        return named(title, "title")
+        return named(title, kind)
 
 
 def use_names_at(campaign: Campaign, setup: Setup | None = None) -> None:
@@ -55,8 +60,7 @@ def use_names_at(campaign: Campaign, setup: Setup | None = None) -> None:
         yield from _content(campaign.house_rules)
         sheets = [member.sheet for member in campaign.members.values()]
         if setup:
-            yield Name("title", setup.name or "", is_own=False)
-            yield from (Name("cue", cue.title, is_own=False) for cue in setup.cues)
+            yield _title(setup.name or "", setup.kind)
             yield from _zones(
                 (zone.id, zone.name, zone.names) for zone in (setup.map and setup.map.zones) or ()
             )
@@ -64,11 +68,23 @@ def use_names_at(campaign: Campaign, setup: Setup | None = None) -> None:
             sheets += [*setup.units, *setup.squads]
         for sheet in sheets:
             name = sheet.name or titled(sheet.id or sheet.type or "")
-            yield Name(
-                "unit", name, sheet.names, is_own=not (sheet.type and name.startswith(titled(sheet.type)))
-            )
+            is_a_types = bool(sheet.type and name.startswith(titled(sheet.type)))
+            yield Name("unit", name, sheet.names, is_own=not is_a_types)
 
     use_names(setup or campaign, names)
+
+
+def _title(name: str, kind: str) -> Name:
+    """An encounter that is given none goes by its kind."""
+    return Name("title", name, is_own=name != titled(kind))
+
+
+def _like_labels(state: Encounter) -> Iterator[Name]:
+    """What editions 1 and 2 store just as they do the referee's own labels."""
+    for each in state.table.cues:
+        yield from (Name("cue", text) for text in (each.cue.title, *_texts(to_builtins(each.cue.effects))))
+    learnt = (id for unit in state.field.units.values() for id in unit.skills)
+    yield from (Name("skill", titled(id)) for id in (*state.field.rules.skills, *learnt, "perception"))
 
 
 def _on(field: Field, all_of_them: bool) -> Iterator[Name]:

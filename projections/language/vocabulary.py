@@ -94,9 +94,14 @@ def word(value: object, sense: str = "word") -> str:
     return template_for(english, sense) if english else value.replace("-", " ").replace("_", " ").capitalize()
 
 
-def listed(words: Iterable[str]) -> str:
+def lower(value: object, sense: str = "word") -> str:
+    """Within a sentence."""
+    return word(value, sense).lower()
+
+
+def listed(words: Iterable[str | None]) -> str:
     """With commas, and without those that are empty."""
-    return ("、" if language().code == "ja" else ", ").join(filter(None, words))
+    return language().comma.join(filter(None, words))
 
 
 def either(words: Iterable[str]) -> str:

@@ -4,9 +4,10 @@ from typing import Any
 
 from domain.actions import Answer, Dispute, FreeCheck, Rollback
 from domain.log.table.rollback import last_move
+from domain.messages import N_
 from projections.language.i18n import _
 from projections.language.vocabulary import listed
-from projections.notation import refusals, vocabulary
+from projections.notation import vocabulary
 from projections.notation.naming import Index, gist
 from projections.notation.scope import Attempt, Scope, also, miss
 from projections.notation.writing import write_for_reader
@@ -20,8 +21,10 @@ def answer(attempt: Attempt) -> Answer:
     prompts, hold = open_to(scope), scope.field.hold
     if id := reading.get("prompt"):
         prompts = [each for each in scope.prompts if each.id == id]
+        if not prompts:
+            raise miss(_("Prompt %(prompt)s is not open.", prompt=id))
     if not prompts:
-        raise miss(_(refusals.NOT_OPEN, prompt=id) if id else _(refusals.NO_PROMPT))
+        raise miss(_("No prompt is waiting for your answer."))
     slot = reading.all("option")[0]
     if id and any(each.id == slot.text for each in prompts[0].options):  # as `legal` writes it
         slot = slot._replace(text=f"[{slot.text}]")
@@ -38,7 +41,9 @@ def answer(attempt: Attempt) -> Answer:
             for each in prompts[:6]
             if each.id in offering
         )
-        attempt.doubt = miss(_(refusals.SEVERAL_PROMPTS, choices=listed(ways)), "ambiguous").refusal
+        attempt.doubt = miss(
+            _("That could answer several prompts: %(choices)s. Say which.", choices=listed(ways)), "ambiguous"
+        ).refusal
     return Answer(offering[0], option)
 
 
@@ -56,14 +61,14 @@ def _options(prompt: PromptView) -> Index:
     if prompt.kind not in WITHOUT_A_NO:
         for id in names:  # the last is the one that declines
             names[id] += (vocabulary.NO if id == prompt.options[-1].id else vocabulary.YES).split("|")
-    return Index(refusals.NO_OPTION, names)
+    return Index(N_("There is no option “%(typed)s”."), names)
 
 
 def check(attempt: Attempt) -> FreeCheck:
     scope = attempt.scope
     word: Any = attempt.reading.get
     if (label := attempt.reading.slot("label")) and label.is_split:
-        raise miss(_(refusals.QUOTE_THE_LABEL))
+        raise miss(_("Put the check's label in quotes."))
     is_cut_short = label and f" {label.text.lower()} ".endswith(
         tuple(f" {each}" for each in vocabulary.ARTICLES)
     )
@@ -98,7 +103,7 @@ def undo(attempt: Attempt) -> Rollback:
 def _last_move(scope: Scope) -> int:
     if move := scope.past and last_move(scope.state, scope.past, scope.seat):
         return move.seq
-    raise miss(_(refusals.NOTHING_TO_UNDO))
+    raise miss(_("You have no recent move to undo. Name the entry to go back to: `undo to 12`."))
 
 
 def dispute(attempt: Attempt) -> Dispute:

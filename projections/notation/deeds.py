@@ -14,7 +14,6 @@ from domain.rules.when import When
 from domain.spelling import folded, key_of
 from domain.words import opposing
 from projections.language.i18n import _
-from projections.notation import refusals
 from projections.notation.naming import Index
 from projections.notation.patterns import NUMBERS, Slot
 from projections.notation.scope import Attempt, miss
@@ -39,13 +38,13 @@ def deed(attempt: Attempt) -> BreathAction:
         action: BreathAction = _order(attempt, who)
     elif reading.get("commander") or reading.get("addressed"):
         attempt.is_unlikely = not reading.get("commander")
-        raise miss(_(refusals.TAKES_NO_ORDERS, name=scope.name(who.id)))
+        raise miss(_("%(name)s is an individual, and individuals take no orders.", name=scope.name(who.id)))
     else:
         action = _own(attempt, who.id)
     for slot in reading.slots:
         if slot.name in FIELDS and not getattr(action, slot.name, None):
-            raise miss(_(refusals.LEFT_OVER, typed=printable(slot.text)))
-    return replace(action, overload=bool(reading.get("overload")), when=condition(attempt))
+            raise miss(_("“%(typed)s” does not go with that action.", typed=printable(slot.text)))
+    return replace(action, overload=bool(reading.get("overload")), when=when_of(attempt))
 
 
 def _only_squad(attempt: Attempt) -> str:
@@ -110,7 +109,7 @@ def _own(attempt: Attempt, unit: str) -> BreathAction:
             return actions.EndBreath(unit)
         case "pass":
             return actions.Pass(unit)
-    raise miss(_(refusals.DOES_NOT_HOLD, name=scope.name(unit)))
+    raise miss(_("%(name)s is an individual, and only a squad holds.", name=scope.name(unit)))
 
 
 def _attack(attempt: Attempt, unit: str, technique: str) -> actions.Attack:
@@ -150,7 +149,7 @@ def _order(attempt: Attempt, squad: Squad) -> Order:
     tactic = scope.field.rules.tactics.get(order)
     to = _zone(attempt)
     if tactic and tactic.charge and not to and reading.get("target") and not reading.get("fallback"):
-        raise miss(_(refusals.CHARGE_NEEDS_A_ZONE))
+        raise miss(_("A charge goes `to` a zone."))
     if reading.kind == "attack":
         target, fallback = _foes(attempt, squad.id)
         return Order(
@@ -162,7 +161,7 @@ def _order(attempt: Attempt, squad: Squad) -> Order:
     )
 
 
-def _ability(attempt: Attempt, id: str, shelves: tuple[str, ...], *kinds: str) -> str | None:
+def _ability(attempt: Attempt, id: str, sections: tuple[str, ...], *kinds: str) -> str | None:
     scope = attempt.scope
     if not (slot := attempt.reading.slot("ability")):
         return None
@@ -171,12 +170,12 @@ def _ability(attempt: Attempt, id: str, shelves: tuple[str, ...], *kinds: str) -
         *(each for each in kinds if id in scope.field.units or each not in ("kata", "stance")),
     )
     # Without a verb, a stray word must not be taken for the beginning of one.
-    return attempt.find(slot, scope.shelf(*shelves), known, whole=attempt.reading.kind == "ability")
+    return attempt.find(slot, scope.pieces(*sections), known, whole=attempt.reading.kind == "ability")
 
 
 def _zone(attempt: Attempt) -> str | None:
     if attempt.reading.get("to") and not attempt.scope.field.zones:
-        raise miss(_(refusals.NO_ZONES))
+        raise miss(_("A duel has a distance, not zones. Try `step in` or `step out`."))
     return _ranking(attempt.reading.slot("to"), attempt.scope.zones) or attempt.named(
         "to", attempt.scope.zones
     )
@@ -196,8 +195,8 @@ def _foes(attempt: Attempt, unit: str) -> tuple[str, tuple[str, ...]]:
     target, fallback = _targets(attempt, unit, dict.fromkeys(foes))
     if target is None and not (scope.field.duelling and len(foes) == 1):
         if not foes:
-            raise miss(_(refusals.NO_FOE))
-        raise miss(_(refusals.SAY_WHOM, choices=scope.combatants.listed(foes)), "ambiguous")
+            raise miss(_("No foe is standing."))
+        raise miss(_("Say whom: %(choices)s.", choices=scope.combatants.choices(foes)), "ambiguous")
     return target or foes[0], fallback
 
 
@@ -216,7 +215,7 @@ def _target(attempt: Attempt, slot: Slot, unit: str, likely: Collection[str]) ->
     return attempt.find(slot, index, likely)
 
 
-def condition(attempt: Attempt) -> When | None:
+def when_of(attempt: Attempt) -> When | None:
     scope, reading = attempt.scope, attempt.reading
     parts: dict[str, Any] = {slot.name: int(slot.text) for slot in reading.slots if slot.name in NUMBERS}
     parts |= {slot.name: slot.text for slot in reading.slots if slot.name in ("state", "control")}
@@ -225,7 +224,7 @@ def condition(attempt: Attempt) -> When | None:
     if not parts:
         return None
     if not scope.is_plan:
-        raise miss(_(refusals.CONDITION_IN_A_PLAN))
+        raise miss(_("A condition belongs to a step of a plan. Begin the line with `plan`."))
     whom = attempt.named("of", scope.combatants)
     if "state" in parts:
         parts["target"] = whom or attempt.unit()

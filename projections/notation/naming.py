@@ -10,10 +10,9 @@ from itertools import accumulate
 
 from domain.errors import Malformed, printable
 from domain.spelling import folded, key_of, plain, strokes_of
+from projections.language.grammar import in_a_row
 from projections.language.i18n import _
 from projections.language.vocabulary import listed
-from projections.notation import refusals
-from projections.notation.refusals import refusal
 from projections.notation.tokens import UNSPACED
 from projections.notation.vocabulary import ARTICLES
 
@@ -102,7 +101,7 @@ class Index:
             (*part, id) for id, each in self.names.items() for name in each for part in _parts_of(name)
         )
 
-    def listed(self, ids: Collection[str]) -> str:
+    def choices(self, ids: Collection[str]) -> str:
         chosen = set(ids)
         shown = [self._shown(id) for id in [id for id in self.names if id in chosen][:MAX_CHOICES]]
         return listed([*shown, "…" * (len(ids) > MAX_CHOICES)])
@@ -116,17 +115,22 @@ class Index:
         ids = {
             strokes_of(name): id for id, each in self.names.items() if id in likely for name in (id, *each)
         }
-        hints = [_(refusals.CHOOSE, choices=self.listed(likely))] if likely else []
+        hints = [_("Choose from: %(choices)s.", choices=self.choices(likely))] if likely else []
         if near := get_close_matches(strokes_of(typed), ids, n=1):
-            hints.insert(0, _(refusals.NEAR_A_NAME, name=self._shown(ids[near[0]])))
+            hints.insert(0, _("Did you mean %(name)s?", name=self._shown(ids[near[0]])))
         return refusal(_(self._when_unknown, typed=printable(typed)), *hints, code="unknown-name")
 
     def ambiguous(self, typed: str, ids: Collection[str]) -> Malformed:
-        return ambiguous(typed, self.listed(ids))
+        return ambiguous(typed, self.choices(ids))
+
+
+def refusal(*sentences: str, code: str = "malformed") -> Malformed:
+    return Malformed("text", in_a_row(sentences), code)
 
 
 def ambiguous(typed: str, choices: str) -> Malformed:
-    return refusal(_(refusals.AMBIGUOUS, typed=printable(typed), choices=choices), code="ambiguous")
+    why = _("“%(typed)s” could mean: %(choices)s. Say which.", typed=printable(typed), choices=choices)
+    return refusal(why, code="ambiguous")
 
 
 def gist(label: str) -> str:

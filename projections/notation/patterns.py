@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from domain.errors import Malformed
+from domain.messages import N_
 from projections.language.i18n import _
-from projections.notation import refusals, vocabulary
-from projections.notation.refusals import refusal
+from projections.notation import vocabulary
 from projections.notation.tokens import Gap, Token, prose_of, text_of, tokens_of
 
 MAX_WORK = 120_000  # for one line, in parts of patterns tried and names compared
@@ -21,6 +22,9 @@ NUMBERS = {
 } | dict.fromkeys(
     ("number", "back_to", "entry", "wounds_at_most", "wounds_at_least", "round", "round_at_least"), WHOLE
 )
+TOO_MANY_READINGS = N_(
+    "The line can be read in too many ways. Put `;` between steps, and quotes round long names."
+)
 REPEATABLE = ("fallback", "alarm")
 
 
@@ -31,7 +35,7 @@ class Budget:
     def spend(self, work: int = 1) -> None:
         self.spent += work
         if self.spent > MAX_WORK:
-            raise refusal(_(refusals.TOO_MANY_READINGS), code="over-limit")
+            raise Malformed("text", _(TOO_MANY_READINGS), "over-limit")
 
 
 class Slot(NamedTuple):

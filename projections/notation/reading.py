@@ -26,22 +26,23 @@ from domain.log.state.encounter import Encounter
 from domain.log.state.past import Past
 from domain.log.table.conducts import is_halted
 from domain.log.table.waits import holding_up
+from domain.messages import N_
 from domain.reading import read
 from domain.referee.combat.ranking import as_aimed
 from domain.spelling import folded
 from domain.words import MAX_ACTIONS, MAX_LINE, Seat
 from projections.language.i18n import _, language
 from projections.language.vocabulary import listed
-from projections.notation import business, deeds, refusals, vocabulary
-from projections.notation.naming import ambiguous, gist
+from projections.notation import business, deeds, vocabulary
+from projections.notation.naming import ambiguous, gist, refusal
 from projections.notation.patterns import Reading, readings_of
-from projections.notation.refusals import refusal
 from projections.notation.scope import Attempt, Miss, Scope, miss
 from projections.notation.tokens import LAST_STOP, Gap, Token, as_one, text_of, tokens_of
 from projections.notation.writing import write_for_reader
 
 MAX_STEP = 120  # tokens
 MAX_JOINED = 5  # how many pieces between commas one step may have
+ONLY_IN_A_PLAN = N_("That belongs to a plan. Begin the line with `plan`.")
 
 
 class Opening(NamedTuple):
@@ -63,14 +64,14 @@ Step = Action | Opening | Term
 def read_line(line: str, state: Encounter, seat: Seat, past: Past | None = None) -> tuple[Action, ...]:
     """The actions that `line` means from this seat, or Malformed. Only a plain `undo` needs `past`."""
     if len(line) > MAX_LINE:
-        raise refusal(_(refusals.TOO_LONG, most=MAX_LINE), code="over-limit")
+        raise refusal(_("A line may have at most %(most)s characters.", most=MAX_LINE), code="over-limit")
     if not (tokens := tokens_of(line)):
-        raise refusal(_(refusals.EMPTY))
+        raise refusal(_("The line holds no action. Try `move enemy front; attack oni; end`."))
     scope = Scope(state, seat, past)
     steps = list(_steps(scope, tokens))
     actions = [_plan(scope, steps)] if scope.is_plan else [step for _, step in steps]
     if len(actions) > MAX_ACTIONS:
-        raise refusal(_(refusals.TOO_MANY_STEPS, most=MAX_ACTIONS), code="over-limit")
+        raise refusal(_("A line may have at most %(most)s steps.", most=MAX_ACTIONS), code="over-limit")
     try:
         return read({"actions": to_builtins(actions)}, Declaration).actions
     except Malformed as error:  # a number or a list beyond its limit
@@ -83,7 +84,7 @@ def _steps(scope: Scope, tokens: list[Token]) -> Iterator[tuple[Gap, Step]]:
         step, end = _next_step(scope, tokens, at)
         if isinstance(step, Opening):
             if has_begun:
-                raise refusal(_(refusals.PLAN_STANDS_ALONE))
+                raise refusal(_("A plan stands alone. Begin the line with `plan`."))
             scope.is_plan, scope.breather = True, step.unit or scope.breather
         elif isinstance(step, Answer):
             scope.answered.append(step.prompt)
@@ -105,7 +106,8 @@ def _aimed(scope: Scope, step: BreathAction, tokens: list[Token]) -> BreathActio
     """A plan keeps a word like `nearest` until it is played. A breath is played now."""
     if aimed := as_aimed(scope.field, step, scope.places):
         return aimed
-    raise refusal(_(refusals.NOBODY_FITS, typed=printable(text_of(tokens))), code="unknown-name")
+    form = N_("In “%(typed)s”, nobody fits that word, or no move leads closer.")
+    raise refusal(_(form, typed=printable(text_of(tokens))), code="unknown-name")
 
 
 def _next_step(scope: Scope, tokens: list[Token], at: int) -> tuple[Step, int]:
@@ -119,7 +121,7 @@ def _next_step(scope: Scope, tokens: list[Token], at: int) -> tuple[Step, int]:
         if gap >= Gap.STEP or len(ends) == MAX_JOINED:
             break
     if not ends:
-        raise refusal(_(refusals.STEP_TOO_LONG), code="over-limit")
+        raise refusal(_("A step is too long. Put `;` between steps."), code="over-limit")
     nearest: tuple[Attempt, Miss] | None = None
     for end in reversed(ends):
         fitting, misses = _attempts(scope, readings_of(tokens[at:end], scope.budget))
@@ -128,7 +130,7 @@ def _next_step(scope: Scope, tokens: list[Token], at: int) -> tuple[Step, int]:
             if isinstance(step, Opening) and nearest and nearest[0].reading.kind in ("withdraw", "resume"):
                 break  # 計画を撤回 begins no plan
             if end < len(tokens) and _may_run_on(step, tokens[at:end]):
-                raise refusal(_(refusals.WHERE_THE_LABEL_ENDS), _(refusals.QUOTE_THE_LABEL), code="ambiguous")
+                raise _unclear_label()
             return step, end
         if worded := [each for each in misses if _has_a_verb(each[0])]:
             nearest = max(worded, key=lambda each: _nearness(each[0]))
@@ -153,6 +155,11 @@ def _may_run_on(step: Step, tokens: list[Token]) -> bool:
     last = tokens[-1]
     is_labelled = isinstance(step, FreeCheck) and step.label and last.word and step.label.endswith(last.typed)
     return bool(is_labelled and last.after.strip()[:1].isalpha() and not LAST_STOP.search(last.after))
+
+
+def _unclear_label() -> Malformed:
+    unclear = _("It is not clear where the words after `for` end.")
+    return refusal(unclear, _("Put the check's label in quotes."), code="ambiguous")
 
 
 def _attempts(
@@ -185,7 +192,7 @@ def _best(scope: Scope, fitting: list[tuple[Attempt, Step]], typed: str) -> Step
     best = [(attempt, step) for attempt, step in fitting if rank(attempt) == first]
     labels = {each.reading.get("label") for each, _ in fitting if rank(each)[:2] == first[:2]}
     if len(labels - {None}) > 1:  # "for keeping it secret"
-        raise refusal(_(refusals.WHERE_THE_LABEL_ENDS), _(refusals.QUOTE_THE_LABEL), code="ambiguous")
+        raise _unclear_label()
     for attempt, _step in best:
         if attempt.doubt:
             raise attempt.doubt()
@@ -228,20 +235,21 @@ def _not_understood(scope: Scope, tokens: list[Token]) -> Malformed:
     ]
     near = [verb for each in words for verb in get_close_matches(each, verbs["en"], 1, 0.7)]
     if prompts := business.open_to(scope):
-        hint = _(refusals.OPTIONS, choices=listed(gist(each.label) for each in prompts[0].options[:12]))
+        options = listed(gist(each.label) for each in prompts[0].options[:12])
+        hint = _("The open prompt takes one of these: %(choices)s.", choices=options)
     elif folded(typed) in f"{vocabulary.YES}|{vocabulary.NO}".split("|"):
-        hint = _(refusals.NO_PROMPT)
+        hint = _("No prompt is waiting for your answer.")
     elif used:
-        hint = _(refusals.UNFINISHED, verb=used[0])
+        hint = _("Something is missing or left over with `%(verb)s`.", verb=used[0])
     elif near:
-        hint = _(refusals.NEAR_A_VERB, verb=near[0])
+        hint = _("Did you mean `%(verb)s`?", verb=near[0])
     else:
-        hint = _(refusals.VERBS, choices=listed(verbs[language().code]))
-    return refusal(_(refusals.NO_ACTION, typed=printable(typed)), hint, code="unknown-name")
+        hint = _("A step has one of these verbs: %(choices)s.", choices=listed(verbs[language().code]))
+    return refusal(_("“%(typed)s” is not an action.", typed=printable(typed)), hint, code="unknown-name")
 
 
 def _plan(scope: Scope, steps: list[tuple[Gap, Step]]) -> Step:
-    """A breath ends at `/`, or with an `end` or a `pass` that has no condition."""
+    """A breath ends at `/`, or with an `end` or a `pass` that has no test."""
     if len(steps) == 1 and isinstance(steps[0][1], Plan | ResumePlan):
         return steps[0][1]
     breaths: list[list[Any]] = []
@@ -257,16 +265,16 @@ def _plan(scope: Scope, steps: list[tuple[Gap, Step]]) -> Step:
             breaths[-1].append(step)
             is_over = isinstance(step, EndBreath | Pass) and not step.when
         else:
-            raise refusal(_(refusals.NOT_IN_A_PLAN))
+            raise refusal(_("A plan holds only the actions of a breath."))
     if not (scope.breather and (breaths or terms.get("then"))):
-        raise refusal(_(refusals.EMPTY_PLAN))
+        raise refusal(_("The plan has no steps. To take one back, say `withdraw plan`."))
     return replace(Plan(scope.breather, tuple(map(tuple, breaths)) or None), **terms)
 
 
 def _term(field: str, value: Callable[[Attempt], Any]) -> Callable[[Attempt], Term]:
     def resolve(attempt: Attempt) -> Term:
         if not attempt.scope.is_plan:
-            raise miss(_(refusals.ONLY_IN_A_PLAN))
+            raise miss(_(ONLY_IN_A_PLAN))
         return Term(field, value(attempt))
 
     return resolve
@@ -282,14 +290,14 @@ def _planner(attempt: Attempt, or_halted: bool = False) -> str:
     if unit := attempt.named("actor", scope.combatants, scope.own):
         return unit
     if len(planners) != 1:
-        raise attempt.nobody(planners) if planners else miss(_(refusals.NO_PLAN))
+        raise attempt.nobody(planners) if planners else miss(_("Your seat has no plan."))
     return planners[0]
 
 
 def _withdrawal(attempt: Attempt) -> Plan:
     """`plan withdraw`. By itself the word could be meant as a retreat."""
     if not attempt.scope.is_plan:
-        raise miss(_(refusals.ONLY_IN_A_PLAN))
+        raise miss(_(ONLY_IN_A_PLAN))
     return Plan(attempt.scope.breather or _planner(attempt), ())
 
 
@@ -307,7 +315,7 @@ RESOLVERS: dict[str, Callable[[Attempt], Step]] = {
     "plan": lambda attempt: Opening(attempt.named("actor", attempt.scope.combatants, attempt.scope.own)),
     "repeat": _term("repeat", lambda attempt: True),
     "alarm": _term("alarms", lambda attempt: tuple(slot.text for slot in attempt.reading.all("alarm"))),
-    "alarm_test": _term("alarms", lambda attempt: (deeds.condition(attempt),)),
+    "alarm_test": _term("alarms", lambda attempt: (deeds.when_of(attempt),)),
     "conduct": _hand_over,
     "fate": _term("fate", lambda attempt: attempt.reading.get("fate")),
     "withdraw": lambda attempt: Plan(_planner(attempt), ()),

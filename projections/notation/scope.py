@@ -10,6 +10,7 @@ from domain.aggregates.field import Combatant
 from domain.errors import Malformed
 from domain.log.state.encounter import Encounter
 from domain.log.state.past import Past
+from domain.messages import N_
 from domain.referee.combat.defence import techniques_of
 from domain.referee.combat.maneuvers import maneuvers_of
 from domain.rules.content import Content
@@ -17,10 +18,9 @@ from domain.rules.rulebook import name_of
 from domain.words import Seat, titled
 from projections.language.i18n import _, named
 from projections.language.names import names_in
-from projections.notation import refusals, vocabulary
-from projections.notation.naming import Fit, Index
+from projections.notation import vocabulary
+from projections.notation.naming import Fit, Index, refusal
 from projections.notation.patterns import Budget, Reading, Slot
-from projections.notation.refusals import refusal
 from projections.waits.prompts import PromptView, prompts_view
 
 
@@ -44,7 +44,7 @@ class Scope:
         self.is_plan = False
         self.answered: list[str] = []
         self.places: dict[str, str] = {}  # where the steps so far have taken somebody
-        self._shelves: dict[tuple[str, ...], Index] = {}
+        self._sections: dict[tuple[str, ...], Index] = {}
         self._mistaken: dict[str, bool] = {}
 
     @cached_property
@@ -91,7 +91,7 @@ class Scope:
             id: (self.name(id), zone.name, *_translations(zone), *also(vocabulary.ZONE_NAMES, id))
             for id, zone in self.field.zones.items()
         }
-        return Index(refusals.NO_ZONE, names)
+        return Index(N_("There is no zone “%(typed)s”."), names)
 
     @cached_property
     def prompts(self) -> list[PromptView]:
@@ -99,26 +99,27 @@ class Scope:
 
     @cached_property
     def skills(self) -> Index:
-        ids = [id for unit in self.field.units.values() for id in unit.skills]
-        return Index(refusals.NO_SKILL, {id: [named(titled(id), "content"), titled(id)] for id in ids})
+        ids = (id for unit in self.field.units.values() for id in unit.skills)
+        names = {id: [self.name.piece(id, "skills"), titled(id)] for id in ids}
+        return Index(N_("There is no skill “%(typed)s”."), names)
 
-    def shelf(self, *shelves: str) -> Index:
-        if shelves not in self._shelves:
+    def pieces(self, *sections: str) -> Index:
+        if sections not in self._sections:
             names: dict[str, list[str]] = {}
-            for shelf in shelves:
-                items: Mapping[str, Content] = getattr(self.field.rules, shelf)
+            for section in sections:
+                items: Mapping[str, Content] = getattr(self.field.rules, section)
                 for id in items:
                     name = name_of(items, id)
                     others = (*_translations(items[id]), *also(vocabulary.ABILITY_NAMES, id))
                     names.setdefault(id, []).extend([named(name, "content"), name, *others])
-            self._shelves[shelves] = Index(refusals.NO_ABILITY, names)
-        return self._shelves[shelves]
+            self._sections[sections] = Index(N_("There is no ability “%(typed)s”."), names)
+        return self._sections[sections]
 
     def shown(self, id: str) -> str:
         """What the reader calls a combatant, a zone or an ability."""
         if id in self.everyone or id in self.field.zones:
             return self.name(id)
-        return self.shelf("maneuvers", "tactics", "techniques").names.get(id, [id])[0]
+        return self.pieces("maneuvers", "tactics", "techniques").names.get(id, [id])[0]
 
     def mistakes(self, id: str) -> bool:
         """Whether this id, if it were typed, could be taken for another's name."""
@@ -126,7 +127,7 @@ class Scope:
             if id in self.everyone or id in self.field.zones:
                 index = self.combatants if id in self.everyone else self.zones
             else:
-                index = self.shelf("maneuvers", "tactics", "techniques")
+                index = self.pieces("maneuvers", "tactics", "techniques")
             self._mistaken[id] = index.mistakes(id)
         return self._mistaken[id]
 
@@ -186,8 +187,9 @@ class Attempt:
 
     def nobody(self, among: Collection[str]) -> Miss:
         if not among:
-            return miss(_(refusals.NO_UNIT))
-        return miss(_(refusals.SAY_WHO, choices=self.scope.combatants.listed(among)), "ambiguous")
+            return miss(_("Your seat has no unit that could do that now."))
+        choices = self.scope.combatants.choices(among)
+        return miss(_("Begin with who does it: %(choices)s.", choices=choices), "ambiguous")
 
 
 def also(names: Mapping[str, str], id: str) -> list[str]:
@@ -197,7 +199,7 @@ def also(names: Mapping[str, str], id: str) -> list[str]:
 @lru_cache(maxsize=8)
 def _combatants(names: tuple[tuple[str, tuple[str, ...]], ...]) -> Index:
     """Suggestions read many lines against one field."""
-    return Index(refusals.NO_COMBATANT, dict(names))
+    return Index(N_("There is no unit or squad “%(typed)s”."), dict(names))
 
 
 def _translations(thing: Combatant | Zone | Content) -> list[str]:

@@ -10,8 +10,9 @@ from domain.log.state.past import Past, entry_at, is_played_again, roll_tag
 from domain.log.table.disputes import WHISPERED, true_outcomes
 from domain.messages import N_
 from domain.words import Seat
-from projections.describe.wording import RESOLUTIONS, Names
+from projections.describe.wording import RESOLUTIONS
 from projections.language.i18n import _
+from projections.language.names import Names
 from projections.sight import Sight
 from projections.view import View
 

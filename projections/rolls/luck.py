@@ -7,10 +7,9 @@ from typing import Literal
 
 from domain.aggregates.rolls import PAIRS, DiceSource
 from domain.messages import N_
-from projections.describe.wording import Names
 from projections.language.grammar import in_a_row
 from projections.language.i18n import _, ngettext
-from projections.rolls.roll_list import ListedRoll
+from projections.language.names import Names
 from projections.view import View
 
 MEAN, VARIANCE = 11, 16.5  # of 2d10
@@ -63,14 +62,6 @@ class Luck(View):
 def counted_as(dice: tuple[int, ...], source: DiceSource) -> int:
     """Voided rolls count, since they were drawn, and dice count as they fell, before Fate."""
     return NO_PAIR if len(dice) != 2 else sum(dice) if source == "server" else UNCOUNTED
-
-
-def luck(rolls: Iterable[ListedRoll], seats: Iterable[str | None], name: Names) -> Luck:
-    tally: Tally = {}
-    for roll in rolls:
-        if (total := counted_as(roll.dice, roll.source)) != NO_PAIR:
-            tally.setdefault(roll.seat, Counter())[total] += 1
-    return luck_from(tally, seats, name)
 
 
 def luck_from(tally: Tally, seats: Iterable[str | None], name: Names) -> Luck:

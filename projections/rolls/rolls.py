@@ -2,14 +2,13 @@
 
 import re
 from itertools import takewhile
-from typing import get_args
 
 from msgspec.structs import asdict, replace
 
 from domain.actions import Resolution
 from domain.aggregates import field as fields
 from domain.aggregates.fact import Fact
-from domain.aggregates.field import Combatant, Field
+from domain.aggregates.field import Field
 from domain.aggregates.fight import Acted, BreathBegan, BreathEnded, LullBegan, Rolled, Settled
 from domain.aggregates.rolls import CONTESTS, Modifier, Roll, position
 from domain.aggregates.table import CheckedSecretly, RolledBack
@@ -18,25 +17,23 @@ from domain.log.format import chain
 from domain.log.format.entry import Entry, facts_in
 from domain.log.state.encounter import Encounter
 from domain.log.state.past import Past, entry_at, nonce_tag, roll_tag
-from domain.messages import N_, message
+from domain.messages import N_, Message, message
 from domain.referee.sheets.domination import contributions, fronts_before
-from domain.rules.rulebook import name_of
-from domain.words import SIDES, Attribute, Seat, Source, opposing
+from domain.rules.rulebook import title_of
+from domain.words import SIDES, Seat, Source, opposing
 from projections.affording import afforded
-from projections.describe.wording import Names, label_of
+from projections.describe.wording import label_of
 from projections.history import story
-from projections.language.i18n import _, named
-from projections.language.names import names_in
+from projections.language.i18n import _, translated
+from projections.language.names import Names
+from projections.language.old_labels import words_of
 from projections.rolls.disputes import DisputeView, disputes_of
-from projections.rolls.roll_list import ListedRoll as ListedRoll
-from projections.rolls.roll_list import all_rolls as all_rolls
-from projections.rolls.roll_list import commanders_in, listed, player_of
+from projections.rolls.roll_list import ListedRoll, commanders_in, listed_roll, player_of
 from projections.sight import Sight
 from projections.turn.legal import Odds, odds_in_contest, odds_of
 from projections.view import View
 from projections.zones import ZoneView, zone_view
 
-ANYBODY = Sight()
 SOURCES = {"book": N_("the book"), "house": N_("a house default"), "override": N_("this table's house rule")}
 TARGETS = {
     "defence": N_("the attack's total"),
@@ -44,11 +41,26 @@ TARGETS = {
     "opposed": N_("the rival's roll"),
     "check": N_("the declaration"),
 }
-OF_THE_SHEET = ("Armor", "Other bonuses", "Footwork")
-WORKED_OUT = {
-    "Pierce": N_("the attack"), "Direct": N_("the attack"), "As declared": N_("the declaration"),
-    "Past the Breath Limit": N_("the Energy spent"), "Their ": N_("the target's attribute"),
-}  # fmt: skip
+FORESIGHT = {
+    "kept": N_("These dice were kept from roll %(id)s, so everybody could know them beforehand."),
+    "secret": N_(
+        "It was rolled in secret. The server is bound to these dice, and the seal opens their proof."
+    ),
+    "manual": N_("They were rolled by hand, so the server cannot vouch for them."),
+    "nonce": N_(
+        "A player's own randomness came with it: nobody could foresee it, unless the host holds that seat."
+    ),
+    "server": N_(
+        "No player's own randomness came with the roll, so whoever runs the server could have foreseen it."
+    ),
+}
+WITHOUT_A_RULE = {  # by the key of the label
+    **dict.fromkeys(("Armor", "Other bonuses", "Footwork"), N_("the sheet")),
+    **dict.fromkeys(("Pierce all", "Pierce %(size)d", "Direct all", "Direct %(size)d"), N_("the attack")),
+    "As declared": N_("the declaration"),
+    "Past the Breath Limit": N_("the Energy spent"),
+    "Their %(word)s": N_("the target's attribute"),
+}
 
 
 class Origin(View):
@@ -101,12 +113,10 @@ class RollRecord(ListedRoll):
     resolutions: list[Resolution] = []  # those that are true now, and so can close a dispute
 
 
-def roll_record(
-    id: str, head: Encounter, past: Past, name: Names | None = None, sight: Sight = ANYBODY
-) -> RollRecord:
+def roll_record(id: str, head: Encounter, past: Past, name: Names, sight: Sight) -> RollRecord:
     entry, drawn = _find(id, head, past, sight)
     is_secret = bool(facts_in(entry, CheckedSecretly))
-    before, name, timeline = past.state_at(entry.seq - 1), name or names_in(head), past.timeline()
+    before, timeline = past.state_at(entry.seq - 1), past.timeline()
     later = list(past.pick(past.tagged(roll_tag(id))))
     # Of several answers to one Fate prompt, the live one counts.
     settling = [each for each in later if _settles(each, id)]
@@ -122,12 +132,11 @@ def roll_record(
     played_a_part |= _domination_rules(field, zones)
     voided_by = None if is_secret else timeline.voided_by(entry.seq)
     proof = _proof(*_find(drawn.kept_from or id, head, past, sight), past, head.table.sealed)
-    seat, disputed = (
-        player_of(roll.unit, before.table.players, commanders_in(field)),
-        disputes_of(id, past, sight, name),
-    )
+    seat = player_of(roll.unit, before.table.players, commanders_in(field))
+    disputed = disputes_of(id, past, sight, name)
+    voided = _voiding(entry_at(past, voided_by), timeline.keeps_dice(entry.seq), name) if voided_by else None
     return RollRecord(
-        **asdict(replace(listed(roll, seat, timeline, name), voided_by=voided_by)),
+        **asdict(replace(listed_roll(roll, seat, timeline, name), voided_by=voided_by)),
         modifier_origins=origins[0],
         target_origins=origins[1],
         domination=zones,
@@ -135,9 +144,7 @@ def roll_record(
         odds=_odds(field, entry, roll),
         consequences=[] if is_secret else _consequences(last, id, name),
         proof=proof,
-        voided=_voiding(entry_at(past, voided_by), timeline.keeps_dice(entry.seq), name)
-        if voided_by
-        else None,
+        voided=voided,
         disputes=disputed.disputes,
         foresight=_foresight(drawn, proof),
         secret=is_secret,
@@ -177,27 +184,22 @@ def _origin(field: Field, roll: Roll, part: Modifier) -> Origin:
     label, source = label_of(part), field.rulebook.source_of(part.rule) if part.rule else None
     if part.rule == "defense.base" and part.value != field.rules.defense.base:
         return Origin(label, part.value, None, None, _("the sheet"))  # its Defense is below the base
-    text = SOURCES[source] if source else _without_a_rule(field, roll, part)
-    shelf, id = f"{part.rule}.".split(".")[:2]
-    ability = (
-        named(name_of(getattr(field.rules, shelf), id), "content") if field.rulebook.item(part.rule) else None
-    )
-    return Origin(label, part.value, part.rule, source, _(text), ability)
+    text = SOURCES[source] if source else _without_a_rule(roll, part)
+    section, id = f"{part.rule}.".split(".")[:2]
+    ability = title_of(getattr(field.rules, section), id) if field.rulebook.item(part.rule) else None
+    return Origin(label, part.value, part.rule, source, _(text), translated(ability) if ability else None)
 
 
-def _without_a_rule(field: Field, roll: Roll, part: Modifier) -> str:
-    """A log does not store this, so it is worked out from where the number stands."""
-    label = part.label
+def _without_a_rule(roll: Roll, part: Modifier) -> str:
+    """A log does not store this, so it is worked out from where the number stands, and from its label."""
     if part in roll.basis and roll.purpose in TARGETS:
         return TARGETS[roll.purpose]
-    if roll.modifiers and part is roll.modifiers[0] and label.lower() in get_args(Attribute):
-        return N_("an attribute")
-    if label in OF_THE_SHEET:
-        return N_("the sheet")
-    holders: list[Combatant] = [*field.units.values(), *field.squads.values()]
-    if any(mark.label == label and not mark.rule for who in holders for mark in who.marks):
-        return N_("a ruling")
-    return next((text for start, text in WORKED_OUT.items() if label.startswith(start)), N_("a ruling"))
+    match words_of(part):
+        case Message(kind="word") if part in roll.modifiers[:1]:
+            return N_("an attribute")
+        case Message(kind="sentence", key=key) if key in WITHOUT_A_RULE:
+            return WITHOUT_A_RULE[key]
+    return N_("a ruling")
 
 
 def _odds(field: Field, entry: Entry, roll: Roll) -> Odds:
@@ -214,23 +216,10 @@ def _odds(field: Field, entry: Entry, roll: Roll) -> Odds:
 
 def _foresight(roll: Roll, proof: Proof | None) -> str:
     if roll.kept_from:
-        return _(
-            "These dice were kept from roll %(id)s, so everybody could know them beforehand.",
-            id=roll.kept_from,
-        )
-    if proof is None and roll.drawn:
-        return _(
-            "It was rolled in secret. The server is bound to these dice, and the seal opens their proof."
-        )
+        return _(FORESIGHT["kept"], id=roll.kept_from)
     if proof is None:
-        return _("They were rolled by hand, so the server cannot vouch for them.")
-    if proof.fresh_nonce:
-        return _(
-            "A player's own randomness came with it: nobody could foresee it, unless the host holds that seat."
-        )
-    return _(
-        "No player's own randomness came with the roll, so whoever runs the server could have foreseen it."
-    )
+        return _(FORESIGHT["secret" if roll.drawn else "manual"])
+    return _(FORESIGHT["nonce" if proof.fresh_nonce else "server"])
 
 
 def _zones_behind(field: Field, roll: Roll, name: Names) -> dict[str, ZoneView]:
@@ -280,17 +269,9 @@ def _proof(entry: Entry, roll: Roll, past: Past, sealed: bool) -> Proof | None:
     ks, links = list(range(first, first + roll.drawn)), before.chain
     nonce = body.declaration.nonce if body.seat and body.seat.role == "player" else None
     fresh = bool(nonce and past.tagged(nonce_tag(nonce))[0] == entry.seq)
-    receipt = chain.receipt(entry.seq, entry.hash)
+    receipt, faces = chain.receipt(entry.seq, entry.hash), list(zip(roll.sides, roll.dice, strict=True))
     return Proof(
-        entry.seq,
-        receipt,
-        body.dice.link,
-        links.link,
-        links.anchor,
-        salt,
-        fresh,
-        ks,
-        list(zip(roll.sides, roll.dice, strict=True))[-roll.drawn :],
+        entry.seq, receipt, body.dice.link, links.link, links.anchor, salt, fresh, ks, faces[-roll.drawn :]
     )
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
-from projections.describe.wording import Names, lower
 from projections.language.i18n import _, ngettext
-from projections.language.vocabulary import listed, word
+from projections.language.names import Names
+from projections.language.vocabulary import listed, lower, word
 from projections.state.state import SquadView, StateView, UnitView
 
 Who = UnitView | SquadView

@@ -13,8 +13,8 @@ from domain.rules.checking import nodes
 from domain.rules.cues import OF_NOBODY, Cue, Prepared
 from domain.rules.when import When
 from domain.words import SIDES, Side
-from projections.describe.cue_text import cue_text, occasion_text
-from projections.language.grammar import links, noted
+from projections.describe.cue_text import CuePhrases
+from projections.language.grammar import links, noted, sentences
 from projections.language.i18n import _, named, ngettext, pgettext
 from projections.language.names import Names
 from projections.language.vocabulary import word
@@ -64,9 +64,10 @@ class Progress(NamedTuple):
 
 def cues_view(state: Encounter, sight: Sight, name: Names) -> list[CueView]:
     secret = [each.prepared for each in state.secrets.cues] if sight.sees_secrets else []
+    known = [each.cue for each in (*state.table.cues, *secret)]
     return [
         CueView(
-            each.cue.id, named(each.cue.title, "cue"), cue_text(each.cue, state.field, name), is_secret,
+            each.cue.id, named(each.cue.title, "cue"), _phrases(each.cue, state.field, name, known).text(), is_secret,
             each.seq, each.at, counts_of(state.field, each)[0], each.cue.uses, each.cue,
         )
         for is_secret, some in ((False, state.table.cues), (True, secret))
@@ -93,6 +94,10 @@ def with_subject(title: str, subject: str) -> str:
     return title if subject.casefold() in title.casefold() else noted(title, subject)
 
 
+def _phrases(cue: Cue, field: Field, name: Names, known: list[Cue]) -> CuePhrases:
+    return CuePhrases(cue, field.rules, lambda id: name(id) if field.holder(id) else None, known)
+
+
 def _win_of(cue: Cue) -> fx.Win | None:
     return next((node for node, _ in nodes(cue.effects, "") if isinstance(node, fx.Win)), None)
 
@@ -105,7 +110,8 @@ def _objective(field: Field, prepared: Prepared, win: fx.Win, name: Names) -> Ob
         progress = Progress(pgettext("objective", "Met"), progress.needed, progress.needed)
     title, subject = named(cue.title, "cue"), subject_of(cue)
     label = with_subject(title, name(subject) if subject and field.holder(subject) else "")
-    return ObjectiveView(cue.id, title, side, occasion_text(cue, field, name), *progress, is_met, label)
+    occasion = sentences([_phrases(cue, field, name, []).occasion()])
+    return ObjectiveView(cue.id, title, side, occasion, *progress, is_met, label)
 
 
 def _progress(field: Field, prepared: Prepared, name: Names) -> Progress:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from projections.describe.wording import one_line
+from projections.language.names import one_line
 
 Format = Literal["markdown", "bbcode", "discord", "text"]
 

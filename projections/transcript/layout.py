@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from projections.describe.wording import one_line
 from projections.language.i18n import _
+from projections.language.names import one_line
 from projections.transcript.escaping import GAP, Format, escaped
 
 DISCORD_LIMIT = 2000
@@ -39,13 +39,9 @@ def messages(blocks: Iterable[Block], format: Format) -> list[str]:
 
 
 def _joined(blocks: Iterable[Block], format: Format) -> str:
-    parts = []
-    for block in blocks:
-        if block.lines:
-            parts += [
-                "\n\n" if format == "markdown" or block.kind == "heading" else "\n",
-                _set(block, format),
-            ]
+    parts: list[str] = []
+    for block in (each for each in blocks if each.lines):
+        parts += "\n\n" if format == "markdown" or block.kind == "heading" else "\n", _set(block, format)
     return "".join(parts[1:])
 
 

@@ -2,10 +2,11 @@
 
 from domain.log.state.encounter import Encounter
 from domain.log.table.waits import holding_up
-from projections.describe.wording import lower, question, sentences, signed, verdict_text
+from projections.describe.wording import question, verdict_text
+from projections.language.grammar import in_a_row, signed
 from projections.language.i18n import _
 from projections.language.names import Names, names_in
-from projections.language.vocabulary import either, listed, word
+from projections.language.vocabulary import either, listed, lower, word
 from projections.sight import Sight
 from projections.state.state import DuelView, SquadView, StateView, UnitView, state_view
 from projections.zones import zones_view
@@ -32,7 +33,7 @@ def field_lines(state: Encounter) -> list[str]:
 def next_line(state: Encounter) -> str:
     field, name = state.field, names_in(state)
     if field.hold:
-        return sentences(_("Next: %(who)s.", who=name(field.hold.unit)), question(field.hold, name))
+        return in_a_row([_("Next: %(who)s.", who=name(field.hold.unit)), question(field.hold, name)])
     if waits := holding_up(field):
         who = either([name(wait.unit) for wait in waits])
         return _("Round %(round)s. Next: %(who)s.", round=field.fight.round, who=who)

@@ -61,15 +61,12 @@ def entry_blocks(entry: EntryView, full: bool = False) -> list[Block]:
         heading = _("Entry %(entry)s, voided by entry %(by)s · %(who)s", **values)
     else:
         heading = _("Entry %(entry)s · %(who)s", **values)
+    lines = entry.lines if full else _brief_lines(entry)
     return [
         Block(f"entry {entry.seq}", "heading", [heading]),
         Block(f"post {entry.seq}", "post", _post_lines(named(entry.say or "", "text"))),
         Block(f"hidden {entry.seq}", "story", [_("The GM has hidden this post.")] * entry.hidden),
-        Block(
-            f"story {entry.seq}",
-            "voided" if entry.voided_by else "story",
-            entry.lines if full else brief_lines(entry),
-        ),
+        Block(f"story {entry.seq}", "voided" if entry.voided_by else "story", lines),
     ]
 
 
@@ -81,7 +78,7 @@ def author_of(entry: EntryView) -> str:
     return first.byline or _(AUTHORS.get(first.kind, N_("by the server")))
 
 
-def brief_lines(entry: EntryView) -> list[str]:
+def _brief_lines(entry: EntryView) -> list[str]:
     """Each with the ids of its rolls, by which they are looked up and disputed."""
     return [f"{beat.text} ({', '.join(beat.rolls)})" if beat.rolls else beat.text for beat in entry.story]
 

@@ -9,8 +9,9 @@ from domain.aggregates.field import Field
 from domain.aggregates.fight import Unit
 from domain.errors import Refused
 from domain.referee import breath
-from projections.describe.wording import Names, declared_text
+from projections.describe.wording import declared_text
 from projections.language.i18n import translated
+from projections.language.names import Names
 from projections.turn.legal import Legal
 from projections.view import View
 

@@ -22,10 +22,10 @@ from domain.referee.engine.referee import Roster, Throw
 from domain.rules.cast import Policy
 from domain.words import Seat
 from projections.describe import wording
-from projections.describe.wording import Names, label
+from projections.describe.wording import label
 from projections.history.history import Part
 from projections.language.i18n import _
-from projections.language.names import names_in
+from projections.language.names import Names, names_in
 from projections.turn.barred import Barred, barred_for
 from projections.turn.chances import Chance, as_drawn, chances_of, rolls_ahead
 from projections.turn.legal import Legal, Odds, either_way, legal_for, odds_in_contest, odds_of

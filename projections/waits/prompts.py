@@ -9,9 +9,10 @@ from domain.referee.combat import defence
 from domain.referee.duel import fencing
 from domain.referee.engine import fate
 from projections.describe import wording
-from projections.describe.wording import Names, percent
-from projections.history.story import rollback_text
+from projections.history.table_story import rollback_text
+from projections.language.grammar import percent
 from projections.language.i18n import _
+from projections.language.names import Names
 from projections.view import View
 
 
@@ -35,25 +36,11 @@ def prompts_view(state: Encounter, name: Names) -> list[PromptView]:
     """The one that holds up play comes first."""
     if state.table.sealed:
         return []
-    prompts = [
-        PromptView(
-            prompt.id,
-            prompt.kind,
-            prompt.unit,
-            wording.question(prompt, name),
-            prompt.holds,
-            [
-                Option(
-                    id,
-                    wording.option_text(prompt, id, name),
-                    _terms(state.field, prompt, id),
-                    _repeats(prompt, id),
-                )
-                for id in prompt.options
-            ],
-        )
-        for prompt in sorted(state.field.prompts, key=lambda prompt: not prompt.holds)
-    ]
+    prompts = []
+    for prompt in sorted(state.field.prompts, key=lambda prompt: not prompt.holds):
+        options = [_option(state.field, prompt, id, name) for id in prompt.options]
+        text = wording.question(prompt, name)
+        prompts.append(PromptView(prompt.id, prompt.kind, prompt.unit, text, prompt.holds, options))
     for request in state.table.open_requests:
         wish, grant, deny = request.rollback, *OPTIONS
         what = rollback_text(wish.to, (), wish.dice, wish.reason)
@@ -64,6 +51,10 @@ def prompts_view(state: Encounter, name: Names) -> list[PromptView]:
         ]
         prompts.append(PromptView(request.id, "rollback", None, text, False, options))
     return prompts
+
+
+def _option(field: Field, prompt: Prompt, id: str, name: Names) -> Option:
+    return Option(id, wording.option_text(prompt, id, name), _terms(field, prompt, id), _repeats(prompt, id))
 
 
 def _terms(field: Field, prompt: Prompt, option: str) -> str:

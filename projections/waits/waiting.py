@@ -13,11 +13,11 @@ from domain.log.write.scribe import is_playing_on
 from domain.messages import N_
 from domain.words import Seat
 from projections.describe import wording
-from projections.describe.wording import Names
 from projections.language.i18n import _
-from projections.language.names import names_in
+from projections.language.names import Names, names_in
 from projections.view import View
 
+BREATH, STANDOFF = N_("It is %(unit)s's breath."), N_("%(unit)s may take the first half-step.")
 STALLED = N_(
     "Automatic play has stopped, because it sets off too much at once. The GM can simplify the abilities, cues or"
     " auras, or take the turn by hand. Any post tries again."
@@ -59,11 +59,7 @@ def waiting(state: Encounter, name: Names | None = None) -> list[Waiting]:
     for wait in () if is_playing else holding_up(field):
         if wait.kind == "turn":
             key = f"turn {wait.unit} {field.arena.id} {field.fight.round}.{field.fight.breaths} {table.last_rollback}"
-            text = (
-                _("It is %(unit)s's breath.", unit=name(wait.unit))
-                if field.fight.turn
-                else _("%(unit)s may take the first half-step.", unit=name(wait.unit))
-            )
+            text = _(BREATH if field.fight.turn else STANDOFF, unit=name(wait.unit))
             add(key, wait.unit, "turn", text, since, holds=True)
     for prompt in () if table.sealed else field.prompts:
         if is_playing and prompt is field.hold:
@@ -73,11 +69,8 @@ def waiting(state: Encounter, name: Names | None = None) -> list[Waiting]:
     if state.pace.overran and not table.sealed:
         add(f"stall {state.seq}", None, "stall", _(STALLED), state.at)
     for request in table.open_requests:
-        text = _(
-            "%(who)s asks for a rollback to entry %(to)s.",
-            who=name.seat(request.seat),
-            to=request.rollback.to,
-        )
+        who, to = name.seat(request.seat), request.rollback.to
+        text = _("%(who)s asks for a rollback to entry %(to)s.", who=who, to=to)
         add(f"request {request.id}", None, "rollback", text, request.at)
     for dispute in table.disputes:
         text = _("%(who)s disputes roll %(roll)s.", who=name.seat(dispute.seat), roll=dispute.roll)

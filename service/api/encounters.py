@@ -14,7 +14,8 @@ from domain.rules.rulebook import Rulebook
 from projections.history.history import EntryView
 from projections.replay import Frame
 from projections.rolls.luck import Luck
-from projections.rolls.rolls import ListedRoll, RollRecord
+from projections.rolls.roll_list import ListedRoll
+from projections.rolls.rolls import RollRecord
 from projections.state.excerpts import with_excerpts
 from projections.state.state import StateView
 from projections.transcript.escaping import Format

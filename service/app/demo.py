@@ -125,14 +125,14 @@ def _breath(state: StateView) -> list[dict[str, Any]]:
 def _make_campaign(app: UseCases) -> list[str]:
     """Answers with its id, then those of its seats."""
     gm = app.seats.holder(
-        app.campaigns.found(NewCampaign(shipped("sample title", "Sample campaign"), sample=True)).token
+        app.campaigns.found(NewCampaign(shipped("sample own", "Sample campaign"), sample=True)).token
     )
     first, second = (
         app.seats.holder(app.seats.add(gm, NewSeat(name)).token)
-        for name in (shipped("sample title", "Sayo's player"), shipped("sample title", "Hana's player"))
+        for name in (shipped("sample own", "Sayo's player"), shipped("sample own", "Hana's player"))
     )
     party, players = list(app.roster.view(gm).characters), dict.fromkeys(AT_THE_FORD, second)
-    spectator = app.seats.add(gm, NewSeat(shipped("sample title", "Spectator"), "spectator"))
+    spectator = app.seats.add(gm, NewSeat(shipped("sample own", "Spectator"), "spectator"))
     ford, match = sample("ford"), sample("sparring")
     match["bouts"] = 1
     for unit in (*ford["units"], *match["units"]):

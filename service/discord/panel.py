@@ -21,8 +21,10 @@ from domain.actions import (
     Yield,
 )
 from domain.messages import N_, from_text
-from projections.describe.wording import Names, label, percent, signed
+from projections.describe.wording import label
+from projections.language.grammar import percent, signed
 from projections.language.i18n import _, named
+from projections.language.names import Names
 from projections.state.state import StateView
 from projections.transcript.layout import Row
 from projections.turn.legal import Ahead, Legal

@@ -9,7 +9,8 @@ from msgspec import to_builtins
 from domain.actions import Declaration
 from domain.errors import NotFound
 from domain.spelling import folded
-from projections.describe.wording import RESOLUTIONS, percent, signed
+from projections.describe.wording import RESOLUTIONS
+from projections.language.grammar import percent, signed
 from projections.language.i18n import _, named
 from projections.rolls.rolls import Origin, RollRecord
 from projections.transcript.layout import Row

@@ -21,7 +21,7 @@ class Bindable(NamedTuple):
 def link(call: Call) -> Reply:
     seat = call.app.discord.link(call.interaction.account, call.typed.get("code", ""), call.key)
     call.speak_as(call.app.discord.callers(call.interaction.account))
-    name = named(seat, "title")
+    name = named(seat, "own")
     return said(_("This account now plays as %(seat)s. Use /turn in your encounter's thread.", seat=name))
 
 
@@ -31,7 +31,7 @@ def unlink(call: Call) -> Reply:
         raise NotFound(_("This account is linked to no seat."))
     for caller in callers:
         call.app.discord.unlink(caller, call.key)
-    names = (named(caller.seat.name, "title") for caller in callers)
+    names = (named(caller.seat.name, "own") for caller in callers)
     return said(*(_("This account is no longer linked to %(seat)s.", seat=name) for name in names))
 
 
@@ -72,7 +72,7 @@ def _bindable(call: Call) -> list[Bindable]:
         )
     found = []
     for gm in gms:
-        campaign = named(call.app.roster.name(gm), "title")
+        campaign = named(call.app.roster.name(gm), "own")
         for card in call.app.overview.cards(gm.campaign):
             label = _(
                 "%(name)s (%(campaign)s, %(date)s)", name=card.name, campaign=campaign, date=card.at[:10]

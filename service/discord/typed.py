@@ -6,7 +6,8 @@ from contextlib import suppress
 from domain.actions import Plan, Yield
 from domain.errors import Malformed, Rejected
 from projections.language.i18n import _
-from projections.notation import split_last, write_for_reader
+from projections.notation.completing import split_last
+from projections.notation.writing import write_for_reader
 from projections.transcript.layout import Row
 from service.app.queries.queries import Reader
 from service.discord.calls import Call

@@ -214,7 +214,7 @@ def _latest(entries: list[EntryView]) -> list[EntryView]:
 def _test(sources: Sources, campaign: str, seat: Seat | None) -> Notice:
     url = sources.site(campaign, seat.id if seat else campaign)
     if seat:
-        text = _("This is a test notice from battlelog, for %(seat)s.", seat=named(seat.name, "title"))
+        text = _("This is a test notice from battlelog, for %(seat)s.", seat=named(seat.name, "own"))
     else:
         text = _("This is a test notice from battlelog, for the table.")
     ping = sources.store.channels.discord_users(campaign).get(seat.id) if seat else None

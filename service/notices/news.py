@@ -13,7 +13,7 @@ from domain.log.state.encounter import Encounter
 from domain.messages import N_
 from domain.words import Seat
 from projections.describe.wording import declared_text, label
-from projections.history.story import ALARMS
+from projections.history.table_story import ALARMS
 from projections.language.i18n import _, language, named, ngettext
 from projections.language.vocabulary import either
 from projections.waits.waiting import Waiting
@@ -77,12 +77,12 @@ def wait_text(wait: Waiting, awaited: list[str], is_own: bool, revoked: str | No
     who = (
         _("you")
         if is_own
-        else either(named(each, "title") for each in awaited)
+        else either(named(each, "own") for each in awaited)
         if awaited
         else _("a revoked seat")
     )
     if revoked and awaited:
-        who = _("%(who)s, since %(seat)s's seat is revoked", who=who, seat=named(revoked, "title"))
+        who = _("%(who)s, since %(seat)s's seat is revoked", who=who, seat=named(revoked, "own"))
     if reminds:
         text = _("Reminder: still waiting on %(who)s. %(wait)s", who=who, wait=wait.text)
     else:

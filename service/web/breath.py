@@ -8,8 +8,8 @@ from domain.actions import Answer, Declaration, Deed, EndBreath, HalfStep, Move,
 from domain.errors import Rejected
 from domain.messages import N_
 from domain.reading import read
-from projections.describe.wording import Names
 from projections.language.i18n import _
+from projections.language.names import Names
 from projections.state.state import StateView
 from projections.turn.barred import Barred
 from projections.turn.legal import Legal

@@ -12,7 +12,7 @@ from domain.reading import read
 from domain.rules.cues import Cue
 from domain.words import MAX_NAME
 from projections.campaign.drafts import idle_text
-from projections.describe.cue_text import unwritten_text
+from projections.describe.cue_text import CuePhrases
 from projections.language.grammar import in_a_row
 from projections.language.i18n import _, named
 from service.store.records.seats import hashed
@@ -78,7 +78,8 @@ class CueForm:
         text, trouble = None, None
         try:
             if cue := self.typed() if self.form.id == AT else self.old:
-                text, trouble = unwritten_text(cue, self.scene.rules, self.scene.names), trouble_with(cue)
+                text = CuePhrases(cue, self.scene.rules, self.scene.names.get, self.scene.cues).text()
+                trouble = trouble_with(cue)
                 text = in_a_row((text, idle_text(cue, self.scene.rules, self.scene.roster)))
         except Rejected as error:
             trouble = error

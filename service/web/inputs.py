@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 
 from domain.messages import N_
 from domain.rules.cast import Sheet
-from projections.describe.wording import RESOLUTIONS, UNTIL
+from projections.describe.terms import UNTIL
+from projections.describe.wording import RESOLUTIONS
 from projections.language import names, vocabulary
 from projections.language.grammar import called
 from projections.language.i18n import _

@@ -3,8 +3,8 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from projections.describe.wording import quoted
 from projections.history.history import EntryView, Told
+from projections.language.grammar import quoted
 from projections.language.i18n import _, named
 from projections.language.names import one_line
 from projections.state.changes import changed, changes_for

@@ -16,8 +16,9 @@ from domain.rules.ruleset import Ruleset
 from domain.rules.when import When
 from projections.describe.abilities import PLAIN, brief
 from projections.describe.conducts import CONDUCTS, PREFERENCES
-from projections.describe.wording import Names, declared_text, deed_text, reserve_text
+from projections.describe.wording import declared_text, deed_text, reserve_text
 from projections.language.i18n import _
+from projections.language.names import Names
 from projections.language.vocabulary import word
 from projections.state.state import PlanView
 from service.web import tree

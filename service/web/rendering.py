@@ -17,7 +17,7 @@ from domain.messages import N_
 from domain.words import LADDER, titled
 from projections.describe import wording
 from projections.describe.house_rules import rule_name
-from projections.language import glossary, i18n, vocabulary
+from projections.language import glossary, grammar, i18n, vocabulary
 from projections.transcript.transcript import author_of
 from service.web import pieces
 from service.web.crowds import spelled_out
@@ -77,7 +77,7 @@ templates.filters.update(
     markdown=markdown,
     verdict=wording.verdict_text,
     translated=i18n.translated,
-    percent=wording.percent,
+    percent=grammar.percent,
     packed=packed,
     explained=explained,
     label=wording.label,
@@ -87,11 +87,11 @@ templates.filters.update(
     word=vocabulary.word,
     named=lambda name, kind: name and i18n.named(name, kind),
     dated=dated,
-    quoted=wording.quoted,
+    quoted=grammar.quoted,
     rule_name=rule_name,
     titled=titled,
     placed=lambda path: rule_name(path).lower(),
-    signed=wording.signed,
+    signed=grammar.signed,
     spans=wording.spans,
 )
 templates.filters.update(

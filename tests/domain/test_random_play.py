@@ -8,7 +8,6 @@ import pytest
 from domain.aggregates.table import RolledBack
 from domain.log.format.entry import decode_entry, facts_in
 from domain.log.state.past import MemoryLog
-from projections.rolls.rolls import roll_record
 from projections.transcript.summary import field_lines, next_line
 from projections.waits.waiting import waiting
 from tests.support.exports import assert_sound
@@ -124,7 +123,7 @@ def check_the_log(table):
     assert from_nothing.head == table.state
     assert_sound(table)
     for roll in [roll for entry in table.history() for roll in entry.rolls][:200]:
-        assert roll_record(roll.id, table.state, table.log).dice == roll.dice
+        assert table.record(roll.id).dice == roll.dice
 
 
 def with_random_content(seed):

@@ -1,17 +1,13 @@
 import random
-from types import SimpleNamespace
+from collections import Counter
 
-from projections.describe.wording import Names
-from projections.rolls.luck import luck
+from projections.language.names import Names
+from projections.rolls.luck import luck_from
 
 
 def verdicts(*seats):
-    rolls = [
-        SimpleNamespace(seat=f"seat-{n}", dice=dice, source="server")
-        for n, throws in enumerate(seats)
-        for dice in throws
-    ]
-    return luck(rolls, [], Names({})).seats
+    tally = {f"seat-{n}": Counter(map(sum, throws)) for n, throws in enumerate(seats)}
+    return luck_from(tally, [], Names({})).seats
 
 
 def test_a_few_rolls_say_nothing():

@@ -8,7 +8,8 @@ from domain.rules.cues import Cue
 from domain.rules.stock import STOCK
 from domain.rules.when import When
 from projections.describe import abilities
-from projections.describe.cue_text import unwritten_text
+from projections.describe.cue_text import CuePhrases
+from projections.describe.phrases import Phrases
 from projections.language.i18n import reading_in
 from service.app.content import shelf
 from service.languages import spoken
@@ -33,7 +34,7 @@ def test_random_effects_keep_no_english_but_their_own_names(code):
     for seed in range(60):
         for data in random_cues(Random(seed)):
             with reading_in(spoken(code)):
-                text = unwritten_text(read(data, Cue, ""), rules_with_every_name(), {})
+                text = CuePhrases(read(data, Cue, ""), rules_with_every_name(), {}.get).text()
             own = {each.lower() for each in ENGLISH.findall(repr(data))}
             assert {each.lower() for each in ENGLISH.findall(text)} <= own, text
 
@@ -57,4 +58,4 @@ def test_a_sentence_is_kept_for_each_language():
 )
 def test_a_test_names_its_subject_once(code, text):
     with reading_in(spoken(code)):
-        assert abilities.test_text(When(of="target", side="opposing", not_=When(condition="rooted"))) == text
+        assert Phrases().test(When(of="target", side="opposing", not_=When(condition="rooted"))) == text

@@ -1,12 +1,17 @@
 """The index of rolls gives what reading the whole log gives."""
 
+from collections import Counter
 from itertools import product
 
 import msgspec
 import pytest
 
-from projections.rolls.luck import luck
-from projections.rolls.roll_list import all_rolls
+from domain.aggregates.fight import Rolled, Settled
+from domain.aggregates.rolls import position
+from domain.aggregates.squad import CommandTaken, Mustered
+from domain.aggregates.table import Assigned, Imported
+from projections.rolls.luck import NO_PAIR, counted_as, luck_from
+from projections.rolls.roll_list import listed_roll, player_of
 from service.app.caller import Caller
 from service.app.queries.queries import Reader
 from service.app.queries.rolls import Rolls
@@ -19,6 +24,36 @@ from tests.recorded.stores import load_store
 from tests.support.table import GM, act, elite, lord
 
 pytestmark = pytest.mark.both_stores
+
+
+def all_rolls(entries, timeline, name):
+    """Every roll of a log from its first entry, voided ones too, each as it was settled."""
+    players, commanders, found = {}, {}, {}
+    for entry in entries:
+        for fact in entry.body.facts:
+            match fact:
+                case Rolled():
+                    found[fact.roll.id] = fact.roll, player_of(fact.roll.unit, players, commanders)
+                case Settled(roll=roll):
+                    if not timeline.voided_by(entry.seq) or timeline.voided_by(position(roll.id)[0]):
+                        found[roll.id] = roll, found[roll.id][1]
+                case Assigned():
+                    players[fact.unit] = fact.seat or ""
+                case Imported():
+                    players = {}
+                case Mustered():
+                    commanders[fact.id] = fact.squad.commander
+                case CommandTaken():
+                    commanders[fact.id] = fact.commander
+    return (listed_roll(roll, seat, timeline, name) for roll, seat in found.values())
+
+
+def luck(rolls, seats, name):
+    tally = {}
+    for roll in rolls:
+        if (total := counted_as(roll.dice, roll.source)) != NO_PAIR:
+            tally.setdefault(roll.seat, Counter())[total] += 1
+    return luck_from(tally, seats, name)
 
 
 def assert_indexed(store):

@@ -20,6 +20,7 @@ from domain.words import Seat
 from projections.history.history import entry_view
 from projections.history.story import rolls_in
 from projections.language.names import names_in
+from projections.rolls.rolls import roll_record
 from projections.sight import Sight
 from projections.state.state import state_view
 from projections.turn.preview import preview
@@ -137,6 +138,9 @@ class Table:
         return entry_view(
             entry, Sight(seat), names_in(self.state), self.log.timeline().voided_by(entry.seq), self.log
         )
+
+    def record(self, roll):
+        return roll_record(roll, self.state, self.log, names_in(self.state), Sight())
 
     def history(self, seat=GM):
         return [self.view(entry, seat) for entry in self.log.entries(1, self.state.seq)]

@@ -43,9 +43,9 @@ def meeting(ref: Referee, step: Step) -> None:
 @step("fear")
 def save(ref: Referee, step: Step) -> None:
     if (unit := ref.field.unit(step.unit)).is_active:
-        target = Modifier.of(message("Fear value"), step.number)
+        target, label = Modifier.of(message("Fear value"), step.number), message("fear")
         check = check_for(
-            ref.field, unit, "save", "courage", target, using=USING, about=step.target, label="fear"
+            ref.field, unit, "save", "courage", target, using=USING, about=step.target, label=label
         )
         make_check(ref, check, Step("faced-fear", unit.id, target=step.target))
 

@@ -132,7 +132,7 @@ def short_of(field: Field, holder: Holder, item: Priced | Trigger, rule: str, na
                 "%(label)s spends %(needed)s of %(pool)s, and %(name)s has %(left)s.",
                 label=name,
                 needed=needed,
-                pool=name_of_a("content", titled(pool)),
+                pool=name_of_a("tally", titled(pool)),
                 name=holder.called,
                 left=left,
             )

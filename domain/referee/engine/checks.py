@@ -13,7 +13,7 @@ from domain.aggregates.marks import Mark
 from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Check, Modifier, Purpose, Roll
 from domain.errors import Malformed, Refused
-from domain.messages import message, term
+from domain.messages import message, name_of_a, term
 from domain.referee.engine import fate
 from domain.referee.engine.marking import leave_defenseless, lift
 from domain.referee.engine.referee import NoDiceYet, Referee, step
@@ -235,11 +235,8 @@ def _parties(field: Field, action: FreeCheck) -> tuple[Combatant, Combatant | No
 
 def roll_freely(ref: Referee, action: FreeCheck) -> None:
     who, rival = _parties(ref.field, action)
-    field, label, using = (
-        ref.field,
-        action.label or titled(action.skill or ""),
-        tuple(filter(None, [action.skill])),
-    )
+    field, using = ref.field, (action.skill,) if action.skill else ()
+    label = action.label or (name_of_a("content", titled(action.skill)) if action.skill else "")
     check = check_for(
         field,
         who,

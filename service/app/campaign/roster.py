@@ -60,9 +60,9 @@ class Rosters:
 
     def name(self, caller: Caller) -> str:
         name = self._store.states.campaign_name(caller.campaign)
-        if may_be_a_sample(name):
+        if may_be_a_sample(name, "own"):
             use_names_at(self._store.states.campaign(caller.campaign))
-        return named(name, "title")
+        return named(name, "own")
 
     def rules(self, gm: Caller) -> Ruleset:
         gm.must_be_gm("read the campaign's house rules, which may hold a foe's techniques")

@@ -13,10 +13,11 @@ from domain.log.state.past import entry_at
 from domain.log.write.scribe import within_budget
 from domain.messages import message
 from domain.words import MAX_LINE
-from projections import notation
 from projections.history.history import EntryView, entry_view
 from projections.language.own_names import use_names_of
-from projections.notation import Completion, LineView
+from projections.notation.completing import Completion, complete, split_last
+from projections.notation.explaining import LineView
+from projections.notation.reading import read_line
 from projections.sight import Sight
 from projections.state.state import StateView, state_view
 from projections.turn.preview import Preview, preview
@@ -97,13 +98,13 @@ class Declarations:
         """For a half-typed line: its finished steps, and after them each legal action that fits the rest."""
         reader, line = Reader(self._store, caller, log), line[:MAX_LINE]
         legal = reader.state().legal
-        if (done := notation.split_last(line)[0]).strip():
+        if (done := split_last(line)[0]).strip():
             try:
                 so_far = self._admit(caller, reader.head, Declaration(text=done))
                 legal = reader.following(so_far, self.preview(caller, log, so_far), legal)
             except Rejected:
                 legal = []
-        return notation.complete(line, legal, reader.head, caller.seat, limit)
+        return complete(line, legal, reader.head, caller.seat, limit)
 
     def _suggesting(self, caller: Caller) -> AbstractContextManager[None]:
         if not caller.seat.is_gm:
@@ -114,7 +115,7 @@ class Declarations:
         if declaration.actions:
             raise Malformed("text", message("stands in place of `actions`. Send one of the two."))
         past = StoredPast(self._store.states, state)
-        actions = notation.read_line(declaration.text or "", state, caller.seat, past)
+        actions = read_line(declaration.text or "", state, caller.seat, past)
         return replace(declaration, actions=actions, text=None)
 
     def _admit(self, caller: Caller, state: Encounter, declaration: Declaration) -> Declaration:

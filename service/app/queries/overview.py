@@ -34,7 +34,7 @@ class Overview:
     def _as_read(self, campaign: str, card: Card, revoked: set[str]) -> Card:
         name = card.name
         with suppress(Unreadable):
-            name = title_in_a_list(name, lambda: self._store.states.encounter(card.id))
+            name = title_in_a_list(name, "title", lambda: self._store.states.encounter(card.id))
         with apart():
             waits = with_revoked(self._waits_of(campaign, card), revoked)
         return replace(card, name=name, waiting=[replace(wait, name=name) for wait in waits])

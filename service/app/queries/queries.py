@@ -10,11 +10,10 @@ from domain.log.format.entry import Entry
 from domain.log.state.encounter import Encounter
 from domain.messages import message
 from domain.rules.rulebook import Rulebook
-from projections import notation
-from projections.describe.wording import Names
 from projections.history.history import EntryView, entry_view
-from projections.language.names import names_in
+from projections.language.names import Names, names_in
 from projections.language.own_names import use_names_of
+from projections.notation.explaining import explained
 from projections.sight import Sight
 from projections.state.excerpts import with_excerpts
 from projections.state.state import StateView, state_view
@@ -89,7 +88,7 @@ class Reader:
         return summary.field_lines(self.head)
 
     def explained(self, actions: Iterable[Action]) -> list[str]:
-        return notation.explained(actions, self.head, self.name)
+        return explained(actions, self.head, self.name)
 
     def next_line(self) -> str:
         return summary.next_line(self.head)

@@ -8,8 +8,8 @@ from domain.log.state.timeline import Timeline
 from projections.history.story import rolls_in
 from projections.rolls.disputes import Disputes, disputes_of
 from projections.rolls.luck import Luck, luck_from
-from projections.rolls.roll_list import listed
-from projections.rolls.rolls import ListedRoll, RollRecord, roll_record
+from projections.rolls.roll_list import ListedRoll, listed_roll
+from projections.rolls.rolls import RollRecord, roll_record
 from service.app.queries.queries import Reader
 from service.store.logs.rolls import Position, RollFilter, RollRow
 
@@ -62,7 +62,7 @@ class Rolls:
                 rolls = rolls_of(tuple(sorted({row.seq for row in some})))
                 for row in some:
                     roll = rolls[row.seq, f"{row.drawn}.{row.number}"]
-                    yield listed(roll, row.seat or None, timeline, self._name)
+                    yield listed_roll(roll, row.seat or None, timeline, self._name)
 
 
 def _standing(forms: list[RollRow], timeline: Timeline) -> RollRow:

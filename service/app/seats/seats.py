@@ -136,7 +136,7 @@ class Seats:
         return [
             Hosting(
                 campaign,
-                title_in_a_list(states.campaign_name(campaign), partial(states.campaign, campaign)),
+                title_in_a_list(states.campaign_name(campaign), "own", partial(states.campaign, campaign)),
                 seat,
             )
             for campaign in self._store.seats.campaigns()

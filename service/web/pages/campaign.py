@@ -42,7 +42,7 @@ def new_link_text(seat: SeatView, replaces_one: bool) -> str:
     said = [
         _(
             "Send this link to %(name)s, in private. It is shown only this once.",
-            name=named(seat.name, "title"),
+            name=named(seat.name, "own"),
         )
     ]
     if replaces_one:

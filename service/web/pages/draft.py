@@ -12,7 +12,7 @@ from domain.rules.checking import nodes
 from domain.sheets import Setup
 from domain.words import titled
 from projections.campaign.drafts import AnySheet, idle_text, in_full
-from projections.describe.cue_text import unwritten_text
+from projections.describe.cue_text import CuePhrases
 from projections.language.i18n import _, named
 from projections.language.names import names_in
 from projections.sight import Sight
@@ -98,7 +98,7 @@ def draft(visit: Visit) -> Response:
         warnings=visit.app.encounters.warnings(work.gm, setup),
         cast={kind: _sheets(work, kind) for kind in ("units", "squads")},
         cues=[
-            (key, cue, unwritten_text(cue, scene.rules, scene.names), is_objective(cue))
+            (key, cue, CuePhrases(cue, scene.rules, scene.names.get, scene.cues).text(), is_objective(cue))
             for key, cue in sorted(work.parts("cues").items(), key=lambda each: each[1].secret)
         ],
         menus=scene.menus,

@@ -64,7 +64,7 @@ def home(visit: Visit) -> Response:
                 each.campaign,
                 app.roster.name(each),
                 each.seat,
-                named(each.seat.name, "title"),
+                named(each.seat.name, "own"),
                 app.overview.cards(each.campaign),
             )
             for each in callers
@@ -128,7 +128,7 @@ def _take_seat(visit: Visit, token: str, then: str, may_replace: bool = False) -
             "other_seat", held=former.seat, offered=caller.seat, token=token, own=own, then=then
         )
     _speak_as(visit, caller)
-    said = _("You are seated as %(name)s.", name=named(caller.seat.name, "title"))
+    said = _("You are seated as %(name)s.", name=named(caller.seat.name, "own"))
     return visit.seat(visit.go(then, said), caller.campaign, token)
 
 

@@ -7,7 +7,7 @@ from typing import Any, cast
 from fastapi import Response
 
 from domain.reading import read
-from projections.describe.wording import sentences
+from projections.language.grammar import in_a_row
 from projections.language.i18n import _
 from projections.state.changes import changed
 from projections.transcript.escaping import Format
@@ -91,7 +91,7 @@ def rolls(visit: Visit) -> Response:
 
 def dispute(visit: Visit) -> Response:
     record = Rolls(visit.reader).record(visit.request.path_params["roll"])
-    return visit.go(f"/encounters/{visit.id}/rolls/{record.id}", sentences(*send(visit).lines)[:300])
+    return visit.go(f"/encounters/{visit.id}/rolls/{record.id}", in_a_row(send(visit).lines)[:300])
 
 
 @page("/encounters/{id}/rolls/{roll}", dispute)

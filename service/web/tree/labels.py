@@ -8,8 +8,9 @@ from msgspec import Struct
 
 from domain.messages import N_
 from domain.rules import checking
-from projections.describe import clauses, terms
-from projections.language.grammar import capitalized
+from projections.describe import terms
+from projections.describe.clauses import ABOUT
+from projections.language.grammar import capitalized, last_part
 from projections.language.i18n import _
 from service.web.forms import Options
 from service.web.inputs import PHRASES, worded
@@ -173,7 +174,7 @@ IN_ANY_MENU = {"yes": N_("Yes"), "no": N_("No"), "all": N_("All of it")}
 
 
 def roles() -> Options:
-    return [(role, capitalized(_(words))) for role, words in clauses.ROLES.items()]
+    return [(role, capitalized(_(words))) for role, words in terms.ROLES.items()]
 
 
 def places() -> Options:
@@ -216,8 +217,9 @@ def option_of(name: str, value: str) -> str:
     if words := OPTIONS.get(name, {}).get(value) or IN_ANY_MENU.get(value):
         return capitalized(_(words))
     if name in ("condition", "target_is", "only_while") and value in terms.CONDITIONS:
-        meaning = _(terms.CONDITIONS[value], who=_("its bearer"))
-        return _("%(choice)s: %(effects)s", choice=worded(value), effects=meaning.removeprefix("its bearer "))
+        key, who = terms.CONDITIONS[value], _("its bearer")
+        meaning = last_part(ABOUT, key, who=who) or _(key, who=who)
+        return _("%(choice)s: %(effects)s", choice=worded(value), effects=meaning)
     return capitalized(terms.deed(value)) if name == "event" else worded(value)
 
 

@@ -8,7 +8,6 @@ import pytest
 from domain.actions import Declared, Use
 from domain.aggregates.rolls import PAIRS
 from domain.log.write.decide import Said, decide
-from projections.rolls.rolls import roll_record
 from tests.support.abilities import cast, tally, trait, with_spell
 from tests.support.scenes import LoadedDice
 from tests.support.table import GM, attack, elite, modifier
@@ -97,7 +96,7 @@ def test_a_rolls_record_names_the_ability_behind_each_number():
     )
     [roll] = table.declare(cast(), attack("hana", "oni"), dice=[1, 2]).rolls
 
-    record = roll_record(roll.id, table.state, table.log)
+    record = table.record(roll.id)
 
     origins = record.modifier_origins + record.target_origins
     assert {each.ability: each.value for each in origins if each.ability} == {

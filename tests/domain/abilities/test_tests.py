@@ -7,8 +7,9 @@ from domain.aggregates.prompts import Cause
 from domain.errors import Malformed
 from domain.reading import read
 from domain.referee.sheets.when import around, holds
+from domain.rules.effects import Effect
 from domain.rules.when import Each, When
-from projections.describe import abilities
+from projections.describe.phrases import Phrases
 from tests.support.abilities import condition, tally, with_spell
 from tests.support.table import act, adjust, mob, modifier, squad, veteran
 
@@ -65,7 +66,7 @@ def test_each_part_of_a_test_decides_it_and_is_told(field, name):
 
     assert holds(field, true, CAUSE)
     assert not holds(field, false, CAUSE)
-    assert abilities.test_text(true) != abilities.test_text(false)
+    assert Phrases().test(true) != Phrases().test(false)
 
 
 @pytest.mark.parametrize(("stated", "ids"), GROUPS)
@@ -76,9 +77,9 @@ def test_whom_a_group_holds(field, stated, ids):
 
 
 def test_each_group_has_its_own_words():
-    effects = [read(tally("mark", each=stated), abilities.Effect) for stated, _ in GROUPS]
+    effects = [read(tally("mark", each=stated), Effect) for stated, _ in GROUPS]
 
-    assert len({abilities.effects_text([effect]) for effect in effects}) == len(GROUPS)
+    assert len({Phrases().effects([effect]) for effect in effects}) == len(GROUPS)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,6 @@ from domain.editions import LATEST
 from domain.log.format import chain
 from domain.rules.released import standard_of
 from domain.rules.rulebook import standard
-from projections.rolls.rolls import roll_record
 from service.cli import app
 from tests.recorded.editions import EDITIONS, old_table
 from tests.support.cues import PIT
@@ -180,7 +179,7 @@ def test_an_older_game_is_guarded_against_an_untrue_outcome_and_never_shows_one(
     assert table.refusal(closing | {"resolution": "upheld"}).code == "not-standing"
     table.declare(closing | {"resolution": "rolled-back"})
     table.declare(rollback(2))
-    assert [each.resolution for each in roll_record("2.1", table.state, table.log).disputes] == ["overtaken"]
+    assert [each.resolution for each in table.record("2.1").disputes] == ["overtaken"]
     table.declare(dispute, seat=ONE)
     table.declare({"type": "end"}, {"type": "seal"})
     assert table.refusal(closing | {"resolution": "corrected"}).code == "not-corrected"

@@ -9,7 +9,10 @@ from domain.spelling import key_of
 from projections.language.i18n import named, reading_in
 from projections.language.names import names_in
 from projections.language.vocabulary import word
-from projections.notation import complete, explained, read_line, vocabulary
+from projections.notation import vocabulary
+from projections.notation.completing import complete
+from projections.notation.explaining import explained
+from projections.notation.reading import read_line
 from service.languages import spoken
 from tests.projections.notation.test_lines import ford, reads, refusal
 from tests.support.table import ONE, act, attack, battle, elite, lord, order

@@ -5,7 +5,9 @@ from domain.actions import Declaration
 from domain.errors import Malformed
 from domain.reading import read
 from projections.language.names import names_in
-from projections.notation import complete, explained, read_line
+from projections.notation.completing import complete
+from projections.notation.explaining import explained
+from projections.notation.reading import read_line
 from tests.support.table import (
     GM,
     ONE,

@@ -8,8 +8,10 @@ import pytest
 from domain.errors import Malformed
 from projections.language.i18n import reading_in
 from projections.language.names import names_in
-from projections.notation import complete, explained, read_line
+from projections.notation.completing import complete
+from projections.notation.explaining import explained
 from projections.notation.patterns import keywords
+from projections.notation.reading import read_line
 from service.languages import LANGUAGES, spoken
 from tests.domain.test_random_play import FIELDS, with_random_content
 from tests.domain.test_random_readings import with_random_readings

@@ -3,7 +3,7 @@
 import pytest
 
 from projections.language.i18n import reading_in
-from projections.notation import read_line
+from projections.notation.reading import read_line
 from service.languages import spoken
 from tests.projections.notation.test_lines import ford, reads, refusal
 from tests.projections.notation.test_reading_back import check_every_text
