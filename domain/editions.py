@@ -124,8 +124,4 @@ class Edition(int):
     logs_store_messages = since(3)
     # Yet to be split.
     all_that_is_stated_counts = since(2)
-    blockades_stop_all = since(2)
     keeps_secrets = since(2)
-    orders_are_complete = since(2)
-    plans_look_around = since(2)
-    survival_is_by_the_book = since(2)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from domain import actions
 from domain.actions import Attack, BreathAction, EndBreath, HalfStep, Move, Order, Pass, Use, Yield
-from domain.aggregates.field import Combatant, Field
+from domain.aggregates.field import Field
 from domain.aggregates.fight import Acted, Lapsed, Unit
 from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Check, Modifier
@@ -25,7 +25,7 @@ from domain.referee.engine.quotes import Quote, Rule
 from domain.referee.engine.referee import Referee, step
 from domain.referee.sheets.memo import per_holder
 from domain.referee.sheets.modifiers import auras_on, bears, in_force, total_of
-from domain.referee.sheets.traits import Holder
+from domain.referee.sheets.traits import Holder, bearer
 from domain.referee.squad import orders, overall_command
 from domain.work import spend
 
@@ -212,12 +212,7 @@ def _check_means(unit: Unit, quote: Quote) -> None:
 
 @per_holder
 def breath_limit(field: Field, unit: Unit) -> int:
-    return unit.breath_limit + total_of(field, _bearer(field, unit), "breath_limit")
-
-
-def _bearer(field: Field, unit: Unit) -> Combatant:
-    """A pack's marks lie on its squad."""
-    return field.squads.get(unit.id, unit) if field.edition.all_that_is_stated_counts else unit
+    return unit.breath_limit + total_of(field, bearer(field, unit), "breath_limit")
 
 
 def _overload_check(field: Field, unit: Unit, action: BreathAction, quote: Quote) -> Check | None:
@@ -226,8 +221,8 @@ def _overload_check(field: Field, unit: Unit, action: BreathAction, quote: Quote
         return None
     target = Modifier.of(message("Overload"), field.rules.breath.overload, "breath.overload")
     extra = [Modifier.of(message("Past the Breath Limit"), -excess)]
-    if (bearer := _bearer(field, unit)) is not unit:
-        extra += modifiers_from(in_force(field, bearer, "overload"))
+    if (squad := bearer(field, unit)) is not unit:
+        extra += modifiers_from(in_force(field, squad, "overload"))
     return check_for(field, unit, "overload", "physique", target, extra=extra)
 
 

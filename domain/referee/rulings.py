@@ -21,7 +21,7 @@ from domain.referee.engine.referee import Referee, step
 from domain.referee.opening import deployment
 from domain.referee.sheets import muster
 from domain.referee.sheets.load import check_load
-from domain.referee.sheets.traits import marks_of_weapon
+from domain.referee.sheets.traits import always_on, marks_of_weapon
 from domain.referee.sheets.when import holds
 from domain.rules.checking import check_fit, check_node, nodes
 from domain.rules.effects import (
@@ -228,7 +228,7 @@ def _teach(ref: Referee, lesson: Teach) -> None:
 def drill(ref: Referee, squad: Squad, lesson: Teach) -> None:
     if lesson.techniques or lesson.maneuvers or lesson.weapon:
         raise Refused("wrong-pupil", "A squad is taught only Tactics; give it a trait for anything else.")
-    for mark in muster.always_on(ref.rules, "tactics", learn(ref, squad, lesson.tactics), squad.side):
+    for mark in always_on(ref.rules, "tactics", learn(ref, squad, lesson.tactics), squad.side):
         marking.lay(ref, squad, mark)
 
 

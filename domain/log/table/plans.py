@@ -12,6 +12,7 @@ from domain.log.table.references import check_references, check_test
 from domain.referee import breath
 from domain.referee.combat.ranking import as_aimed
 from domain.referee.engine.referee import Referee
+from domain.referee.sheets.traits import bearer
 from domain.referee.sheets.when import holds
 from domain.rules.when import When
 
@@ -29,7 +30,7 @@ def vet(field: Field, plan: Plan) -> None:
         )
     if plan.breaths is None and not plan.then:
         raise Malformed("actions[0].breaths", "is required; an empty list withdraws the plan.")
-    if len(plan.alarms) > 3 and not field.edition.plans_look_around:
+    if len(plan.alarms) > 3 and not field.edition.plans_have_many_alarms:
         raise Malformed("actions[0].alarms", "may hold at most 3 items.", "over-limit")
     for n, alarm in enumerate(plan.alarms):
         if isinstance(alarm, When):
@@ -170,7 +171,7 @@ def next_breath(field: Field, table: Table) -> Declared | None:
 
 def opening_of(field: Field, plan: WrittenPlan | None) -> Declared | None:
     """A standoff is ended by the half-step that the plan's next breath begins with. The rest waits for its breath."""
-    if not (plan and plan.steps and field.edition.plans_look_around) or plan.paused or field.hold:
+    if not (plan and plan.steps and field.edition.plans_end_a_standoff) or plan.paused or field.hold:
         return None
     done, progress = played(field, plan), progress_of(field, plan)
     step = next(iter((plan.steps.breaths or ())[done:] or [()]))[:1]
@@ -200,5 +201,4 @@ def _alarm_of(field: Field, unit: Unit, plan: WrittenPlan) -> PlanAlarm | None:
 
 
 def is_met(field: Field, unit: Unit, when: When) -> bool:
-    pack = field.squads.get(unit.id) if field.edition.all_that_is_stated_counts else None
-    return holds(field, when, Cause("", None, unit.id), pack or unit)
+    return holds(field, when, Cause("", None, unit.id), bearer(field, unit))

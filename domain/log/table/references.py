@@ -30,7 +30,7 @@ def check_references(field: Field, action: AnyAction, where: str) -> None:
             _check(field.zones, id, f"{where}.to", message("zone"))
     if isinstance(action, Order):
         squad = field.squads.get(action.squad)
-        if not (drops_stance(field, action) or (squad and own_technique(field, squad, action.order))):
+        if not (drops_stance(field, action.order) or (squad and own_technique(field, squad, action.order))):
             _check(
                 [*PLAIN_ORDERS, *field.rules.tactics],
                 action.order,

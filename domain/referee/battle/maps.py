@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from domain.aggregates.battle import Zone
 from domain.errors import Malformed, look_up
 from domain.messages import message
-from domain.referee.sheets.traits import marks_of_trait
+from domain.referee.sheets.traits import always_on
 from domain.rules.cast import ZoneSheet
 from domain.rules.ruleset import Ruleset
 from domain.sheets import MapSheet
@@ -62,7 +62,7 @@ def with_ground(zone: Zone, rules: Ruleset, where: str) -> Zone:
     for id in zone.traits:
         look_up(rules.traits, id, f"{where}.traits", message("trait"))
     passing = (mark for mark in zone.marks if mark.trait or not (mark.rule or "").endswith(".always"))
-    ground = (mark for id in zone.traits for mark in marks_of_trait(rules, id, zone.side, on_a_zone=True))
+    ground = always_on(rules, "traits", zone.traits, zone.side, on_a_zone=True)
     return replace(zone, marks=(*ground, *passing))
 
 

@@ -10,8 +10,9 @@ from domain.aggregates.marks import Mark
 from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Check, Modifier, Purpose, Roll
 from domain.aggregates.squad import Squad
+from domain.editions import revised
 from domain.errors import Refused, look_up
-from domain.messages import message
+from domain.messages import N_, message
 from domain.referee.combat.ranking import places_for
 from domain.referee.effects import adjusting, harm
 from domain.referee.effects.shifting import place
@@ -28,13 +29,13 @@ PLAIN_MOVE, CORE_ENTRY, SAFE_EXIT = message("Move"), message("Core entry"), mess
 BLOCKADE = "breakthrough.blockade"
 
 
+@revised
 def breakthrough_target(field: Field, mover: Combatant, zone: Zone) -> Modifier | None:
     """The number to beat to enter `zone`, or None where the way is open."""
     rules = field.rules
-    slips_in = bears(field, mover, "wind-blade") and holds_enemies(field, zone, mover)
-    if is_blockaded(field, zone, against=mover.side) and (field.edition.blockades_stop_all or not slips_in):
+    if is_blockaded(field, zone, against=mover.side):
         return Modifier.of(message("Blockade"), rules.breakthrough.blockade, BLOCKADE)
-    if slips_in:
+    if slips_in(field, mover, zone):
         return None
     theirs = pressure(field, zone, on=mover.side)
     ours = domination(field, zone, mover.side) if theirs else 0
@@ -52,6 +53,10 @@ def breakthrough_target(field: Field, mover: Combatant, zone: Zone) -> Modifier 
     )
 
 
+def slips_in(field: Field, mover: Combatant, zone: Zone) -> bool:
+    return bears(field, mover, "wind-blade") and holds_enemies(field, zone, mover)
+
+
 def holds_enemies(field: Field, zone: Zone, mover: Combatant) -> bool:
     return any(who.zone == zone.id and who.side != mover.side for who in field.standing())
 
@@ -60,23 +65,11 @@ def next_zone(field: Field, mover: Combatant, to: str) -> Zone:
     here, zone = field.zone_of(mover), look_up(field.zones, to, "to", message("zone"))
     free_to_move(field, mover)
     if zone.id not in here.links:
-        raise Refused(
-            "not-adjacent",
-            message(
-                "%(name)s is in %(here)s, which touches %(list)s.",
-                name=mover.called,
-                here=here.called,
-                list=names(field.zones[id].called for id in here.links),
-            )
-            if zone is here
-            else message(
-                "%(name)s is in %(here)s, which touches %(list)s, but not %(zone)s.",
-                name=mover.called,
-                here=here.called,
-                list=names(field.zones[id].called for id in here.links),
-                zone=zone.called,
-            ),
-        )
+        why = N_("%(name)s is in %(here)s, which touches %(list)s, but not %(zone)s.")
+        if zone is here:
+            why = N_("%(name)s is in %(here)s, which touches %(list)s.")
+        links = names(field.zones[id].called for id in here.links)
+        raise Refused("not-adjacent", why, name=mover.called, here=here.called, list=links, zone=zone.called)
     if any(mark.stat == "thrown-back" and mark.against == zone.id for mark in mover.marks):
         raise Refused(
             "thrown-back",
@@ -112,8 +105,8 @@ def checks_to_enter(field: Field, mover: Combatant, zone: Zone, safely: bool) ->
             check_for(field, mover, "core_exit", attribute, target, about=zone.id, stakes=("fumble",))
         )
     if zone.kind == "core":
-        slips_in = rules.wind_blade_enters_freely and bears(field, mover, "wind-blade")
-        if not (slips_in or bears(field, mover, "free-core-entry")):
+        is_swift = rules.wind_blade_enters_freely and bears(field, mover, "wind-blade")
+        if not (is_swift or bears(field, mover, "free-core-entry")):
             target = Modifier.of(message("Entering the Core"), rules.entry_target, "core.entry_target")
             checks.append(_courage_check(field, mover, "core_entry", target, zone))
     elif barrier := breakthrough_target(field, mover, zone):
@@ -196,11 +189,8 @@ def _fail(ref: Referee, mover: Combatant, roll: Roll, zone: Zone) -> None:
     if isinstance(mover, Unit) or rules.squads.failed_entry_leaves_defenseless:
         leave_defenseless(ref, mover)
     if roll.basis[0].rule == BLOCKADE:
-        lay(
-            ref,
-            mover,
-            Mark("thrown-back", message("Thrown back"), until="breath-end", against=zone.id, rule=BLOCKADE),
-        )
+        mark = Mark("thrown-back", message("Thrown back"), until="breath-end", against=zone.id, rule=BLOCKADE)
+        lay(ref, mover, mark)
     elif roll.purpose == "breakthrough" and rules.breakthrough.failure_gets_in:
         arrive(ref, ref.field.combatant(mover.id), zone.id)
 
@@ -231,38 +221,36 @@ def quote_charge(field: Field, unit: Unit, charge: ForcedCharge) -> Quote:
             here=here.called,
         )
     to = charge.to or (rears[0] if len(rears) == 1 else None)
-    if to not in rears:
+    if to is None or to not in rears:
         raise Refused(
             "not-enemy-rear",
             "A Forced Charge goes to the enemy Rear: %(list)s.",
             list=names(field.zones[id].called for id in rears),
         )
-    if field.edition.blockades_stop_all and (barred := _blockade_before(field, unit, field.zones[to or ""])):
-        raise Refused(
-            "blockaded",
-            "%(zone)s is blockaded, and only a Blockade Breakthrough passes a blockade.",
-            zone=barred.called,
-        )
+    check_for_a_blockade(field, unit, rear := field.zones[to])
     target = Modifier.of(message("Forced Charge"), rules.target, "forced_charge.target")
     check = check_for(field, unit, "forced_charge", "courage", target, about=to)
-    return Quote(
-        message("Forced Charge"),
-        max(
-            0,
-            rules.cost
-            + total_of(field, unit, "forced_charge_cost")
-            + going_cost(field, unit, field.zones[to or ""]),
-        ),
-        (check,),
-    )
+    cost = rules.cost + total_of(field, unit, "forced_charge_cost") + going_cost(field, unit, rear)
+    return Quote(message("Forced Charge"), max(0, cost), (check,))
 
 
-def _blockade_before(field: Field, unit: Unit, rear: Zone) -> Zone | None:
-    """The Rear itself, or a Front before it where no other Front is open."""
+@revised
+def check_for_a_blockade(field: Field, unit: Unit, rear: Zone) -> None:
+    """In the Rear itself, or in a Front before it where no other Front is open."""
+    for zone in filter(None, (front_on_the_way(field, unit, rear), rear)):
+        if is_blockaded(field, zone, against=unit.side):
+            raise Refused(
+                "blockaded",
+                "%(zone)s is blockaded, and only a Blockade Breakthrough passes a blockade.",
+                zone=zone.called,
+            )
+
+
+@revised
+def front_on_the_way(field: Field, unit: Unit, rear: Zone) -> Zone | None:
+    """An open one, if there is any."""
     fronts = fronts_before(field, rear, opposing(unit.side))
-    if fronts and all(is_blockaded(field, front, against=unit.side) for front in fronts):
-        return fronts[0]
-    return rear if is_blockaded(field, rear, against=unit.side) else None
+    return min(fronts, key=lambda front: is_blockaded(field, front, against=unit.side), default=None)
 
 
 @step("charged")
@@ -273,20 +261,14 @@ def charged(ref: Referee, step: Step) -> None:
     if step.rolled.succeeded:
         place(ref, unit, rear.id, ("move", "charge"))
         return
-    fronts = fronts_before(ref.field, rear, opposing(unit.side))
-    if ref.field.edition.blockades_stop_all:
-        fronts.sort(key=lambda front: is_blockaded(ref.field, front, against=unit.side))
-    for front in fronts[:1]:
+    if front := front_on_the_way(ref.field, unit, rear):
         place(ref, unit, front.id, ("move", "charge"))
     payer = leader_of(ref.field, unit) or unit
     adjusting.change(ref, payer.id, "energy", -payer.energy, message("a failed Forced Charge"))
     leave_defenseless(ref, unit)
     lost = ref.rules.forced_charge.energy_lost
-    lay(
-        ref,
-        unit,
-        Mark("energy", message("Stranded"), -lost, "lull", dormant=True, rule="forced_charge.energy_lost"),
-    )
+    mark = Mark("energy", message("Stranded"), -lost, "lull", dormant=True, rule="forced_charge.energy_lost")
+    lay(ref, unit, mark)
 
 
 MOVE = Rule(

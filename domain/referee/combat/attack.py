@@ -164,8 +164,7 @@ def land(ref: Referee, step: Step) -> None:
     elif roll and not roll.succeeded and duel:
         guard.graze(ref, technique, roll)
     elif roll and not roll.succeeded and blow.reach == "ranged":
-        harmless = not technique.wounds and field.edition.all_that_is_stated_counts
-        if not harmless:
+        if technique.wounds or not field.edition.attacks_may_be_harmless:
             reach.risk_friendly_fire(ref, unit, target, ref.rules.attack.stray_wounds)
     tell_of(ref, step, lands, using)
     if roll:

@@ -164,7 +164,7 @@ def _stakes(field: Field, target: Combatant, technique: Technique) -> tuple[Outc
 
 def damage(field: Field, target: Combatant, technique: Technique, critical: bool) -> int:
     wounds = technique.critical_wounds if critical else technique.wounds
-    if target.grade not in ("minion", "mob") or (not wounds and field.edition.all_that_is_stated_counts):
+    if target.grade not in ("minion", "mob") or (not wounds and field.edition.attacks_may_be_harmless):
         return wounds
     if is_mob(target):
         return field.rules.attack.mob_heads

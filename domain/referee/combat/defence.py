@@ -10,6 +10,7 @@ from domain.aggregates.fight import Reserved, Triggered, Unit
 from domain.aggregates.prompts import Cause, Step
 from domain.aggregates.rolls import Check, Modifier, Roll
 from domain.aggregates.squad import Braced, Squad
+from domain.editions import revised
 from domain.errors import NeverLegal, Refused, look_up
 from domain.messages import message, term
 from domain.referee.combat import guard
@@ -165,9 +166,8 @@ def _cost(field: Field, unit: Combatant, id: str, which: str) -> int:
 def can_pay_for(field: Field, unit: Combatant, id: str, attacker: str | None = None) -> bool:
     """Its prices beside Energy, which are paid when it is used."""
     technique = field.rules.techniques[id]
-    if technique.once_a_round and field.edition.all_that_is_stated_counts:
-        if tally_of(field, unit, f"techniques.{id} once", "round"):
-            return False
+    if technique.once_a_round and tally_of(field, unit, f"techniques.{id} once", "round"):
+        return False
     if attacker is None:  # a reservation, which cannot know yet whom it will meet
         technique = replace(technique, when=None)
     try:
@@ -283,12 +283,16 @@ def offer_defence(ref: Referee, attack: Roll, then: Step, using: tuple[str, ...]
     if policy == "never":
         return
     if options := defences(ref.field, target, attack, improvising=policy != "reserved"):
-        # Only a defence that has effects of its own needs to know what it met.
-        met = using if any(ref.rules.techniques[id].on_hit for id in options) else ()
-        stated = ref.field.edition.all_that_is_stated_counts
-        ref.then(Step("defend", target.id, other=attack, option=options[0], targets=met if stated else ()))
+        met = blow_met(ref, options, using)
+        ref.then(Step("defend", target.id, other=attack, option=options[0], targets=met))
         if policy == "ask":
             ref.ask("defend", (leader_of(ref.field, target) or target).id, *options, "decline")
+
+
+@revised
+def blow_met(ref: Referee, options: list[str], using: tuple[str, ...]) -> tuple[str, ...]:
+    """Only a defence that has effects of its own needs to know what it met."""
+    return using if any(ref.rules.techniques[id].on_hit for id in options) else ()
 
 
 @step("defend")
@@ -298,29 +302,28 @@ def defend(ref: Referee, step: Step) -> None:
     assert attack is not None
     if id not in defences(field, unit, attack, improvising=True):
         return
-    technique, rule = ref.rules.techniques[id], f"techniques.{id}"
     if unit.reserved:
         hold_ready(ref, unit, None)
     elif payer := leader_of(field, unit):
         adjusting.change(
             ref, payer.id, "energy", -improvise_cost(field, unit, id), message("an improvised defence")
         )
-    then = Step("defended")
-    if field.edition.all_that_is_stated_counts:
-        name = title_of(ref.rules.techniques, id)
-        prices.pay(ref, unit, technique, rule, name)
-        if technique.once_a_round:
-            prices.count_use(ref, unit, f"{rule} once", "round")
-        then = Step(
-            "defended",
-            option=id,
-            cause=Cause(name, f"{rule}.on_hit", unit.id, attack.unit, using=step.targets),
-        )
-    if technique.automatic:
-        ref.record(Triggered(unit.id, rule, then.why.label))
+    then = use_as_an_ability(ref, unit, id, attack.unit, step.targets)
+    if ref.rules.techniques[id].automatic:
+        ref.record(Triggered(unit.id, f"techniques.{id}", then.why.label))
         ref.then(then)
     else:
         make_check(ref, defence_check(ref.field, ref.field.combatant(unit.id), id, attack), then)
+
+
+@revised
+def use_as_an_ability(ref: Referee, unit: Combatant, id: str, attacker: str, met: tuple[str, ...]) -> Step:
+    """Pays its prices beside Energy, and answers with the step that carries out its effects."""
+    technique, rule, name = ref.rules.techniques[id], f"techniques.{id}", title_of(ref.rules.techniques, id)
+    prices.pay(ref, unit, technique, rule, name)
+    if technique.once_a_round:
+        prices.count_use(ref, unit, f"{rule} once", "round")
+    return Step("defended", option=id, cause=Cause(name, f"{rule}.on_hit", unit.id, attacker, using=met))
 
 
 @step("defended")

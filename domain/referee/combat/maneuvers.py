@@ -8,6 +8,7 @@ from domain.actions import Stance, Use
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import StanceTaken, Unit
 from domain.aggregates.prompts import Cause, Step
+from domain.editions import revised
 from domain.errors import NeverLegal, Refused, look_up
 from domain.messages import Words, message, term
 from domain.referee.combat import guard, reach
@@ -29,11 +30,12 @@ from domain.rules.when import When
 OF_A_TARGET = ("target", "there")
 
 
-@per_holder
-def needs_target(field: Field, usable: Usable) -> bool:
-    if not field.edition.all_that_is_stated_counts:
-        return any(effect.target in OF_A_TARGET for effect in usable.effects)
+@revised
+def is_aimed(field: Field, usable: Usable) -> bool:
     return bool(usable.target_is) or _aims(usable.effects) or _asks_of_a_target(usable.when)
+
+
+needs_target = per_holder(is_aimed)
 
 
 def _aims(effects: Iterable[Effect]) -> bool:

@@ -20,7 +20,7 @@ RANKINGS = ("nearest", "weakest", "strongest", "weakest-ally")
 
 
 def rankings_in(field: Field, planning: bool) -> tuple[str, ...]:
-    return RANKINGS if planning and field.edition.plans_look_around and not field.duelling else ()
+    return RANKINGS if planning and field.edition.plans_aim_by_rank and not field.duelling else ()
 
 
 @per_holder
@@ -70,7 +70,7 @@ def as_aimed(field: Field, step: BreathAction, places: dict[str, str]) -> Breath
     """
     name = "to" if getattr(step, "to", None) else "target"
     word, mover = getattr(step, name, None), field.holder(getattr(step, "squad", step.unit))
-    if word not in RANKINGS or field.holder(word) or not field.edition.plans_look_around:
+    if word not in RANKINGS or field.holder(word) or not field.edition.plans_aim_by_rank:
         if name == "to" and mover and word in field.zones:
             places[mover.id] = word
         return step

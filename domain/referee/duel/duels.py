@@ -181,8 +181,7 @@ def back_to_the_battle(ref: Referee, step: Step) -> None:
         if not duel.fight.units[unit.id].is_active:
             harm.drop_stance(ref, unit)
             harm.mourn(ref, unit)
-            if ref.field.edition.survival_is_by_the_book:
-                endings.felled_in_a_duel(ref, unit.id)
+            endings.felled_in_a_duel(ref, unit.id)
 
 
 def _returned(before: Unit, after: Unit) -> Unit:

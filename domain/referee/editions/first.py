@@ -9,31 +9,36 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Unit
 from domain.aggregates.marks import Mark, mark_of
 from domain.aggregates.prompts import Cause, Step
+from domain.aggregates.rolls import Modifier
 from domain.aggregates.squad import Squad
 from domain.editions import absent_up_to
 from domain.errors import Refused, look_up
 from domain.messages import message, term
 from domain.referee import rulings
-from domain.referee.battle import endings
-from domain.referee.combat import guard
+from domain.referee.battle import endings, movement
+from domain.referee.combat import defence, guard, maneuvers
 from domain.referee.effects import adjusting, effects, lasting, prices
 from domain.referee.engine import marking, referee
 from domain.referee.engine.quotes import names
 from domain.referee.engine.referee import Referee
 from domain.referee.opening import deployment
-from domain.referee.sheets import muster
+from domain.referee.sheets import muster, traits
+from domain.referee.sheets.domination import fronts_before
 from domain.referee.sheets.traits import Holder
+from domain.referee.squad import orders, volleys
 from domain.rules.cast import SquadSheet, UnitSheet
+from domain.rules.content import Tactic, Usable
 from domain.rules.effects import Effect, Impose, Modify, Place
 from domain.rules.rulebook import title_of
 from domain.rules.rulings import Teach
 from domain.rules.terms import OF_A_ZONE
 from domain.rules.when import Each, When
-from domain.words import SIDES, Aim, Side
+from domain.words import SIDES, Aim, Side, opposing
 
 absent_up_to(1, prices.check_own_losses)
 absent_up_to(1, effects.check_room_to_refer)
 absent_up_to(1, endings.felled_in_a_duel)
+absent_up_to(1, movement.check_for_a_blockade)
 absent_up_to(1, rulings.check_parts)
 absent_up_to(1, rulings.take_effect)
 
@@ -64,6 +69,50 @@ def a_zone_passes_nothing_on(field: Field, effect: Effect) -> Effect:
 @effects.destination.up_to(1)
 def a_role_names_no_zone(field: Field, effect: Place, cause: Cause) -> Zone:
     return look_up(field.zones, effect.zone, "zone", message("zone"))
+
+
+@movement.breakthrough_target.up_to(1)
+def wind_blade_passes_a_blockade(field: Field, mover: Combatant, zone: Zone) -> Modifier | None:
+    if movement.slips_in(field, mover, zone):
+        return None
+    return movement.breakthrough_target.in_edition(2)(field, mover, zone)
+
+
+@movement.front_on_the_way.up_to(1)
+def a_failed_charge_ends_in_the_first_front(field: Field, unit: Unit, rear: Zone) -> Zone | None:
+    return next(iter(fronts_before(field, rear, opposing(unit.side))), None)
+
+
+@traits.bearer.up_to(1)
+def a_pack_passes_over_its_squads_marks(field: Field, unit: Unit) -> Combatant:
+    return unit
+
+
+@defence.use_as_an_ability.up_to(1)
+def a_defence_only_cancels(
+    ref: Referee, unit: Combatant, id: str, attacker: str, met: tuple[str, ...]
+) -> Step:
+    return Step("defended")
+
+
+@defence.blow_met.up_to(1)
+def a_defence_does_not_ask_what_it_met(ref: Referee, options: list[str], using: tuple[str, ...]) -> tuple[()]:
+    return ()
+
+
+@maneuvers.is_aimed.up_to(1)
+def only_its_effects_ask_for_a_target(field: Field, usable: Usable) -> bool:
+    return any(effect.target in maneuvers.OF_A_TARGET for effect in usable.effects)
+
+
+@orders.drops_stance.up_to(1)
+def no_order_drops_a_stance(field: Field, order: str) -> bool:
+    return False
+
+
+@volleys.as_aimed.up_to(1)
+def an_attack_kata_has_no_range_or_target_of_its_own(field: Field, kata: str) -> Tactic:
+    return replace(field.rules.tactics[kata], within=None, target_is=None)
 
 
 # Its marks are bare: none is an aura, and `lulls` counts only with an `until` that names the lull.

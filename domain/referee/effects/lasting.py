@@ -14,12 +14,14 @@ from domain.referee.engine import marking
 from domain.referee.engine.quotes import names
 from domain.referee.engine.referee import Referee
 from domain.referee.sheets.load import check_load
-from domain.referee.sheets.muster import always_on
-from domain.referee.sheets.traits import Holder, marks_of_trait, marks_of_weapon, side_meant
+from domain.referee.sheets.traits import Holder, always_on, marks_of_weapon, side_meant
 from domain.rules.effects import Adjust, Clear, Grant, Impose, Modify
 from domain.rules.rulebook import title_of
 from domain.rules.ruleset import Ruleset
 from domain.words import MAX_MARKS, Side
+
+# The marks of a given trait have these in common.
+TERMS = ("until", "lulls", "dormant", "timed", "trait", "stance_of")
 
 
 def amount(field: Field, effect: Adjust | Modify, cause: Cause) -> int:
@@ -59,7 +61,7 @@ def grant(ref: Referee, effect: Grant, holder: Holder, side: Side | None, cause:
     itself = Mark(
         "trait", title_of(ref.rules.traits, id), rule=f"traits.{id}", known_as=ref.rules.traits[id].known_as
     )
-    always = marks_of_trait(ref.rules, id, side if on_a_zone else holder.side, on_a_zone)
+    always = always_on(ref.rules, "traits", [id], side if on_a_zone else holder.side, on_a_zone)
     given = (
         replace(mark, until=effect.until, lulls=effect.lulls, dormant=effect.next_round, trait=id)
         for mark in ((itself,) if id in holder.traits else (itself, *always))
@@ -91,20 +93,15 @@ def renew(ref: Referee, before: Ruleset) -> None:
 
 def _innate(rules: Ruleset, holder: Holder) -> list[Mark]:
     on_a_zone = isinstance(holder, Zone)
-    marks = [mark for id in holder.traits for mark in marks_of_trait(rules, id, holder.side, on_a_zone)]
+    marks = [*always_on(rules, "traits", holder.traits, holder.side, on_a_zone)]
     if isinstance(holder, Unit):
         marks += marks_of_weapon(rules, holder.weapon, holder.side)
     elif isinstance(holder, Squad):
         marks += always_on(rules, "tactics", holder.tactics, holder.side)
     for given in (mark for mark in holder.marks if mark.stat == "trait" and mark.trait not in holder.traits):
-        terms = {
-            name: getattr(given, name)
-            for name in ("until", "lulls", "dormant", "timed", "trait", "stance_of")
-        }
-        marks += (
-            replace(mark, **terms)
-            for mark in marks_of_trait(rules, given.trait or "", holder.side, on_a_zone)
-        )
+        terms = {name: getattr(given, name) for name in TERMS}
+        always = always_on(rules, "traits", [given.trait or ""], holder.side, on_a_zone)
+        marks += (replace(mark, **terms) for mark in always)
     return marks
 
 

@@ -8,17 +8,15 @@ from domain.messages import Words, message
 from domain.referee.engine import marking
 from domain.referee.engine.referee import Referee
 from domain.referee.sheets.modifiers import auras_on, bears, total_of
+from domain.referee.sheets.traits import bearer
 from domain.words import SIDES, Side
 
 
 def place_of(field: Field, unit: Unit) -> int:
     """Initiative counts only towards the first breath, and is not Energy."""
-    who = field.squads.get(unit.id, unit) if field.edition.all_that_is_stated_counts else unit
-    return (
-        unit.energy
-        + total_of(field, who, "count")
-        + (0 if unit.has_acted else total_of(field, who, "initiative"))
-    )
+    who = bearer(field, unit)
+    initiative = 0 if unit.has_acted else total_of(field, who, "initiative")
+    return unit.energy + total_of(field, who, "count") + initiative
 
 
 def is_in_the_fight(field: Field, unit: Unit) -> bool:

@@ -7,17 +7,15 @@ from typing import TypeVar, get_args
 from msgspec.structs import asdict
 
 from domain.aggregates.fight import Unit
-from domain.aggregates.marks import Mark, Marks
+from domain.aggregates.marks import Mark
 from domain.aggregates.squad import Squad
 from domain.errors import Malformed, Refused, look_up
 from domain.messages import Words, message, name_of_a, term
-from domain.referee.sheets.traits import marks_from, marks_of_weapon
+from domain.referee.sheets.traits import always_on, marks_of_weapon
 from domain.rules.cast import Attributes, Scores, Sheet, SquadSheet, UnitSheet
-from domain.rules.content import Tactic, Trait
 from domain.rules.resolving import resolved
-from domain.rules.rulebook import title_of
 from domain.rules.ruleset import Ruleset
-from domain.words import Proficiency, Side, SquadGrade
+from domain.words import Proficiency, SquadGrade
 
 T = TypeVar("T")
 
@@ -227,16 +225,6 @@ def check_slots(
                 slots=slots,
             ),
         )
-
-
-def always_on(rules: Ruleset, section: str, ids: Iterable[str], side: Side) -> Marks:
-    """The marks that these traits or Tactics lay on their bearer."""
-    items: Mapping[str, Trait | Tactic] = getattr(rules, section)
-    return tuple(
-        mark
-        for id in ids
-        for mark in marks_from(items[id], title_of(items, id), f"{section}.{id}.always", side=side)
-    )
 
 
 def known(items: Mapping[str, object], ids: Iterable[str] | None, where: str, what: Words) -> tuple[str, ...]:

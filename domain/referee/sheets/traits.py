@@ -1,13 +1,14 @@
 """What a unit, a squad or a zone has: its traits, tags, weapon and tallies."""
 
+from collections.abc import Iterable, Mapping
+
 from msgspec.structs import replace
 
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Unit
-from domain.aggregates.marks import Mark, Marks, as_stated, has, mark_of
-from domain.editions import LATEST, Edition
-from domain.messages import Words
+from domain.aggregates.marks import Marks, as_stated, has, mark_of
+from domain.editions import revised
 from domain.referee.sheets.memo import per_holder
 from domain.rules.content import Tactic, Tagged, Trait
 from domain.rules.rulebook import title_of
@@ -62,6 +63,12 @@ def leader_of(field: Field, who: Holder) -> Unit | None:
     return field.arena_of(id).fight.units.get(id)
 
 
+@revised
+def bearer(field: Field, unit: Unit) -> Combatant:
+    """A pack's marks lie on its squad."""
+    return field.squads.get(unit.id, unit)
+
+
 @per_holder
 def pools_of(field: Field, holder: Holder) -> dict[str, int]:
     """Their sizes. Those of several traits add up, and the sheet's word goes over them."""
@@ -88,33 +95,23 @@ def tally_of(field: Field, holder: Holder, name: str, per: Period = "battle") ->
     return pools_of(field, holder).get(name, 0)
 
 
-def marks_from(
-    item: Trait | Tactic, label: Words, rule: str, edition: int = LATEST, side: Side | None = None
+def always_on(
+    rules: Ruleset, section: str, ids: Iterable[str], side: Side | None, on_a_zone: bool = False
 ) -> Marks:
-    """Those that it always lays on its bearer."""
-    if not Edition(edition).all_that_is_stated_counts:
-        return tuple(mark_of(effect, label, rule) for effect in item.always)
-    marks: list[Mark] = []
-    for effect in item.always:
-        whose = side_meant(getattr(effect, "side", None), side)
-        marks.append(
-            as_stated(mark_of(effect, label, rule, whose, known_as=item.known_as), effect, always=True)
-        )
+    """The marks that these traits or Tactics lay on their bearer."""
+    items: Mapping[str, Trait | Tactic] = getattr(rules, section)
+    marks = []
+    for id in ids:
+        label, rule = title_of(items, id), f"{section}.{id}.always"
+        for effect in items[id].always:
+            effect = replace(effect, target="self") if on_a_zone else effect  # which is what `here` is then
+            whose = side_meant(getattr(effect, "side", None), side)
+            mark = mark_of(effect, label, rule, whose, known_as=items[id].known_as)
+            marks.append(as_stated(mark, effect, always=True))
     return tuple(marks)
-
-
-def marks_of_trait(rules: Ruleset, id: str, side: Side | None, on_a_zone: bool = False) -> Marks:
-    trait = rules.traits[id]
-    if on_a_zone:  # `here` is then the holder itself
-        trait = replace(trait, always=tuple(replace(effect, target="self") for effect in trait.always))
-    return marks_from(trait, title_of(rules.traits, id), f"traits.{id}.always", side=side)
 
 
 def marks_of_weapon(rules: Ruleset, id: str | None, side: Side) -> Marks:
     """They count only while it is in hand."""
-    marks = (
-        mark
-        for trait in (rules.weapons[id].traits if id else ())
-        for mark in marks_of_trait(rules, trait, side)
-    )
+    marks = always_on(rules, "traits", rules.weapons[id].traits if id else (), side)
     return tuple(replace(mark, when=When(weapon=id, all=(mark.when,) if mark.when else ())) for mark in marks)

@@ -11,6 +11,7 @@ from domain.aggregates.fight import Unit
 from domain.aggregates.marks import Mark
 from domain.aggregates.prompts import Cause
 from domain.aggregates.squad import CommandTaken, Formed, Obeyed, Squad
+from domain.editions import revised
 from domain.errors import NeverLegal, Refused, Unknown
 from domain.messages import message, term
 from domain.referee.battle import movement
@@ -96,9 +97,9 @@ def held_tactic(field: Field, squad: Squad, id: str) -> Tactic | None:
     return tactic
 
 
-def drops_stance(field: Field, order: Order) -> bool:
-    is_plain = order.order == DROP_STANCE and DROP_STANCE not in field.rules.tactics
-    return is_plain and field.edition.orders_are_complete
+@revised
+def drops_stance(field: Field, order: str) -> bool:
+    return order == DROP_STANCE and DROP_STANCE not in field.rules.tactics
 
 
 @per_holder
@@ -106,8 +107,7 @@ def _heard(field: Field, unit: Unit, by: str, order: str) -> tuple[Squad, Techni
     """The squad, if it would take that order from `unit` now, and which of its own the order names."""
     squad = squad_named(field, unit, by)
     technique = own_technique(field, squad, order)
-    is_own = technique or drops_stance(field, Order(unit.id, by, order))
-    tactic = None if is_own else held_tactic(field, squad, order)
+    tactic = None if technique or drops_stance(field, order) else held_tactic(field, squad, order)
     must_stand(squad)
     if (squad.commander or squad.id) != unit.id:
         commander = commander_of(field, squad)
@@ -190,7 +190,7 @@ def _quote_technique(field: Field, unit: Unit, squad: Squad, order: Order) -> Qu
 
 def _quote(field: Field, unit: Unit, squad: Squad, order: Order, tactic: Tactic | None) -> Quote:
     rules, cost = field.rules.orders, order_cost(field, unit)
-    if drops_stance(field, order):
+    if drops_stance(field, order.order):
         if squad.stance is None:
             raise Refused("no-stance", "%(squad)s holds no Stance to drop.", squad=squad.called)
         return Quote(message("Drop the Stance"), cost)
@@ -258,7 +258,7 @@ def perform(ref: Referee, unit: Unit, order: Order, quote: Quote) -> None:
         else:
             defence.hold_ready(ref, squad, order.order)
         return
-    if drops_stance(ref.field, order):
+    if drops_stance(ref.field, order.order):
         harm.drop_stance(ref, squad)
         return
     tactic = held_tactic(ref.field, squad, order.order)

@@ -82,7 +82,7 @@ def obey(ref: Referee, step: Step) -> None:
 
 def commands(field: Field, unit: Unit, planning: bool) -> Iterator[OverallCommand]:
     squads = squads_under(field, unit)
-    if len(squads) < 2 or field.duelling or not field.edition.orders_are_complete:
+    if len(squads) < 2 or field.duelling or not field.edition.has_overall_command:
         return
     yield OverallCommand(unit.id, "hold")
     links = [link for squad in squads for link in field.zone_of(squad).links]

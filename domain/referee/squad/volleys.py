@@ -9,6 +9,7 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.prompts import Cause, Step
 from domain.aggregates.rolls import Check, Modifier, Roll
 from domain.aggregates.squad import Obeyed, Squad
+from domain.editions import revised
 from domain.errors import NeverLegal, Refused
 from domain.messages import message, term
 from domain.referee.combat import defence, maneuvers, reach
@@ -23,7 +24,7 @@ from domain.referee.engine.referee import Referee, step
 from domain.referee.sheets.memo import per_holder
 from domain.referee.sheets.modifiers import bears, is_cut_off, total_of
 from domain.referee.sheets.traits import tags_of
-from domain.rules.content import SquadAttack
+from domain.rules.content import SquadAttack, Tactic
 from domain.rules.rulebook import title_of
 from domain.rules.ruleset import Strength
 
@@ -65,7 +66,7 @@ def _hindrance(field: Field, squad: Squad, kata: str, target: str | None) -> Ref
             label=name,
             target=foe.called,
         )
-    if field.rules.tactics[kata].once_a_round and kata in squad.used and field.edition.orders_are_complete:
+    if field.rules.tactics[kata].once_a_round and kata in squad.used and field.edition.kata_keep_their_limit:
         return Refused(
             "once-a-round",
             "%(squad)s has used %(label)s already; it is allowed once a round.",
@@ -73,6 +74,12 @@ def _hindrance(field: Field, squad: Squad, kata: str, target: str | None) -> Ref
             label=name,
         )
     return None
+
+
+@revised
+def as_aimed(field: Field, kata: str) -> Tactic:
+    """An attack Kata, for its range and for what it asks of a target."""
+    return field.rules.tactics[kata]
 
 
 def volley_checks(field: Field, squad: Squad, order: Order) -> tuple[Check, ...]:
@@ -93,8 +100,8 @@ def volley_checks(field: Field, squad: Squad, order: Order) -> tuple[Check, ...]
         raise Refused(
             "cannot-shake", "Only a Tactic that says so takes Cohesion, and only from a Veteran squad."
         )
-    if kata and field.edition.all_that_is_stated_counts:
-        tactic = replace(field.rules.tactics[kata], within=None)
+    if kata:
+        tactic = replace(as_aimed(field, kata), within=None)
         maneuvers.check_aim(field, squad, tactic, title_of(field.rules.tactics, kata), target)
     return _checks_against(field, squad, target, kata)
 
@@ -161,7 +168,7 @@ def using_of(field: Field, squad: Squad, kata: str | None) -> tuple[str, ...]:
 
 @per_holder
 def range_of(field: Field, squad: Squad, kata: str | None) -> int | None:
-    stated = field.rules.tactics[kata].within if kata and field.edition.all_that_is_stated_counts else None
+    stated = as_aimed(field, kata).within if kata else None
     return reach.range_of(field, squad, squad.reach, stated, using_of(field, squad, kata))
 
 
@@ -172,7 +179,7 @@ def loose(ref: Referee, squad: Squad, order: Order, checks: tuple[Check, ...]) -
         kata
         and kata != order.order
         and ref.rules.tactics[kata].once_a_round
-        and ref.field.edition.orders_are_complete
+        and ref.field.edition.kata_keep_their_limit
     ):
         ref.record(Obeyed(kata), squad)
     then = Step("volley-struck", squad.id, replace(order, order=kata or "attack"), order.target or "")
@@ -222,7 +229,7 @@ def volley_land(ref: Referee, step: Step) -> None:
     attack, label = _attack_of(ref.field, kata), roll.label if roll else message("an attack")
     using = (*using_of(ref.field, squad, kata), *["critical"] * bool(roll and roll.is_critical))
     # What it lays is known by its label, so that must not depend on how the roll was worded.
-    name = title_of(ref.rules.tactics, kata) if kata and ref.field.edition.renames_are_harmless else label
+    name = title_of(ref.rules.tactics, kata) if kata and ref.field.edition.kata_name_their_marks else label
     cause = Cause(name, f"tactics.{kata}.effects", squad.id, target.id, using=using)
     lands = (roll is None or roll.succeeded) and step.option != PARRIED
     if lands and is_answered(ref, step, using):
