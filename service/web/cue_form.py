@@ -16,14 +16,14 @@ from projections.describe.cue_text import CuePhrases
 from projections.language.grammar import in_a_row
 from projections.language.i18n import _, named
 from service.store.records.seats import hashed
-from service.web import tree
-from service.web.forms import Data
+from service.web.forms import Data, Form
 from service.web.naming import UNNAMED, give_ids, slug_of
 from service.web.part_form import AT, PartForm
 from service.web.scene import Scene
 from service.web.sheet_form import is_nameless
 from service.web.starting_points import CUES, OBJECTIVES
-from service.web.visit import Visit
+from service.web.tree import values
+from service.web.tree.parts import part_for
 
 # Where a cue holds what its starting point asked, so that a refusal marks the question.
 ASKED_AS = {
@@ -34,15 +34,15 @@ NEW = "new"  # in place of an id, until it has a name
 
 
 class CueForm:
-    def __init__(self, visit: Visit, scene: Scene, old: Cue | None) -> None:
-        self.form, self.scene, self.old = visit.posted, scene, old
+    def __init__(self, form: Form, scene: Scene, old: Cue | None, start: str) -> None:
+        self.form, self.scene, self.old = form, scene, old
         self.whole = PartForm(old or Cue(NEW), ["id", "order"])
-        self.start = None if old or self.form.text("whole") else (CUES | OBJECTIVES).get(visit.query("start"))
+        self.start = None if old or self.form.text("whole") else (CUES | OBJECTIVES).get(start)
 
     def typed(self) -> Cue:
         if not self.start:
             return self._named(msgspec.to_builtins(self.whole.typed(self.form)))
-        answers = read(tree.typed_in(self.form, AT, tree.part_for(self.start)), self.start, AT)
+        answers = read(values.typed_in(self.form, AT, part_for(self.start)), self.start, AT)
         cue = answers.cue(self.scene)
         self.form.origins |= {f"{AT}.{path}": f"{AT}.{name}" for path, name in ASKED_AS.items()}
         return self._named(cue | {"name": answers.name or cue["name"][:MAX_NAME]})
@@ -90,7 +90,7 @@ class CueForm:
         }
         if self.start:
             drawn = {
-                "root": tree.part_for(self.start),
+                "root": part_for(self.start),
                 "shown": {AT: self.start.first},
                 "version": {},
                 "without": (),

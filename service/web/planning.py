@@ -21,15 +21,16 @@ from projections.language.i18n import _
 from projections.language.names import Names
 from projections.language.vocabulary import word
 from projections.state.state import PlanView
-from service.web import tree
 from service.web.forms import Data, Form, Options, packed
 from service.web.inputs import Menu
+from service.web.tree import values
+from service.web.tree.parts import Part, part_for
 
 NAMING = {"technique": "techniques", "maneuver": "maneuvers", "order": "tactics"}
 BLANK_STEP = {"do": ""}
 BLANK_BREATH = {"steps": [BLANK_STEP, BLANK_STEP]}
-ALARMS = tree.Part("alarms", "", values=get_args(Alarm))
-TESTS = tree.Part("tests", N_("Or stop if"), kind="rows", within=(tree.part_for(When, N_("Alarm")),))
+ALARMS = Part("alarms", "", values=get_args(Alarm))
+TESTS = Part("tests", N_("Or stop if"), kind="rows", within=(part_for(When, N_("Alarm")),))
 STEP_TESTS = {
     "wounds_at_most",
     "wounds_at_least",
@@ -56,7 +57,7 @@ def plan_in(form: Form) -> Data:
         form.origins[f"actions.0.alarms.{n}"] = row
         if not form.part(row):
             raise Malformed(row, "says nothing yet. Fill in one of its fields, or remove it.")
-    alarms = [*words, *(tree.typed_in(form, "tests", TESTS) or ())]
+    alarms = [*words, *(values.typed_in(form, "tests", TESTS) or ())]
     return {
         "type": "plan",
         "breaths": breaths,
@@ -94,7 +95,7 @@ def as_form(plan: PlanView | None, policy: Policy) -> Data:
         "breaths": breaths or [BLANK_BREATH],
         "repeat": plan.repeat,
         "alarms": [each for each in plan.alarms if isinstance(each, str)],
-        "tests": tree.as_form(TESTS, [each for each in plan.alarms if isinstance(each, When)]),
+        "tests": values.as_form(TESTS, [each for each in plan.alarms if isinstance(each, When)]),
         "fate": plan.fate,
         "then": plan.then,
     }

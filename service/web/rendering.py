@@ -26,7 +26,7 @@ from service.web.inputs import resolution_menu, worded
 from service.web.markdown import markdown
 from service.web.sheet_form import sheet_part
 from service.web.terms import explained
-from service.web.tree import field_of
+from service.web.tree.parts import field_of
 
 STATIC = f"/static/{version('battlelog')}"  # so that no browser mixes two releases' scripts
 SOURCES = {

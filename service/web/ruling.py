@@ -9,17 +9,18 @@ from domain.rules.effects import Effect
 from projections.language.i18n import _
 from projections.zones import ZoneView
 from service.store.records.seats import hashed
-from service.web import tree
 from service.web.forms import Data, Form
 from service.web.inputs import Menu, Options
 from service.web.naming import UNNAMED, give_ids
 from service.web.refusals import BOX
 from service.web.sheet_form import SHEETS, sheet_in
+from service.web.tree import values
 from service.web.tree.labels import places, roles
+from service.web.tree.parts import part_for
 from service.web.yaml_box import joined
 
 # Those that abilities have too. A ruling has no user, so it must name whom each falls on.
-EFFECT = tree.part_for(Effect, N_("Effect")).with_field(
+EFFECT = part_for(Effect, N_("Effect")).with_field(
     "target", words=N_("Target"), required=True, is_common=True, default=None, menu="target"
 )
 
@@ -62,7 +63,7 @@ def declared_in(form: Form, taken: Collection[str], zones: Mapping[str, ZoneView
 
 def _effect_in(form: Form, row: str, zones: Mapping[str, ZoneView]) -> Any:
     if EFFECT.struct(form.text(f"{row}.type")):
-        return tree.typed_in(form, row, EFFECT)
+        return values.typed_in(form, row, EFFECT)
     sheets = {
         f"{kind}s": [sheet_in(form, at, kind, zones) for at in form.rows(f"{row}.{kind}s")] for kind in SHEETS
     }

@@ -51,7 +51,7 @@ def _cue_form(visit: Visit) -> CueForm:
     zones = {id: zone.label for id, zone in reader.zones().zones.items()}
     catalogue = rosters.catalogue(reader.caller, reader.rules().values)
     scene = Scene(catalogue, rosters.view(reader.caller), reader.seats, zones, present, written.values())
-    return CueForm(visit, scene, written.get(id))
+    return CueForm(visit.posted, scene, written.get(id), visit.query("start"))
 
 
 def write_cue(visit: Visit) -> Response:

@@ -17,7 +17,7 @@ from domain.sheets import MapSheet, Setup
 from projections.campaign.drafts import AnySheet, empty_zones, in_full, usual_zone
 from projections.language.i18n import _, named
 from service.store.records.seats import hashed
-from service.web import map_form, tree
+from service.web import map_form
 from service.web.cue_form import CueForm
 from service.web.edits import check_current
 from service.web.forms import Data, digest, packed
@@ -26,6 +26,7 @@ from service.web.pages.drafting import GONE, Drafting, map_of, save
 from service.web.part_form import AT, PartForm, as_its_own
 from service.web.routing import Work, page
 from service.web.scene import Scene, sheet_from
+from service.web.tree.parts import part_for
 from service.web.visit import Visit
 
 MENTIONS = (
@@ -154,8 +155,8 @@ def _with_cue(work: Drafting) -> Setup:
 
 
 def _cue_form(row: Row) -> CueForm:
-    old: Cue | None = row.old
-    return CueForm(row.work.visit, row.work.scene, old)
+    visit = row.work.visit
+    return CueForm(visit.posted, row.work.scene, row.old, visit.query("start"))
 
 
 @page(f"{HERE}/cues", saving(_with_cue, "cues"))
@@ -168,7 +169,7 @@ def _terms_form(setup: Setup) -> PartForm[Setup]:
     """A term of the other kind has a control only while it is set."""
     stated = msgspec.to_builtins(setup)
     others = (name for name in (OF_A_BATTLE if setup.kind == "duel" else OF_A_DUEL) if name not in stated)
-    root = tree.part_for(Setup).with_field("deadline_seconds", kind="text", menu="deadline_seconds")
+    root = part_for(Setup).with_field("deadline_seconds", kind="text", menu="deadline_seconds")
     return PartForm(setup, [*NOT_TERMS, *others], root)
 
 

@@ -19,13 +19,15 @@ from projections.describe.abilities import describe
 from projections.language.i18n import _, named
 from service.app.content.catalogue import PROVENANCE, SECTIONS, kind_of
 from service.store.records.seats import hashed
-from service.web import choices, pieces, tree
+from service.web import choices, pieces
 from service.web.forms import Data
 from service.web.inputs import Menu
 from service.web.naming import slug_of
 from service.web.pages.campaign import campaign_page
 from service.web.routing import page
+from service.web.tree import values
 from service.web.tree.labels import places, roles
+from service.web.tree.parts import part_for
 from service.web.visit import Visit
 
 AT = "piece"  # where it stands in its form
@@ -44,7 +46,7 @@ class Editor:
         self.kind, self.pieces = kind_of(self.section), self.catalogue.pieces(self.section)
         if (named := self.id or visit.query("copy")) and named not in self.pieces:
             raise NotFound("There is no such piece. It may have been deleted.")
-        self.root = tree.part_for(self.kind).with_field("sheet", changes={"name": {"is_common": False}})
+        self.root = part_for(self.kind).with_field("sheet", changes={"name": {"is_common": False}})
         if self.id and not self.start.name:
             self.root = self.root.with_field("name", default=name_of(self.pieces, self.id))
 
@@ -60,11 +62,11 @@ class Editor:
 
     def as_form(self, piece: Content) -> Data:
         return {
-            name: value for name, value in tree.as_form(self.root, piece).items() if name not in PROVENANCE
+            name: value for name, value in values.as_form(self.root, piece).items() if name not in PROVENANCE
         }
 
     def typed(self) -> Content:
-        return read(tree.typed_in(self.visit.posted, AT, self.root), self.kind, AT)
+        return read(values.typed_in(self.visit.posted, AT, self.root), self.kind, AT)
 
     def house_rules_with(self, piece: Content) -> tuple[str, Data]:
         """Its id too."""
@@ -134,7 +136,7 @@ def change_piece(visit: Visit) -> Response:
             else N_("The campaign's own %(name)s is deleted.")
         )
         return visit.go(here, _(said, name=named(name, "content")))
-    if editor.id and not tree.merged_in(
+    if editor.id and not values.merged_in(
         form, AT, editor.as_form(editor.typed()), editor.as_form(editor.start)
     ):
         return visit.unchanged()
@@ -164,7 +166,7 @@ def piece(visit: Visit) -> Response:
         needed_by=editor.needed_by() if id else [],
         root=editor.root,
         shown={AT: shown},
-        version={AT: tree.version_of(shown)},
+        version={AT: values.version_of(shown)},
         reading=editor.reading(),
         menus=choices.for_sheets(catalogue, [], visit.roster)
         | {"role": Menu(roles()), "place": Menu(places())},

@@ -18,7 +18,7 @@ from service.app.campaign.drafts import NewDraft, Unfinished
 from service.app.content.samples import RULE_SETS, SAMPLES, rule_set, sample
 from service.app.documents import documents
 from service.app.play.imports import MAX_IMPORT_BYTES
-from service.web import choices, tree
+from service.web import choices
 from service.web.forms import Data, Form
 from service.web.inputs import Menu
 from service.web.naming import give_ids
@@ -27,6 +27,7 @@ from service.web.pages.drafting import address_of
 from service.web.refusals import BOX
 from service.web.routing import page
 from service.web.sheet_form import SHEETS, sheet_in
+from service.web.tree import values
 from service.web.visit import Visit
 from service.web.yaml_box import joined
 
@@ -133,7 +134,7 @@ def _sheets(
         side = members[id].resolved.side if id in members else None
         sheets.append((f"enrolled.{kind}", {"roster": id, "zone": usual_zone(zones, side)}))
     for row in form.rows(f"{kind}s"):
-        stated = tree.typed_in(form, row, SHEETS[kind]).keys()
+        stated = values.typed_in(form, row, SHEETS[kind]).keys()
         if stated - UNTOUCHED or not (is_in_the_box or "review" in form.data):
             sheets.append(
                 (row, sheet_in(form, row, kind, zones if form.text("setup.kind") == "battle" else {}))

@@ -9,8 +9,9 @@ from domain.sheets import Setup
 from service.app.content import shelf
 from service.app.content.catalogue import SECTIONS, kind_of
 from service.app.content.samples import SAMPLES, sample
-from service.web import tree
 from service.web.forms import Form
+from service.web.tree import values
+from service.web.tree.parts import part_for
 from tests.service.web.browsing import Browser
 
 BIND = {
@@ -47,9 +48,9 @@ def add(browser, path, kind, typed=None):
 
 
 def through_a_form(value):
-    root = tree.part_for(type(value))
-    form = Form("any", {"at": tree.as_form(root, value)})
-    return read(tree.typed_in(form, "at", root), type(value), as_typed=False)
+    root = part_for(type(value))
+    form = Form("any", {"at": values.as_form(root, value)})
+    return read(values.typed_in(form, "at", root), type(value), as_typed=False)
 
 
 def test_every_piece_and_every_sample_comes_through_a_form_unchanged():
@@ -64,8 +65,8 @@ def test_the_fullest_piece_of_each_kind_is_drawn_with_all_that_it_holds(gm, host
     pieces = getattr(shelf.rulebook().values, section)
     for id in sorted(pieces, key=lambda id: len(repr(pieces[id])))[-1:]:
         page = host.open(f"{content}/{section}/{id}")
-        sent, root = Form.posted(page.filled("piece")), tree.part_for(kind_of(section))
-        assert read(tree.typed_in(sent, "piece", root), kind_of(section)) == replace(
+        sent, root = Form.posted(page.filled("piece")), part_for(kind_of(section))
+        assert read(values.typed_in(sent, "piece", root), kind_of(section)) == replace(
             pieces[id], page=None, house=()
         )
         assert "Nothing was changed" in host.do("piece").text
@@ -259,9 +260,7 @@ def test_a_ruling_takes_any_effect_of_an_ability(gm, host, ford):
 
 
 def test_each_kind_of_effect_is_read_over_with_only_what_it_requires(host, content):
-    [effect] = next(
-        each for each in tree.part_for(kind_of("maneuvers")).fields() if each.name == "effects"
-    ).within
+    [effect] = next(each for each in part_for(kind_of("maneuvers")).fields() if each.name == "effects").within
     blank = host.open(f"{content}/maneuvers")
     for tag, _ in effect.tags:
         least = {

@@ -7,8 +7,8 @@ from domain.sheets import Setup
 from projections.language.i18n import reading_in
 from service.app.content.catalogue import SECTIONS, kind_of
 from service.languages import spoken
-from service.web import tree
 from service.web.starting_points import CUES, OBJECTIVES
+from service.web.tree.parts import part_for
 
 ENGLISH = re.compile(r"\b(?!YAML|GM|ID)[A-Za-z]{3,}", re.ASCII)
 WITH_IDS = {"tags", "weapons", "tally"}  # their hints give ids as examples
@@ -30,6 +30,6 @@ def words_of(part, seen):
 def test_every_field_of_a_form_drawn_from_a_type_has_a_translated_label(code):
     kinds, seen = (*map(kind_of, SECTIONS), Cue, Setup, *CUES.values(), *OBJECTIVES.values()), set()
     with reading_in(spoken(code)):
-        words = {text for kind in kinds for text in words_of(tree.part_for(kind), seen)}
+        words = {text for kind in kinds for text in words_of(part_for(kind), seen)}
     assert len(words) > 400
     assert {text for text in words if ENGLISH.search(text)} == set()
