@@ -19,14 +19,14 @@ from projections.describe import wording
 from projections.describe.house_rules import rule_name
 from projections.language import glossary, grammar, i18n, vocabulary
 from projections.transcript.transcript import author_of
-from service.web import pieces
-from service.web.crowds import spelled_out
-from service.web.forms import has_room, packed
-from service.web.inputs import resolution_menu, worded
-from service.web.markdown import markdown
-from service.web.sheet_form import sheet_part
-from service.web.terms import explained
-from service.web.tree.parts import field_of
+from service.web.display.crowds import spelled_out
+from service.web.display.markdown import markdown
+from service.web.display.terms import explained
+from service.web.editors import pieces
+from service.web.editors.sheet_form import sheet_part
+from service.web.forms.form import has_room, packed
+from service.web.forms.menus import resolution_menu, worded
+from service.web.forms.parts import field_of
 
 STATIC = f"/static/{version('battlelog')}"  # so that no browser mixes two releases' scripts
 SOURCES = {

@@ -14,7 +14,7 @@ from domain.messages import message
 from service.app.documents.documents import MAX_BYTES
 from service.http.bodies import body_of
 from service.http.problems import status_of
-from service.web.forms import Form
+from service.web.forms.form import Form
 from service.web.visit import Visit
 
 Work = Callable[[Visit], Response]

@@ -27,8 +27,8 @@ from service.errors import Unauthorized
 from service.http.site import forwarded, is_secure, site_of
 from service.languages import speak
 from service.store.records.seats import hashed
-from service.web.forms import Data, Form, whole
-from service.web.inputs import Options, told_apart
+from service.web.forms.form import Data, Form, whole
+from service.web.forms.menus import Options, told_apart
 from service.web.rendering import templates
 
 SEAT, BROWSER, NOTE = "battlelog-seat-", "battlelog-browser", "battlelog-note"

@@ -16,7 +16,7 @@ from domain.sheets import Setup
 from domain.words import MAX_TEXT
 from service.app.documents import documents
 from service.web import routing
-from service.web.markdown import markdown
+from service.web.display.markdown import markdown
 from tests.bench.long_log import export_of_length
 
 PIECES = [

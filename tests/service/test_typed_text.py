@@ -10,7 +10,7 @@ from domain.errors import Rejected
 from domain.log.audit.audit import Auditor
 from service.app.documents import documents
 from service.app.play.imports import MAX_IMPORT_LINE
-from service.web.markdown import markdown
+from service.web.display.markdown import markdown
 from tests.bench import fuzz
 from tests.bench.long_log import export_of_length
 from tests.support.serving import BATTLELOG

@@ -11,7 +11,7 @@ from projections.language.i18n import _, named
 from projections.language.names import Names
 from service.app.seats.seats import NewSeat
 from service.store.records.seats import SeatView
-from service.web import choices
+from service.web.editors import choices
 from service.web.routing import page
 from service.web.visit import Visit
 

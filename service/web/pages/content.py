@@ -8,8 +8,8 @@ from projections.describe.house_rules import rule_name
 from projections.language.i18n import _, named
 from service.app.content.catalogue import SECTIONS
 from service.app.documents import documents
-from service.web import pieces
-from service.web.forms import packed
+from service.web.editors import pieces
+from service.web.forms.form import packed
 from service.web.pages.campaign import campaign_page
 from service.web.routing import page
 from service.web.visit import Visit

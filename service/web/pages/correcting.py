@@ -17,9 +17,9 @@ from service.app.campaign.drafts import NewDraft, NewNotes
 from service.app.queries.queries import Reader
 from service.app.queries.rolls import Rolls
 from service.app.queries.story import Story
-from service.web import choices, ruling
-from service.web.edits import changes_in, check_current
-from service.web.forms import Data, Form, digest, whole
+from service.web.editors import choices, ruling
+from service.web.forms.edits import changes_in, check_current
+from service.web.forms.form import Data, Form, digest, whole
 from service.web.pages.table import encounter_page, send
 from service.web.routing import page
 from service.web.visit import Visit

@@ -9,12 +9,12 @@ from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.cues import Cue
 from projections.campaign.drafts import AnySheet
 from projections.language.i18n import _, named
-from service.web.cue_form import CueForm
+from service.web.editors.cue_form import CueForm
+from service.web.editors.scene import Scene
+from service.web.editors.starting_points import CUES, OBJECTIVES
+from service.web.forms.part_form import as_its_own
 from service.web.pages.table import encounter_page, send
-from service.web.part_form import as_its_own
 from service.web.routing import page
-from service.web.scene import Scene
-from service.web.starting_points import CUES, OBJECTIVES
 from service.web.visit import Visit
 
 WRITTEN = "actions[0].cues[0]"

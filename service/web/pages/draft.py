@@ -21,13 +21,13 @@ from projections.state.state import state_view
 from projections.zones import zones_view
 from service.app.campaign.drafts import NewNotes
 from service.store.records.drafts import StoredDraft
-from service.web import refusals
-from service.web.edits import check_current
-from service.web.forms import Data, whole
+from service.web.editors.scene import sheet_from
+from service.web.editors.starting_points import CUES, OBJECTIVES
+from service.web.forms import refusals
+from service.web.forms.edits import check_current
+from service.web.forms.form import Data, whole
 from service.web.pages.drafting import GONE, Drafting, address_of, map_of, place_of, save
 from service.web.routing import page
-from service.web.scene import sheet_from
-from service.web.starting_points import CUES, OBJECTIVES
 from service.web.visit import Visit
 
 LISTS = {"units": "sheets", "squads": "sheets", "cues": "cues"}  # with where each stands on the page

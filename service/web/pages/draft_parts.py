@@ -17,16 +17,16 @@ from domain.sheets import MapSheet, Setup
 from projections.campaign.drafts import AnySheet, empty_zones, in_full, usual_zone
 from projections.language.i18n import _, named
 from service.store.records.seats import hashed
-from service.web import map_form
-from service.web.cue_form import CueForm
-from service.web.edits import check_current
-from service.web.forms import Data, digest, packed
-from service.web.naming import UNNAMED, give_ids
+from service.web.editors import map_form
+from service.web.editors.cue_form import CueForm
+from service.web.editors.scene import Scene, sheet_from
+from service.web.forms.edits import check_current
+from service.web.forms.form import Data, digest, packed
+from service.web.forms.ids import UNNAMED, give_ids
+from service.web.forms.part_form import AT, PartForm, as_its_own
+from service.web.forms.parts import part_for
 from service.web.pages.drafting import GONE, Drafting, map_of, save
-from service.web.part_form import AT, PartForm, as_its_own
 from service.web.routing import Work, page
-from service.web.scene import Scene, sheet_from
-from service.web.tree.parts import part_for
 from service.web.visit import Visit
 
 MENTIONS = (

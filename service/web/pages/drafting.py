@@ -21,10 +21,10 @@ from service.app.campaign.drafts import Edit
 from service.app.content import shelf
 from service.app.content.catalogue import Catalogue
 from service.store.records.drafts import StoredDraft
-from service.web import drawing
-from service.web.forms import Data, packed
+from service.web.display import drawing
+from service.web.editors.scene import Scene
+from service.web.forms.form import Data, packed
 from service.web.pages.campaign import campaign_page
-from service.web.scene import Scene
 from service.web.visit import Visit
 
 GONE = message("The draft has that no longer. It may have been removed on another page.")

@@ -13,8 +13,8 @@ from projections.language.i18n import _
 from projections.language.names import Names
 from projections.state.changes import changed
 from service.app.campaign.forecasts import RUNS, SEED, NewForecast
-from service.web.forms import Data
-from service.web.inputs import listed
+from service.web.forms.form import Data
+from service.web.forms.menus import listed
 from service.web.pages.campaign import campaign_page
 from service.web.pages.drafting import map_of
 from service.web.pages.looking_back import playing_on

@@ -18,7 +18,7 @@ from service.app.campaign.campaigns import NewCampaign
 from service.app.idempotency import Key
 from service.errors import Unauthorized
 from service.languages import speak
-from service.web.forms import whole
+from service.web.forms.form import whole
 from service.web.pages.campaign import new_link_text
 from service.web.routing import page
 from service.web.visit import Visit

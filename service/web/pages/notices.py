@@ -13,8 +13,8 @@ from service.app.seats.addresses import KINDS, masked
 from service.app.seats.channels import Addresses, ChannelsView
 from service.app.seats.seats import Choice
 from service.languages import LANGUAGES, accepted, speak
-from service.web.edits import check_current
-from service.web.forms import Data
+from service.web.forms.edits import check_current
+from service.web.forms.form import Data
 from service.web.pages.campaign import campaign_page
 from service.web.routing import page
 from service.web.visit import Visit

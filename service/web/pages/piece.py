@@ -19,15 +19,15 @@ from projections.describe.abilities import describe
 from projections.language.i18n import _, named
 from service.app.content.catalogue import PROVENANCE, SECTIONS, kind_of
 from service.store.records.seats import hashed
-from service.web import choices, pieces
-from service.web.forms import Data
-from service.web.inputs import Menu
-from service.web.naming import slug_of
+from service.web.editors import choices, pieces
+from service.web.forms import values
+from service.web.forms.form import Data
+from service.web.forms.ids import slug_of
+from service.web.forms.labels import places, roles
+from service.web.forms.menus import Menu
+from service.web.forms.parts import part_for
 from service.web.pages.campaign import campaign_page
 from service.web.routing import page
-from service.web.tree import values
-from service.web.tree.labels import places, roles
-from service.web.tree.parts import part_for
 from service.web.visit import Visit
 
 AT = "piece"  # where it stands in its form

@@ -16,15 +16,15 @@ from projections.campaign.roster import CharacterView, CompanyView
 from projections.describe.carried import Spendable, spendables
 from projections.language.i18n import _
 from service.store.records.seats import hashed
-from service.web import choices
-from service.web.edits import changes_in
-from service.web.forms import Data, whole
-from service.web.inputs import Menu
-from service.web.naming import UNNAMED, give_ids
+from service.web.editors import choices
+from service.web.editors.sheet_form import sheet_in
+from service.web.forms.edits import changes_in
+from service.web.forms.form import Data, whole
+from service.web.forms.ids import UNNAMED, give_ids
+from service.web.forms.menus import Menu
+from service.web.forms.part_form import AT, PartForm
 from service.web.pages.campaign import campaign_page
-from service.web.part_form import AT, PartForm
 from service.web.routing import page
-from service.web.sheet_form import sheet_in
 from service.web.visit import Visit
 
 HISTORY = 30

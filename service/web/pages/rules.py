@@ -14,17 +14,17 @@ from projections.describe.house_rules import rule_name
 from projections.language.i18n import ENGLISH, _, language
 from projections.language.vocabulary import word
 from service.app.content.samples import rule_set
-from service.web import pieces
-from service.web.edits import changes_in, check_current
-from service.web.forms import Data, Form, leaves
-from service.web.inputs import Options, listed, yes_or_no
+from service.web.editors import pieces
+from service.web.forms.edits import changes_in, check_current
+from service.web.forms.form import Data, Form, leaves
+from service.web.forms.menus import Options, listed, yes_or_no
+from service.web.forms.refusals import BOX
+from service.web.forms.yaml_box import joined
 from service.web.pages.campaign import campaign_page
 from service.web.pages.roster import declare
 from service.web.pages.table import encounter_page, send
-from service.web.refusals import BOX
 from service.web.routing import page
 from service.web.visit import Visit
-from service.web.yaml_box import joined
 
 
 class Number(NamedTuple):

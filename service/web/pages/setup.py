@@ -18,18 +18,18 @@ from service.app.campaign.drafts import NewDraft, Unfinished
 from service.app.content.samples import RULE_SETS, SAMPLES, rule_set, sample
 from service.app.documents import documents
 from service.app.play.imports import MAX_IMPORT_BYTES
-from service.web import choices
-from service.web.forms import Data, Form
-from service.web.inputs import Menu
-from service.web.naming import give_ids
+from service.web.editors import choices
+from service.web.editors.sheet_form import SHEETS, sheet_in
+from service.web.forms import values
+from service.web.forms.form import Data, Form
+from service.web.forms.ids import give_ids
+from service.web.forms.menus import Menu
+from service.web.forms.refusals import BOX
+from service.web.forms.yaml_box import joined
 from service.web.pages.campaign import campaign_page
 from service.web.pages.drafting import address_of
-from service.web.refusals import BOX
 from service.web.routing import page
-from service.web.sheet_form import SHEETS, sheet_in
-from service.web.tree import values
 from service.web.visit import Visit
-from service.web.yaml_box import joined
 
 AS_THE_CAMPAIGN = "campaign"
 UNTOUCHED = {"id", "side"}  # what a new row holds

@@ -17,9 +17,11 @@ from projections.turn.turn import TurnView
 from service.app.queries.queries import Reader
 from service.app.queries.story import Story
 from service.http.streams import Streams
-from service.web import breath, choices, drawing, news, planning
-from service.web.edits import changes_in, check_current
-from service.web.forms import Data, Form, digest, whole
+from service.web.display import drawing, news
+from service.web.editors import choices, planning
+from service.web.forms.edits import changes_in, check_current
+from service.web.forms.form import Data, Form, digest, whole
+from service.web.pages import breath
 from service.web.routing import page, router
 from service.web.visit import Visit
 

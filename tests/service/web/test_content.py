@@ -9,9 +9,9 @@ from domain.sheets import Setup
 from service.app.content import shelf
 from service.app.content.catalogue import SECTIONS, kind_of
 from service.app.content.samples import SAMPLES, sample
-from service.web.forms import Form
-from service.web.tree import values
-from service.web.tree.parts import part_for
+from service.web.forms import values
+from service.web.forms.form import Form
+from service.web.forms.parts import part_for
 from tests.service.web.browsing import Browser
 
 BIND = {

@@ -7,7 +7,7 @@ import pytest
 
 from domain.log.audit.audit import Auditor
 from service.app.content.samples import SAMPLES
-from service.web.starting_points import CUES, OBJECTIVES
+from service.web.editors.starting_points import CUES, OBJECTIVES
 from tests.service.web.browsing import Browser
 from tests.support.cues import AMBUSH, HOLD, HORNS
 from tests.support.serving import ADMIN, Client, new_campaign

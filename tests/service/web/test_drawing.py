@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from domain.referee.battle import maps
 from domain.sheets import MapSheet
-from service.web.drawing import draw, fitted
+from service.web.display.drawing import draw, fitted
 
 
 def zone(links, occupants=0, kind="open", side=None):

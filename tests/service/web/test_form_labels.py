@@ -7,8 +7,8 @@ from domain.sheets import Setup
 from projections.language.i18n import reading_in
 from service.app.content.catalogue import SECTIONS, kind_of
 from service.languages import spoken
-from service.web.starting_points import CUES, OBJECTIVES
-from service.web.tree.parts import part_for
+from service.web.editors.starting_points import CUES, OBJECTIVES
+from service.web.forms.parts import part_for
 
 ENGLISH = re.compile(r"\b(?!YAML|GM|ID)[A-Za-z]{3,}", re.ASCII)
 WITH_IDS = {"tags", "weapons", "tally"}  # their hints give ids as examples

@@ -2,8 +2,8 @@
 
 import re
 
-from service.web.drawing import fitted_apart
-from service.web.terms import explained
+from service.web.display.drawing import fitted_apart
+from service.web.display.terms import explained
 from tests.service.web.browsing import Browser
 from tests.support.serving import new_campaign
 from tests.support.table import act, attack, elite, lord, move, pass_, squad

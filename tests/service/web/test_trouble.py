@@ -37,14 +37,14 @@ def test_a_breakthroughs_page_shows_the_zones_behind_its_number(server, gm):
 def test_an_unexpected_failure_is_a_page_in_the_seats_language(server, ford, monkeypatch):
     hana = ford.hana
     hana.send("PUT", f"/campaigns/{hana.campaign}/seats/{hana.id}/language", {"language": "ja"})
-    monkeypatch.setattr("service.web.drawing.map_for", fail)
+    monkeypatch.setattr("service.web.display.drawing.map_for", fail)
     page = Browser(server, hana).open(ford.url)
     assert is_a_page(page, 500) and '<html lang="ja">' in page.html and "server" not in page.text
 
 
 @pytest.mark.parametrize(
     "broken",
-    ["service.web.breath.declared_in", "service.web.visit.Visit.go", "service.web.routing._allowance"],
+    ["service.web.pages.breath.declared_in", "service.web.visit.Visit.go", "service.web.routing._allowance"],
     ids=["before it is stored", "after it is stored", "before it is read"],
 )
 def test_a_form_that_met_a_failure_can_be_sent_again_and_acts_once(server, gm, ford, monkeypatch, broken):

@@ -7,9 +7,9 @@ import msgspec
 import yaml
 
 from domain.errors import Malformed
-from service.web.edits import check_current
-from service.web.forms import Data, Form, digest, packed
-from service.web.tree.parts import Part
+from service.web.forms.edits import check_current
+from service.web.forms.form import Data, Form, digest, packed
+from service.web.forms.parts import Part
 
 INLINE = ("attributes", "policy")
 

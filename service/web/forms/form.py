@@ -16,8 +16,8 @@ from domain.errors import ON_LINE, Malformed, Rejected
 from domain.messages import message
 from projections.language.i18n import _
 from service.app.documents import documents
-from service.web import refusals
-from service.web.refusals import Control, Fault
+from service.web.forms import refusals
+from service.web.forms.refusals import Control, Fault
 
 Data = dict[str, Any]
 Options = list[tuple[str, str]]

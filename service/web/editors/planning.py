@@ -21,10 +21,10 @@ from projections.language.i18n import _
 from projections.language.names import Names
 from projections.language.vocabulary import word
 from projections.state.state import PlanView
-from service.web.forms import Data, Form, Options, packed
-from service.web.inputs import Menu
-from service.web.tree import values
-from service.web.tree.parts import Part, part_for
+from service.web.forms import values
+from service.web.forms.form import Data, Form, Options, packed
+from service.web.forms.menus import Menu
+from service.web.forms.parts import Part, part_for
 
 NAMING = {"technique": "techniques", "maneuver": "maneuvers", "order": "tactics"}
 BLANK_STEP = {"do": ""}

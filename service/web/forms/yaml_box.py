@@ -3,8 +3,8 @@
 from typing import Any
 
 from domain.errors import Malformed
-from service.web.forms import Data, Form
-from service.web.refusals import BOX
+from service.web.forms.form import Data, Form
+from service.web.forms.refusals import BOX
 
 
 def joined(form: Form, typed: Data, written: Data, at: str = "", controls: str | None = None) -> Data:

@@ -12,7 +12,7 @@ from projections.describe.abilities import sentence
 from projections.language.i18n import _, named
 from projections.language.vocabulary import word
 from service.app.content.catalogue import SECTIONS, Catalogue
-from service.web.inputs import Menu
+from service.web.forms.menus import Menu
 
 # The heading of each section, and what one of its pieces is called.
 KINDS = {

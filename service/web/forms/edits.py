@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from domain.errors import Refused, Rejected
 from domain.reading import read
 from service.app.documents import documents
-from service.web.forms import SHOWN, Data, Form, digest, record_of
+from service.web.forms.form import SHOWN, Data, Form, digest, record_of
 
 
 class Changes(NamedTuple):

@@ -8,9 +8,9 @@ import msgspec
 from domain.errors import Malformed, Rejected
 from domain.reading import read
 from domain.words import Value
-from service.web.forms import Data, Form
-from service.web.tree import values
-from service.web.tree.parts import Part, part_for
+from service.web.forms import values
+from service.web.forms.form import Data, Form
+from service.web.forms.parts import Part, part_for
 
 V = TypeVar("V", bound=Value)
 AT = "part"  # the form's id, and where the struct stands in it

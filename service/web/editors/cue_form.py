@@ -16,14 +16,14 @@ from projections.describe.cue_text import CuePhrases
 from projections.language.grammar import in_a_row
 from projections.language.i18n import _, named
 from service.store.records.seats import hashed
-from service.web.forms import Data, Form
-from service.web.naming import UNNAMED, give_ids, slug_of
-from service.web.part_form import AT, PartForm
-from service.web.scene import Scene
-from service.web.sheet_form import is_nameless
-from service.web.starting_points import CUES, OBJECTIVES
-from service.web.tree import values
-from service.web.tree.parts import part_for
+from service.web.editors.scene import Scene
+from service.web.editors.sheet_form import is_nameless
+from service.web.editors.starting_points import CUES, OBJECTIVES
+from service.web.forms import values
+from service.web.forms.form import Data, Form
+from service.web.forms.ids import UNNAMED, give_ids, slug_of
+from service.web.forms.part_form import AT, PartForm
+from service.web.forms.parts import part_for
 
 # Where a cue holds what its starting point asked, so that a refusal marks the question.
 ASKED_AS = {

@@ -9,7 +9,7 @@ from projections.describe.wording import RESOLUTIONS
 from projections.language import names, vocabulary
 from projections.language.grammar import called
 from projections.language.i18n import _
-from service.web.forms import Options as Options
+from service.web.forms.form import Options as Options
 
 WORDS = {
     "shinken": N_("Shinken shobu (live blades)"),

@@ -12,8 +12,8 @@ from projections.describe import terms
 from projections.describe.clauses import ABOUT
 from projections.language.grammar import capitalized, last_part
 from projections.language.i18n import _
-from service.web.forms import Options
-from service.web.inputs import PHRASES, worded
+from service.web.forms.form import Options
+from service.web.forms.menus import PHRASES, worded
 
 T = TypeVar("T")
 

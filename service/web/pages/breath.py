@@ -14,7 +14,7 @@ from projections.state.state import StateView
 from projections.turn.barred import Barred
 from projections.turn.legal import Legal
 from projections.turn.preview import Preview
-from service.web.forms import Data, Form
+from service.web.forms.form import Data, Form
 from service.web.visit import Visit
 
 CLOSING = ("pass", "yield")

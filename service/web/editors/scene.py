@@ -14,10 +14,10 @@ from projections.campaign.roster import RosterView
 from projections.language.i18n import _, named
 from service.app.content.catalogue import Catalogue
 from service.store.records.seats import SeatView
-from service.web import choices
-from service.web.forms import Data
-from service.web.inputs import Menu, told_apart
-from service.web.tree.labels import places, roles
+from service.web.editors import choices
+from service.web.forms.form import Data
+from service.web.forms.labels import places, roles
+from service.web.forms.menus import Menu, told_apart
 
 PLAIN = {"elite": N_("An Elite"), "veteran": N_("A Veteran"), "lord": N_("A Lord"), "object": N_("An object")}
 

@@ -9,8 +9,8 @@ from domain.errors import Malformed, Rejected
 from domain.reading import read
 from domain.sheets import MapSheet
 from projections.campaign.drafts import empty_zones
-from service.web.forms import Data, Form
-from service.web.naming import give_ids
+from service.web.forms.form import Data, Form
+from service.web.forms.ids import give_ids
 
 USUAL = empty_zones(MapSheet())
 FIELDS = ("name", "kind", "side", "cap")

@@ -9,15 +9,15 @@ from domain.rules.effects import Effect
 from projections.language.i18n import _
 from projections.zones import ZoneView
 from service.store.records.seats import hashed
-from service.web.forms import Data, Form
-from service.web.inputs import Menu, Options
-from service.web.naming import UNNAMED, give_ids
-from service.web.refusals import BOX
-from service.web.sheet_form import SHEETS, sheet_in
-from service.web.tree import values
-from service.web.tree.labels import places, roles
-from service.web.tree.parts import part_for
-from service.web.yaml_box import joined
+from service.web.editors.sheet_form import SHEETS, sheet_in
+from service.web.forms import values
+from service.web.forms.form import Data, Form
+from service.web.forms.ids import UNNAMED, give_ids
+from service.web.forms.labels import places, roles
+from service.web.forms.menus import Menu, Options
+from service.web.forms.parts import part_for
+from service.web.forms.refusals import BOX
+from service.web.forms.yaml_box import joined
 
 # Those that abilities have too. A ruling has no user, so it must name whom each falls on.
 EFFECT = part_for(Effect, N_("Effect")).with_field(

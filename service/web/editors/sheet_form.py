@@ -8,10 +8,10 @@ from domain.rules.cast import SquadSheet, UnitSheet
 from domain.words import Side
 from projections.campaign.drafts import usual_zone
 from projections.zones import ZoneView
-from service.web.forms import Data, Form
-from service.web.naming import UNNAMED
-from service.web.tree.parts import Part, part_for
-from service.web.tree.values import typed_in
+from service.web.forms.form import Data, Form
+from service.web.forms.ids import UNNAMED
+from service.web.forms.parts import Part, part_for
+from service.web.forms.values import typed_in
 
 SHEETS: dict[str, Part] = {"unit": part_for(UnitSheet), "squad": part_for(SquadSheet)}
 

@@ -15,8 +15,8 @@ from projections.state.state import StateView
 from service.app.content.catalogue import Catalogue
 from service.app.queries.queries import Reader
 from service.store.records.seats import SeatView
-from service.web import pieces
-from service.web.inputs import Menu, Options, listed
+from service.web.editors import pieces
+from service.web.forms.menus import Menu, Options, listed
 
 OFFICERS = ("lord", "elite")
 HOUR = 3600

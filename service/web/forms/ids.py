@@ -9,7 +9,7 @@ from domain.rules.terms import ROLES
 from domain.sheets import MapSheet
 from domain.words import SIDES
 from projections.zones import zone_names
-from service.web.forms import Form
+from service.web.forms.form import Form
 
 UNNAMED = "_"  # a new row's id begins so, and other rows may refer to it by that
 RESERVED = {*zone_names(MapSheet()), *ROLES, *SIDES, "gm"}

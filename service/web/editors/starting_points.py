@@ -11,9 +11,9 @@ from domain.rules.cast import Copies, SquadSheet, UnitSheet
 from domain.rules.effects import Face
 from domain.words import MAX_LIST, Attribute, Conduct, Count, Name, Positive, Side, Slug, Slugs, Text, Value
 from projections.campaign.drafts import in_full, is_idle
-from service.web.forms import Data
-from service.web.part_form import AT
-from service.web.scene import Scene, sheet_from
+from service.web.editors.scene import Scene, sheet_from
+from service.web.forms.form import Data
+from service.web.forms.part_form import AT
 
 Rounds = Annotated[int, Meta(ge=1, le=999)]
 WIN = [{"type": "win", "side": "ally"}]

@@ -16,9 +16,9 @@ from domain.words import MAX_TEXT
 from projections.language.grammar import called
 from projections.language.i18n import _, named
 from projections.language.vocabulary import listed
-from service.web.forms import LAYOUT, Form, Options
-from service.web.inputs import Menu
-from service.web.tree import labels
+from service.web.forms import labels
+from service.web.forms.form import LAYOUT, Form, Options
+from service.web.forms.menus import Menu
 
 HOMES = (actions, sheets, cast, when, rulings, roster_actions)  # of the types that templates name
 Kind = Literal["text", "number", "area", "code", "check", "select", "boxes", "words", "pair", "rows", "group"]
