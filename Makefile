@@ -10,7 +10,7 @@ run: .venv/.runs
 	$(BIN)/battlelog demo
 
 test: .venv/.tests
-	$(BIN)/pytest -n 3
+	$(BIN)/pytest -n 4  # more than the cores, since many tests wait
 
 test-fast: .venv/.tests
 	$(BIN)/pytest -n 2 tests/domain tests/projections tests/shelf

@@ -11,9 +11,9 @@ from tests.support import postgres
 from tests.support.serving import Server, new_campaign
 
 LONGEST_FIRST = (
+    "tests/browser/",
     "tests/service/crawl/",
     "tests/faults/",
-    "tests/browser/",
     "tests/service/web/",
     "tests/recorded/",
     "",
@@ -37,10 +37,10 @@ def pytest_generate_tests(metafunc):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
-    """A worker takes a file at a time, and a folder's cases on PostgreSQL together, so that they share fixtures."""
+    """A worker takes a file at a time. It takes a folder's cases together if they share a cluster or a browser."""
     for item in items:
-        on_postgresql = "postgresql" in item.name or "cluster" in item.fixturenames
-        item.add_marker(pytest.mark.xdist_group(item.path.parent.name if on_postgresql else item.path.stem))
+        shares = "postgresql" in item.name or {"cluster", "chromium"} & {*item.fixturenames}
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name if shares else item.path.stem))
     yield
     items.sort(key=lambda item: [item.nodeid.startswith(folder) for folder in LONGEST_FIRST].index(True))
 

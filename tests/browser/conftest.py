@@ -11,9 +11,9 @@ PATIENCE = 20_000  # milliseconds
 expect.set_options(timeout=PATIENCE)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def chromium(needs):
-    """For a module only, since Playwright holds this thread's event loop for as long as it runs."""
+    """Not for the session, since Playwright holds this thread's event loop for as long as it runs."""
     path = needs(shutil.which("chromium-headless-shell") or shutil.which("chromium"), "Chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=QUIET)

@@ -17,7 +17,7 @@ from domain.rules.released import standard_of
 from domain.rules.rulebook import standard
 from domain.sheets import Setup
 from tests.support.exports import signed_export
-from tests.support.random_play import legal_move
+from tests.support.random_play import legal_move, offered
 from tests.support.table import START, SeededSecrets, Table, open_with
 
 RUNAWAY = 1000  # entries, in a duel where conducts answer each move with a thousand more
@@ -59,7 +59,9 @@ class Edition:
                 paused = table.state
                 table.declare({"type": "answer", "prompt": pause["prompt"], "option": option})
                 for _ in range(moves):
-                    if table.prompts or (table.state.status == "active" and table.state.kind != "interlude"):
+                    if offered(table).prompts or (
+                        table.state.status == "active" and table.state.kind != "interlude"
+                    ):
                         legal_move(table, rng)
                 yield name, audit_after(paused, table)
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from service.app.idempotency import Key
 from service.app.seats.channels import Addresses
 from tests.faults.aftermath import sql
 from tests.recorded.stores import run
@@ -78,7 +79,7 @@ def test_a_request_that_was_under_way_when_its_token_ended_sets_nothing(game):
     app = game.server.core.app
     thief = app.seats.holder(game.one.token)
     new_link(game, game.one)
-    app.channels.change(thief, game.one.id, Addresses(webhook=game.host.discord().url))
+    app.channels.change(thief, game.one.id, Addresses(webhook=game.host.discord().url), Key())
     assert game.settings(game.one)["webhook"] is None
 
 

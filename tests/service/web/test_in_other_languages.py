@@ -41,16 +41,16 @@ def test_what_a_form_is_answered_with_has_no_english(server, gm, ford, code):
 
 
 def play_a_move(browser):
-    """Answers a prompt, or else takes one blow or passes. Gives the pages that it met."""
+    """Answers a prompt, or else takes one blow or passes. Gives the pages that it led to."""
     page = browser.page
     buttons = [given for given, _ in page.buttons["turn-form"]]
     if answers := [each["value"] for each in buttons if each.get("name") == "answer"]:
-        return [page, browser.send("turn-form", {"answer": answers[-1]})]
+        return [browser.send("turn-form", {"answer": answers[-1]})]
     edits = [each["value"] for each in buttons if each.get("name") == "edit"]
     step = next(each for kind in ("attack", "pass") for each in edits if f'"{kind}\\' in each)
     built = browser.send("turn-form", {"edit": step})
     end = next(given for given, _ in built.buttons["turn-form"] if given.get("id") == "send-end")
-    return [page, built, browser.send("turn-form", {end["name"]: end["value"]})]
+    return [built, browser.send("turn-form", {end["name"]: end["value"]})]
 
 
 def test_a_japanese_and_a_korean_player_finish_the_sample_battle_at_one_table(own_server, seeded_server_dice):
@@ -73,10 +73,12 @@ def test_a_japanese_and_a_korean_player_finish_the_sample_battle_at_one_table(ow
             flaws = {words for _, words in flaws_in(page, code)} - {"민준"}  # a seat's name
             assert (page.status, flaws) == (200, set()), page.url
 
+    last = None
     while (state := gm.state(log))["status"] != "ended":
         code, browser = players[state["prompts"][0]["unit"] if state["prompts"] else state["turn"]]
-        browser.open(f"/encounters/{log}")
-        check(code, play_a_move(browser))
+        if browser is not last:  # whose page is the answer to its move
+            check(code, [browser.open(f"/encounters/{log}")])
+        check(code, play_a_move(last := browser))
     assert met == {"ja", "ko"}
     for code, browser in set(players.values()):
         check(code, [browser.open(f"/encounters/{log}{part}") for part in ("", "/replay", "/transcript")])
