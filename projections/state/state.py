@@ -1,6 +1,7 @@
 """The state of an encounter as a seat sees it."""
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
 
 from domain.actions import Alarms, Breaths
 from domain.aggregates.duel import Verdict
@@ -8,7 +9,7 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Unit
 from domain.aggregates.marks import conditions
 from domain.aggregates.squad import Squad
-from domain.aggregates.table import OpenDispute, Table
+from domain.aggregates.table import OpenDispute
 from domain.log.state.encounter import Encounter, is_stalled
 from domain.log.table import conducts, plans
 from domain.log.table.waits import holding_up
@@ -16,6 +17,7 @@ from domain.log.write.scribe import is_playing_on
 from domain.referee.breath import breath_limit
 from domain.referee.combat.defence import defense_of
 from domain.referee.engine import count
+from domain.referee.sheets.modifiers import auras_on
 from domain.rules.cast import Attributes, Policy
 from domain.words import (
     Aim,
@@ -33,6 +35,7 @@ from domain.words import (
 )
 from domain.work import spend
 from projections.affording import afforded, for_as_many
+from projections.cache import cache_for
 from projections.describe.wording import Names
 from projections.language.names import names_in
 from projections.sight import Sight
@@ -44,6 +47,8 @@ from projections.waits.prompts import PromptView, prompts_view
 
 LeftOut = Literal["legal", "abilities", "auras"]
 NOTHING = Held()
+SHOWN = frozenset(("armor", "defense", "defenseless", "breath_limit"))  # the stats behind a view's numbers
+V = TypeVar("V", "UnitView", "SquadView")
 
 
 class UnitView(View):
@@ -185,19 +190,8 @@ def state_view(
     held = for_as_many((first | everyone).values(), Holdings(state).of)
 
     def cast(field: Field) -> tuple[list[str], dict[str, UnitView], dict[str, SquadView]]:
-        units = field.units
-        return (
-            [] if field.is_over or field.is_interlude else [unit.id for unit in count.in_order(field)],
-            {
-                id: _unit_view(field, table, unit, name(id), held.get(id, NOTHING))
-                for id, unit in units.items()
-                if unit.grade != "pack"
-            },
-            {
-                id: _squad_view(field, squad, units.get(id), name(id), held.get(id, NOTHING))
-                for id, squad in field.squads.items()
-            },
-        )
+        order = [] if field.is_over or field.is_interlude else [unit.id for unit in count.in_order(field)]
+        return order, *_cast(state, field, name, held)
 
     (order, unit_views, squad_views), is_plain = afforded(field, cast)
     listing = legal_for(state, sight.seat, prompts, name, about)
@@ -256,16 +250,40 @@ def duel_view(field: Field) -> DuelView | None:
     )  # fmt: skip
 
 
+def _cast(
+    state: Encounter, field: Field, name: Names, held: dict[str, Held]
+) -> tuple[dict[str, UnitView], dict[str, SquadView]]:
+    """An entry changes few of them, and the others keep their views."""
+    cache, units, zones = cache_for(field.rules, state.log), field.units, field.zones
+    is_steady = not field.duelling and SHOWN.isdisjoint(auras_on(field).by_stat)
+
+    def kept(view_of: Callable[[Field, Any, Any, str, Held], V], who: Combatant, beside: object) -> V:
+        sources = who, beside, name(who.id), held.get(who.id, NOTHING), zones
+        known: tuple[object, V] | None = cache.get(who.id)
+        if is_steady and known and known[0] == sources:
+            return known[1]
+        view = view_of(field, *sources[:4])
+        if is_steady and not any(mark.when and mark.stat in SHOWN for mark in who.marks):
+            cache[who.id] = sources, view
+        return view
+
+    seats = state.table.players
+    return (
+        {id: kept(_unit_view, unit, seats.get(id)) for id, unit in units.items() if unit.grade != "pack"},
+        {id: kept(_squad_view, squad, units.get(id)) for id, squad in field.squads.items()},
+    )
+
+
 def _as_it_stands(field: Field, who: Combatant) -> tuple[int, list[str]]:
     spend(20)
     return defense_of(field, who), conditions(who.marks) if who.marks else []
 
 
-def _unit_view(field: Field, table: Table, unit: Unit, label: str, held: Held) -> UnitView:
+def _unit_view(field: Field, unit: Unit, seat: str | None, label: str, held: Held) -> UnitView:
     (defense, states), (abilities, effects, pools, _) = _as_it_stands(field, unit), held
     zone = "" if field.is_interlude else unit.zone or field.host.fight.units[unit.id].zone
     return UnitView(
-        unit.name, unit.side, unit.grade, table.players.get(unit.id), zone or None, unit.energy, unit.max_energy,
+        unit.name, unit.side, unit.grade, seat, zone or None, unit.energy, unit.max_energy,
         breath_limit(field, unit), unit.wounds, unit.max_wounds, unit.wounds if unit.grade == "mob" else None, defense,
         unit.fate_uses, unit.attributes, unit.weapon, unit.stance, unit.reserved, unit.injuries, states, effects,
         unit.status, label, unit.controller, abilities, pools, unit.skills,

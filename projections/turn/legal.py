@@ -1,20 +1,25 @@
 """What a seat could declare now, with each action's cost, target and exact odds."""
 
+from collections.abc import Hashable
+from itertools import chain
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from domain import work
 from domain.actions import Answer, AnyAction, BreathAction
-from domain.aggregates.field import Combatant, Field
+from domain.aggregates.field import Field
 from domain.aggregates.rolls import SUCCESSES, Check, Outcome, Purpose, contest_odds
 from domain.log.state.encounter import Encounter
 from domain.referee.breath import Price, candidates, offer
 from domain.referee.effects.prices import wound_up
 from domain.referee.engine.fate import DECLINE
-from domain.referee.sheets.memo import per_holder
-from domain.rules.content import Usable
+from domain.referee.engine.quotes import Quote
+from domain.rules.content import Priced, Usable
 from domain.words import Seat
 from projections.describe.wording import Names
 from projections.notation import write
+from projections.turn.alike import Likeness, is_blind
 from projections.turn.chances import ROLLING, rolls_ahead
 from projections.turn.offer_words import OfferWords
 from projections.turn.offers import some_of
@@ -94,34 +99,38 @@ def legal_for(
     units = [field.unit(id) for id in ids if table.lets(seat, id)]
     if not units:
         return Listing(answers, False)
-    words, rolling = OfferWords(state, seat, name), list[Legal]()
+    words, likeness = OfferWords(state, seat, name), Likeness(field, units)
+    priced: dict[Hashable, tuple[Price, list[Ahead]]] = {}
+    rolling: list[tuple[BreathAction, list[Ahead]]] = []
 
-    def listed(candidate: BreathAction) -> Legal | None:
-        if not (found := offer(field, candidate)):
+    def listed(action: BreathAction) -> Legal | None:
+        work.spend(30)
+        if known := priced.get(kind := likeness.kind_of(action)):
+            price, checks = known
+        elif found := offer(field, action):
+            price = found
+            checks = [Ahead(each.purpose, each.target, each.bonus, each.chance()) for each in price.checks]
+            item = field.rulebook.item(rule) if (rule := price.quote.rule) else None
+            if isinstance(item, Usable) and _rolls_now(field, item, price.quote):
+                rolling.append((action, checks))
+            if not isinstance(item, Priced) or is_blind(item):
+                priced[kind] = price, checks
+        else:
             return None
-        legal, quote = _described(found, words), found.quote
-        if quote.rule and _rolls_now(field, field.combatant(quote.user or ""), quote.rule):
-            rolling.append(legal)
-        return legal
+        action = replace(action, overload=True) if price.overload else action
+        label, text, does = words.of(action, price.quote)
+        return Legal(action, label, price.quote.cost, checks, text, does)
 
     legal, is_partial = some_of(
-        (each for unit in units for each in candidates(field, unit)), listed, about, MOST_LISTED
+        chain.from_iterable(candidates(field, unit) for unit in units), listed, about, MOST_LISTED
     )
     try:  # last, since an action without these is better than none
         with work.share(ODDS):
-            for each in rolling:
-                each.checks.extend(_ahead(field, each.action))
+            for action, checks in rolling:
+                checks.extend(_ahead(field, action))
     except work.Overrun:
         is_partial = True
     return Listing(answers + legal, is_partial)
-
-
-def _described(price: Price, words: OfferWords) -> Legal:
-    work.spend(30)
-    action, quote = price.offered, price.quote
-    checks = [Ahead(each.purpose, each.target, each.bonus, each.chance()) for each in price.checks]
-    label, text, does = words.of(action, quote)
-    return Legal(action, label, quote.cost, checks, text, does)
 
 
 def _ahead(field: Field, action: AnyAction) -> list[Ahead]:
@@ -132,10 +141,8 @@ def _ahead(field: Field, action: AnyAction) -> list[Ahead]:
     ]
 
 
-@per_holder
-def _rolls_now(field: Field, user: Combatant, rule: str) -> bool:
+def _rolls_now(field: Field, item: Usable, quote: Quote) -> bool:
     """Whether the ability has rolls among its effects, and this breath does more than prepare it."""
-    item = field.rulebook.item(rule)
-    if not isinstance(item, Usable) or wound_up(user, rule) + 1 < item.windup:
+    if wound_up(field.combatant(quote.user or ""), quote.rule or "") + 1 < item.windup:
         return False
     return any(isinstance(effect, ROLLING) for effect in item.effects)

@@ -76,7 +76,8 @@ def is_blockaded(field: Field, zone: Zone, against: Side) -> bool:
         return True
     if modifiers.passing(field, zone.marks, zone, "blockading"):
         return True
-    return any(modifiers.bears(field, who, "blockading") for who in holding(field).get((zone.id, enemy), ()))
+    there = holding(field).get((zone.id, enemy), ()) if modifiers.may_count(field, "blockading") else ()
+    return any(modifiers.bears(field, who, "blockading") for who in there)
 
 
 def _has_control(field: Field, zone: Zone, side: Side, whose: str) -> bool:

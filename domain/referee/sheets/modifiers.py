@@ -117,6 +117,11 @@ def stats_on(field: Field, who: Combatant) -> set[str]:
     return {mark.stat for mark in who.marks}.union(auras_on(field).by_stat)
 
 
+def may_count(field: Field, stat: str) -> bool:
+    """For anybody. A duel's count of marks leaves out those of the battle round it."""
+    return stat in auras_on(field).marked or field.duelling is not None
+
+
 def may_bear(field: Field, who: Combatant, stat: str) -> bool:
     """A quick look, before any test is judged. For most stats there is no mark at all."""
     for mark in who.marks:
