@@ -206,7 +206,7 @@ def check_sheet(campaign: Campaign, sheet: UnitSheet | SquadSheet, rules: Rulese
                 raise Malformed(
                     f"{where}.{role}",
                     "must be a Lord or an Elite of the squad's side, and %(name)s is not.",
-                    name=officer.name or id,
+                    name=called(character),
                 )
 
 

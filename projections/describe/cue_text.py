@@ -36,6 +36,7 @@ from projections.language.grammar import (
     written,
 )
 from projections.language.i18n import _, named, ngettext
+from projections.language.own_names import has_its_own_name
 from projections.language.vocabulary import listed, lower
 
 SOMEBODY: dict[str | None, str] = {"ally": N_("an ally"), "enemy": N_("an enemy")}
@@ -43,6 +44,10 @@ LEADING: dict[str | None, str] = {
     "ours": N_("when the allies lead in %(zone)s %(moment)s"),
     "theirs": N_("when the enemy leads in %(zone)s %(moment)s"),
 }
+
+
+def _name_on(sheet: UnitSheet | SquadSheet) -> str:
+    return written(sheet.name, "unit", has_its_own_name(sheet))
 
 
 class CuePhrases(Phrases):
@@ -54,11 +59,11 @@ class CuePhrases(Phrases):
         self, cue: Cue, rules: Ruleset, present: Callable[[str], str | None], others: Collection[Cue] = ()
     ) -> None:
         sheets = (node for node, _ in nodes(cue, "") if isinstance(node, UnitSheet | SquadSheet))
-        coming = {sheet.id: sheet.name for sheet in sheets}
+        coming = {sheet.id: _name_on(sheet) for sheet in sheets}
 
         def name(id: str) -> str:
             """Those who have yet to arrive go by the names on their sheets."""
-            return present(id) or written(coming.get(id), "unit") or called(id, "unit")
+            return present(id) or coming.get(id) or called(id, "unit")
 
         anybody = named(WHOLE_FIELD.name, "zone") if cue.event in OF_NOBODY else _("that one")
         super().__init__(rules, name(cue.who) if cue.who else anybody, name)
@@ -87,7 +92,7 @@ class CuePhrases(Phrases):
     def item(self, section: str, id: str) -> str:
         """The cue's own content is not yet in the rules."""
         own = self._cue.content.get(section, {}).get(id) or {}
-        return written(own.get("name")) or super().item(section, id)
+        return written(own.get("name"), is_own=not own.get("page")) or super().item(section, id)
 
     def occasion(self) -> str:
         cue = self._cue
@@ -145,7 +150,9 @@ class CuePhrases(Phrases):
             case SetZone(zone=zone):
                 ground = listed(self.item("traits", id) for id in zone.traits or ())
                 form = N_("%(zone)s becomes %(ground)s") if ground else N_("%(zone)s changes")
-                return _(form, zone=written(zone.name, "zone") or self.role(zone.id), ground=ground)
+                return _(
+                    form, zone=written(zone.name, "zone", is_own=True) or self.role(zone.id), ground=ground
+                )
             case SetLink(between=(one, other)):
                 opens = N_("the way between %(one)s and %(other)s opens")
                 form = opens if effect.open else N_("the way between %(one)s and %(other)s closes")
@@ -179,7 +186,7 @@ class CuePhrases(Phrases):
         types = "unit_types" if isinstance(sheet, UnitSheet) else "squad_types"
         id, count = sheet.id or sheet.roster, sheet.count or 1
         kind = self.item(types, sheet.type) if sheet.type else ""
-        who = written(sheet.name, "unit") or kind or (called(id, "unit") if id else _("Somebody"))
+        who = _name_on(sheet) or kind or (called(id, "unit") if id else _("Somebody"))
         if count > 1:
             is_squad = isinstance(sheet, SquadSheet)
             who = _("%(num)s squads of %(who)s", num=count, who=who) if is_squad else f"{who} ×{count}"

@@ -79,6 +79,6 @@ def called(slug: str, kind: Kind = "content") -> str:
     return own if (own := named(slug, kind)) != slug else named(titled(slug), kind)
 
 
-def written(text: str | None, kind: Kind = "content") -> str:
+def written(text: str | None, kind: Kind = "content", is_own: bool = False) -> str:
     """A name or a text, on one line."""
-    return one_line(named(text or "", kind))
+    return one_line(named(text or "", kind, is_own))

@@ -59,9 +59,10 @@ class Language:
     def word_for(self, value: str) -> str | None:
         return self.words.get(value.lower().replace(" ", "_").replace("-", "_"))
 
-    def name_for(self, kind: Kind, text: str) -> str | None:
+    def name_for(self, kind: Kind, text: str, is_own: bool = False) -> str | None:
         numbered = NUMBERED.fullmatch(text) if kind == "unit" and len(text) <= MAX_NAME else None
-        contexts = [SAMPLE + kind] * self.table.is_a_sample + [kind] * ((kind, text) not in self.table.own)
+        is_own = is_own or (kind, text) in self.table.own
+        contexts = [SAMPLE + kind] * self.table.is_a_sample + [kind] * (not is_own)
         for name, number in ((text, ""), *([numbered.groups()] if numbered else [])):
             found = (
                 self.table.given.get((kind, name)),
@@ -160,9 +161,12 @@ def ngettext(one: str, many: str, count: int, /, **values: object) -> str:
     return language().filled(plural_for(one, many, count), {"num": count} | values)
 
 
-def named(text: str, kind: Kind) -> str:
-    """It changes only if it is the product's own name for such a thing, or the table has given it one."""
-    return text if (reader := language()) is ENGLISH else reader.name_for(kind, text) or text
+def named(text: str, kind: Kind, is_own: bool = False) -> str:
+    """It changes only if it is the product's own name for such a thing, or the table has given it one.
+
+    `is_own` is for a name that the table may not know yet, such as one in a secret cue.
+    """
+    return text if (reader := language()) is ENGLISH else reader.name_for(kind, text, is_own) or text
 
 
 def translated(words: Words) -> str:

@@ -11,6 +11,8 @@ from domain.campaign.roster import Campaign
 from domain.log.state.encounter import Encounter
 from domain.messages import Kind
 from domain.referee.battle.maps import ZONES
+from domain.rules.cast import SquadSheet, UnitSheet
+from domain.rules.checking import nodes
 from domain.rules.rulebook import Rulebook, name_of
 from domain.rules.ruleset import Ruleset
 from domain.rules.stock import STOCK
@@ -65,13 +67,16 @@ def use_names_at(campaign: Campaign, setup: Setup | None = None) -> None:
                 (zone.id, zone.name, zone.names) for zone in (setup.map and setup.map.zones) or ()
             )
             yield from _content(setup.house_rules)
-            sheets += [*setup.units, *setup.squads]
+            sheets += [node for node, _ in nodes(setup, "") if isinstance(node, UnitSheet | SquadSheet)]
         for sheet in sheets:
             name = sheet.name or titled(sheet.id or sheet.type or "")
-            is_a_types = bool(sheet.type and name.startswith(titled(sheet.type)))
-            yield Name("unit", name, sheet.names, is_own=not is_a_types)
+            yield Name("unit", name, sheet.names, has_its_own_name(sheet))
 
     use_names(setup or campaign, names)
+
+
+def has_its_own_name(sheet: UnitSheet | SquadSheet) -> bool:
+    return not (sheet.type and (sheet.name or titled(sheet.id or sheet.type)).startswith(titled(sheet.type)))
 
 
 def _title(name: str, kind: str) -> Name:
@@ -129,10 +134,13 @@ def _content(pieces: Pieces) -> Iterator[Name]:
     """A published piece names its page."""
     for section in STOCK:
         for id, piece in pieces.get(section, {}).items():
-            is_own = not piece.get("page") and id not in STOCK[section]
+            stock = STOCK[section].get(id)
+            is_own = not (stock is not None or piece.get("page"))
+            is_renamed = stock is not None and piece.get("name") not in (None, stock.get("name"))
             names = Translations(**piece["names"]) if piece.get("names") else None
             kinds: tuple[Kind, ...] = ("content", "unit") if section.endswith("_types") else ("content",)
-            yield from (Name(kind, piece.get("name") or titled(id), names, is_own) for kind in kinds)
+            name = piece.get("name") or titled(id)
+            yield from (Name(kind, name, names, is_own or is_renamed) for kind in kinds)
             yield from (Name("content", text) for text in _texts(piece) if is_own)
 
 

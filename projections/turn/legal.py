@@ -17,8 +17,8 @@ from domain.referee.engine.fate import DECLINE
 from domain.referee.engine.quotes import Quote
 from domain.rules.content import Priced, Usable
 from domain.words import Seat
-from projections.describe.wording import Names
-from projections.notation import write
+from projections.language.names import Names
+from projections.notation.writing import write
 from projections.turn.alike import Likeness, is_blind
 from projections.turn.chances import ROLLING, rolls_ahead
 from projections.turn.offer_words import OfferWords

@@ -9,9 +9,11 @@ from domain.rules.ruleset import Ruleset
 from domain.words import Seat
 from projections.cache import cache_for
 from projections.describe.abilities import PLAIN, brief
-from projections.describe.wording import Names, deed_text
+from projections.describe.wording import deed_text
 from projections.language.i18n import _
-from projections.notation import Scope, write
+from projections.language.names import Names
+from projections.notation.scope import Scope
+from projections.notation.writing import write
 
 
 class OfferWords:

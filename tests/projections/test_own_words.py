@@ -11,7 +11,7 @@ from domain.words import Seat
 from projections.language.i18n import reading_in
 from service.languages import spoken
 from tests.support.own_words import PLAIN, TRICKY, dealt, declarations_with, setup_with, with_words
-from tests.support.table import GM, ONE, Table, act, battle, elite, lord
+from tests.support.table import GM, ONE, Table, act, battle, duel, elite, lord
 
 HASH = re.compile("[0-9a-f]{16}")
 AGREEING = re.compile(r"(?<=')s|[\[\]]")  # Chaos' guard, and `reserve [parry]` where a name is like that id
@@ -106,3 +106,18 @@ def test_a_save_against_fear_is_translated(edition):
         table.answer(table.prompts[0].options[0].id)
 
     assert "恐怖" in (said := lines_in("ja", table)) and "fear" not in said
+
+
+def test_a_name_in_an_interlude_stays_as_typed():
+    table = Table({"kind": "interlude", "units": [lord("hero", name="Oni", zone=None)]})
+
+    assert "Oni" in lines_in("ja", table)
+
+
+@pytest.mark.parametrize(("verdict", "said"), [("favoured", "寵"), ("open", "open")])
+def test_the_lords_usual_verdict_is_translated_and_a_tables_own_is_not(verdict, said):
+    rules = {"regard": dict.fromkeys(("high_win", "middle_win", "low_win"), verdict)}
+    table = duel(lord("hero"), lord("rival"), before_lord=True, house_rules=rules, seed=1)
+    table.declare(act("yield", "rival"))
+
+    assert said in lines_in("ja", table).rpartition("Heroへの")[2]

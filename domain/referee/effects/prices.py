@@ -84,7 +84,7 @@ def pay_for(ref: Referee, quote: Quote) -> bool:
         and isinstance(item := ref.field.rulebook.item(quote.rule), Technique | Usable)
     ):
         return True
-    name = item.name or titled(quote.rule.partition(".")[2])
+    name = name_of_a("content", item.name or titled(quote.rule.partition(".")[2]))
     return pay(ref, ref.field.combatant(quote.user), item, quote.rule, name)
 
 

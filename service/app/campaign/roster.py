@@ -10,10 +10,10 @@ from domain.campaign.actions import Dismiss, Edit, RosterDeclaration, RosterDecl
 from domain.campaign.ledger import Ledger, RosterEntry
 from domain.campaign.roster import Campaign, Company
 from domain.errors import NotFound, Refused
-from domain.messages import Words, message
+from domain.messages import Words, message, name_of_a
 from domain.rules import in_play
 from domain.rules.resolving import resolved
-from domain.rules.rulebook import name_of
+from domain.rules.rulebook import name_of, title_of
 from domain.rules.ruleset import Ruleset
 from projections.campaign.roster import (
     RosterEntryView,
@@ -144,12 +144,12 @@ class Rosters:
 
     def _check_drafts_stand(self, before: Campaign, after: Campaign) -> None:
         gone = {
-            ("roster", id): roster.name_of(before.members[id]) for id in before.members.keys() - after.members
+            ("roster", id): roster.called(before.members[id]) for id in before.members.keys() - after.members
         }
         if before.house_rules is not after.house_rules:
             had, has = Catalogue(before.house_rules), Catalogue(after.house_rules)
             deleted = (key for key in in_play.keys_of(before.house_rules) if key[1] not in has.pieces(key[0]))
-            gone |= {(section, id): name_of(had.pieces(section), id) for section, id in deleted}
+            gone |= {(section, id): title_of(had.pieces(section), id) for section, id in deleted}
         needed = setups.drafts_naming(self._store, before.log) if gone else {}
         for key in sorted(gone.keys() & needed.keys()):
             why = message(
@@ -172,8 +172,8 @@ class Rosters:
                             message(
                                 "The cue “%(cue)s” in “%(encounter)s” could no longer deploy '%(id)s'."
                                 " Write that cue again.",
-                                cue=one_line(cue.title),
-                                encounter=one_line(card.name),
+                                cue=name_of_a("cue", one_line(cue.title)),
+                                encounter=name_of_a("title", one_line(card.name)),
                                 id=id,
                             )
                         )
