@@ -13,11 +13,12 @@ from domain.rules.effects import Trigger
 from domain.rules.ruleset import Ruleset
 from domain.rules.when import Each
 from domain.work import spend
+from projections.cache import cache_for
 from projections.describe.clauses import in_condition, with_article
 from projections.describe.phrases import Phrases
 from projections.describe.terms import MOMENTS, WHEN, deed, energy, ignoring, spent, times
 from projections.language.grammar import called, joined, links, noted, sentences, signed, some_of
-from projections.language.i18n import Language, _, language, ngettext
+from projections.language.i18n import _, ngettext
 from projections.language.vocabulary import either, listed, lower, word
 
 PLAIN = ("strike", "parry")  # everybody has these
@@ -31,18 +32,15 @@ NUMBERS = {
     "reach_penalty": N_("%(num)s off a rival's first approach"),
 }  # fmt: skip
 
-# By the identity of the item, which is kept with its sentence. Every state view asks for the same few.
-_said: dict[tuple[int, Language], tuple[Content, str]] = {}
-
 
 def sentence(rules: Ruleset, section: str, item: str) -> str:
-    piece = getattr(rules, section)[item]
-    if (known := _said.get(key := (id(piece), language()))) is None:
-        if len(_said) >= 2048 or sum([len(each[1]) for each in _said.copy().values()]) > 2**20:
-            _said.clear()
-        known = _said[key] = piece, describe(piece, rules)
-        spend(len(known[1]))
-    return known[1]
+    """Every state view asks for the same few."""
+    cache = cache_for(rules)
+    text: str | None = cache.get(key := ("sentence", section, item))
+    if text is None:
+        text = cache[key] = describe(getattr(rules, section)[item], rules)
+        spend(len(text))
+    return text
 
 
 def brief(rules: Ruleset, section: str, item: str) -> str:

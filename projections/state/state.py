@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
+from msgspec.structs import replace
+
 from domain.actions import Alarms, Breaths
 from domain.aggregates.duel import Verdict
 from domain.aggregates.field import Combatant, Field
@@ -183,7 +185,13 @@ def state_view(
     state: Encounter, sight: Sight, name: Names | None = None, about: str | None = None
 ) -> StateView:
     """Whatever is left out, what is `about` that unit, squad or zone is the last to go."""
-    field, table, name = state.field, state.table, name or names_in(state)
+    view = state_without_legal(state, sight, name := name or names_in(state), about)
+    legal, is_partial = legal_for(state, sight.seat, view.prompts, name, about)
+    return replace(view, legal=legal, left_out=["legal"] * is_partial + view.left_out)
+
+
+def state_without_legal(state: Encounter, sight: Sight, name: Names, about: str | None = None) -> StateView:
+    field, table = state.field, state.table
     units, prompts, clock = field.units, prompts_view(state, name), table.clock
     everyone: dict[str, Combatant] = {**units, **field.squads}
     first = {id: everyone[id] for id in (about, field.fight.turn) if id and id in everyone}
@@ -194,10 +202,7 @@ def state_view(
         return order, *_cast(state, field, name, held)
 
     (order, unit_views, squad_views), is_plain = afforded(field, cast)
-    listing = legal_for(state, sight.seat, prompts, name, about)
-    left_out: dict[LeftOut, bool] = {
-        "legal": listing.is_partial, "abilities": len(held) < len(everyone), "auras": is_plain,
-    }  # fmt: skip
+    left_out: dict[LeftOut, bool] = {"abilities": len(held) < len(everyone), "auras": is_plain}
     return StateView(
         state.seq,
         state.log,
@@ -231,7 +236,7 @@ def state_view(
             if unit.max_energy and table.lets(sight.seat, id)
         },
         _plans(state, sight),
-        listing.legal,
+        [],
         objectives_view(state, name),
         cues_view(state, sight, name),
         _conducts(state, sight),

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Annotated, Any, NamedTuple, TypeVar
+from urllib.request import parse_http_list
 
 import msgspec
 from fastapi import APIRouter, Query, Request, Response
@@ -69,6 +70,15 @@ Work = Callable[[Call], object]
 def bearer_token(request: Request) -> str | None:
     scheme, token = get_authorization_scheme_param(request.headers.get("authorization"))
     return token.strip() if scheme.lower() == "bearer" else None
+
+
+def preferred(request: Request, name: str) -> str | None:
+    """By RFC 7240: among all `Prefer` headers, the first of that name counts, whatever its case and parameters."""
+    for preference in parse_http_list(",".join(request.headers.getlist("prefer"))):
+        token, _, value = preference.partition(";")[0].partition("=")
+        if token.strip().lower() == name:
+            return value.strip().strip('"')
+    return None
 
 
 def the_admin(call: Call) -> None:

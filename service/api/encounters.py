@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Request, Response
-from msgspec.structs import replace
+from msgspec import UNSET, UnsetType
 from starlette.concurrency import run_in_threadpool
 
 from domain.actions import Declaration
@@ -16,16 +16,14 @@ from projections.replay import Frame
 from projections.rolls.luck import Luck
 from projections.rolls.roll_list import ListedRoll
 from projections.rolls.rolls import RollRecord
-from projections.state.excerpts import with_excerpts
 from projections.state.state import StateView
 from projections.transcript.escaping import Format
 from projections.transcript.transcript import Transcript
 from projections.turn.preview import Preview
 from projections.view import View
 from projections.zones import ZonesView
-from service.api.calls import LARGEST, After, At, Call, Limit, Work, answer
+from service.api.calls import LARGEST, After, At, Call, Limit, Work, answer, preferred
 from service.api.schema import described
-from service.app.play.declare import Outcome
 from service.app.queries.paging import page_of
 from service.app.queries.rolls import Rolls
 from service.app.queries.story import Story
@@ -37,6 +35,17 @@ router = APIRouter(prefix="/encounters/{id}", tags=["encounters"])
 About = Annotated[
     str | None, Query(description="The unit, squad or zone that must not be among what is left out")
 ]
+PREFER = {
+    "name": "Prefer",
+    "in": "header",
+    "description": "With `return=minimal` (RFC 7240) the answer has `entry` alone, and `Preference-Applied` says so",
+    "schema": {"type": "string", "examples": ["return=minimal"]},
+}
+
+
+class Outcome(View):
+    entry: EntryView
+    state: StateView | UnsetType = UNSET  # after whatever plans and defaults added
 
 
 class History(View):
@@ -62,15 +71,19 @@ def _a_writer(encounter: str) -> Work:
     return check
 
 
-@router.post("/entries", **described(Outcome, Declaration, 201, keyed=True))
+@router.post("/entries", **described(Outcome, Declaration, 201, keyed=True, headers=[PREFER]))
 async def add_entry(request: Request, id: str) -> Response:
     """Referees a declaration and appends it as one entry."""
+    is_minimal = preferred(request, "return") == "minimal"
 
     def declare(call: Call) -> Outcome:
         outcome = call.app.declarations.declare(call.caller(), id, call.body(Declaration, id), call.key)
-        return replace(outcome, state=with_excerpts(outcome.state))
+        return Outcome(outcome.entry, UNSET if is_minimal else outcome.state())
 
-    return await answer(request, declare, 201, sender=_a_writer(id))
+    response = await answer(request, declare, 201, sender=_a_writer(id))
+    if is_minimal:
+        response.headers["Preference-Applied"] = "return=minimal"
+    return response
 
 
 @router.post("/preview", **described(Preview, Declaration))

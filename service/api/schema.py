@@ -1,5 +1,6 @@
 """Each route's place in the OpenAPI schema."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -19,6 +20,7 @@ def described(
     takes: Any = None,
     status: int = 200,
     keyed: bool = False,
+    headers: Sequence[dict[str, Any]] = (),
     public: bool = False,
     media_type: str | tuple[str, ...] = "application/json",
     takes_as: tuple[str, ...] = DOCUMENTS[:1],
@@ -28,7 +30,7 @@ def described(
     if takes:
         extra["requestBody"] = {"required": True, "content": dict.fromkeys(takes_as, _content(takes))}
     if keyed:
-        extra["parameters"] = [KEY]
+        extra["parameters"] = [KEY, *headers]
     problem = {"description": "A problem, with a stable `code`", "content": {MEDIA_TYPE: _content(Problem)}}
     gives_as = (media_type,) if isinstance(media_type, str) else media_type
     success = {"content": dict.fromkeys(gives_as, _content(gives))} if gives else {}

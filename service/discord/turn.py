@@ -66,7 +66,7 @@ def answer(call: Call) -> Reply:
         return panel(call, reader, pages={asked: _page(call)})
 
     def make() -> Declaration:
-        for prompt in reader.state().prompts:
+        for prompt in reader.state_without_legal().prompts:
             for option in prompt.options if mark(prompt.id) == asked else ():
                 if mark(option.id) == chosen:
                     _check_owner(prompt.id)
@@ -92,7 +92,7 @@ def _draft(call: Call, marks: Sequence[str]) -> Draft:
     reader = call.reader
     if call.control.seq != reader.heading.changed:
         raise Refused("stale", STALE)
-    now = reader.state().legal
+    now = reader.legal()
     draft = Draft((), None, now)
     for wanted in marks:
         if not (step := next((each for each in draft.following if mark(each.action) == wanted), None)):

@@ -60,7 +60,7 @@ def _line(call: Call) -> str | None:
 
 
 def _plans(reader: Reader) -> Iterator[Row]:
-    plans = reader.state().plans
+    plans = reader.state_without_legal().plans
     for unit, plan in plans.items():
         title, *rest = reader.explained(
             [Plan(unit, plan.breaths, plan.repeat, plan.alarms, plan.fate, plan.then)]

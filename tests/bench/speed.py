@@ -11,6 +11,7 @@ import time
 import uuid
 from collections import defaultdict
 from contextlib import contextmanager, suppress
+from itertools import cycle
 from urllib.parse import urlsplit
 
 from tests.bench.long_log import GIFTED, a_breath, export_of_length
@@ -28,8 +29,8 @@ class Wire:
         self.connection, self.token = http.client.HTTPConnection("127.0.0.1", port), token
         self.connection.connect()
 
-    def time(self, path, body=None):
-        headers = {"Authorization": f"Bearer {self.token}", "Idempotency-Key": uuid.uuid4().hex}
+    def time(self, path, body=None, **headers):
+        headers |= {"Authorization": f"Bearer {self.token}", "Idempotency-Key": uuid.uuid4().hex}
         data = None if body is None else json.dumps(body).encode()
         start = time.perf_counter()
         self.connection.request("GET" if body is None else "POST", path, data, headers)
@@ -45,12 +46,20 @@ class Battle:
         self.path = f"/api/v1/encounters/{gm.post(f'/campaigns/{gm.campaign}/imports', content=export)['id']}"
         self.state = gm.get(self.path.removeprefix("/api/v1") + "/state")
 
-    def attack(self, wire):
+    def breath(self):
         state = self.state
         prompts = [prompt["id"] for prompt in state["prompts"]]
-        return self.declare(
-            wire, a_breath(state["turn"], state["units"][state["turn"]]["energy"], prompts, state["seq"])
-        )
+        return a_breath(state["turn"], state["units"][state["turn"]]["energy"], prompts, state["seq"])
+
+    def attack(self, wire):
+        return self.declare(wire, self.breath())
+
+    def attack_minimally(self, wire):
+        """Whose breath is next is asked afterwards, and not timed."""
+        took, answer = wire.time(f"{self.path}/entries", self.breath(), Prefer="return=minimal")
+        assert list(answer) == ["entry"]
+        self.state = wire.time(f"{self.path}/state")[1]
+        return took
 
     def declare(self, wire, declaration):
         took, answer = wire.time(f"{self.path}/entries", declaration)
@@ -96,6 +105,10 @@ def measure(new_db, folder, long_export):
         gm = new_campaign(server)
         shorts = [Battle(gm, export_of_length(100, f"short-{n}")) for n in range(ROUNDS + 1)]
         gifted = [Battle(gm, export_of_length(100, f"gifted-{n}", GIFTED)) for n in range(ROUNDS)]
+        minimal, alone, eight = (
+            [Battle(gm, export_of_length(100, f"{name}-{n}")) for n in range(count)]
+            for name, count in (("minimal", ROUNDS), ("alone", ROUNDS), ("eight", 8))
+        )
         long = Battle(gm, long_export)
         with floor_on(new_db()) as floor:
             wire = Wire(server.port, gm.token)
@@ -109,6 +122,14 @@ def measure(new_db, folder, long_export):
                 for _ in range(EACH):
                     times["floor again"].append(floor.time("/append", {})[0])
                     times["gifted"].append(battle.attack(wire))
+            for battle in minimal:
+                for _ in range(EACH):
+                    times["floor once more"].append(floor.time("/append", {})[0])
+                    times["minimal"].append(battle.attack_minimally(wire))
+        in_turn = cycle(eight)
+        for battle in alone:  # in runs, or the eight would come between the attacks at the one too
+            times["one table"] += [battle.attack(wire) for _ in range(EACH)]
+            times["eight tables"] += [next(in_turn).attack(wire) for _ in range(EACH)]
         for _ in range(STARTS):
             for name, battle in (("cold", shorts[0]), ("cold long", long)):
                 server.stop()
@@ -128,8 +149,10 @@ def measure(new_db, folder, long_export):
 def report(store, ms):
     print(f"{store}: ratios of medians")
     for name, over, under, target in (
-        ("Attack against the floor", "attack", "floor", 2),
-        ("The same, with five abilities and an aura each", "gifted", "floor again", 3),
+        ("Attack against the floor", "attack", "floor", 1.9),
+        ("The same, with Prefer: return=minimal", "minimal", "floor once more", 1.4),
+        ("An attack with five abilities and an aura each", "gifted", "floor again", 3),
+        ("Attacks at eight tables in turn against one", "eight tables", "one table", 1.1),
         ("Attack at 10,000 entries against 100", "long", "attack", 1.2),
         ("State at a random entry against an attack", "state", "attack", 3),
         ("Rollback to a random entry against an attack", "rollback", "attack again", 3),

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.serving import ADMIN, Client, Server, new_campaign
+from tests.support.table import elite, lord
 
 pytestmark = pytest.mark.both_stores
 
@@ -54,3 +55,40 @@ def test_a_key_with_another_request_is_refused(workers):
     gm.post(seats, {"name": "Hana"}, headers=KEY)
     assert gm.send("POST", seats, {"name": "Goro"}, KEY).json()["code"] == "key-reused"
     assert len(gm.get(seats)["seats"]) == 2
+
+
+def test_a_repeat_may_ask_for_the_entry_alone_or_for_the_state_too(gm):
+    path = f"/encounters/{gm.battle(lord('hana'), elite('oni'))}/entries"
+    key = {"Idempotency-Key": "one"}
+
+    first, again, whole = (
+        gm.send("POST", path, {"say": "Hello"}, key | prefer)
+        for prefer in ({"Prefer": "return=minimal"}, {"Prefer": "return=minimal"}, {})
+    )
+
+    assert first.json() == again.json() == {"entry": whole.json()["entry"]}
+    assert whole.json()["state"]["seq"] == 2
+    applied = [each.headers.get("Preference-Applied") for each in (first, again, whole)]
+    assert applied == ["return=minimal", "return=minimal", None]
+
+
+def test_a_preference_is_read_among_others(gm, server):
+    path = f"/api/v1/encounters/{gm.battle(lord('hana'), elite('oni'))}/entries"
+    for preferences, is_minimal in (
+        (["respond-async, wait=10, return=minimal"], True),
+        (["wait=10", 'RETURN = "minimal"; why="a, b"'], True),
+        (["return=minimal, return=representation"], True),
+        (["return=representation", "return=minimal"], False),
+        (['note="a, return=minimal"'], False),
+        (["wait=10; return=minimal"], False),
+        (["return=MINIMAL"], False),
+        (['return, ,"'], False),
+    ):
+        headers = [("Authorization", f"Bearer {gm.token}"), *(("Prefer", each) for each in preferences)]
+        response = server.http.post(path, json={"say": "Hello"}, headers=headers)
+        assert list(response.json()) == (["entry"] if is_minimal else ["entry", "state"]), preferences
+        assert ("Preference-Applied" in response.headers) == is_minimal
+
+    schema = server.http.get("/openapi.json").json()
+    route = schema["paths"]["/api/v1/encounters/{id}/entries"]["post"]
+    assert "Prefer" in [each["name"] for each in route["parameters"]]

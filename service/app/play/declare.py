@@ -1,7 +1,9 @@
 """A seat's declaration, from the token to the stored entry, and its preview."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from itertools import takewhile
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -19,9 +21,9 @@ from projections.notation.completing import Completion, complete, split_last
 from projections.notation.explaining import LineView
 from projections.notation.reading import read_line
 from projections.sight import Sight
+from projections.state.excerpts import with_excerpts
 from projections.state.state import StateView, state_view
 from projections.turn.preview import Preview, preview
-from projections.view import View
 from service.app.caller import Caller
 from service.app.content import shelf, validation, vetting
 from service.app.idempotency import NO_KEY, Key, Once
@@ -34,9 +36,9 @@ from service.store.records.idempotency import in_log
 from service.store.store import Store
 
 
-class Outcome(View):
+class Outcome(NamedTuple):
     entry: EntryView
-    state: StateView  # after whatever plans and defaults added
+    state: Callable[[], StateView]  # after whatever plans and defaults added; built only if it is asked for
 
 
 class Declarations:
@@ -68,7 +70,7 @@ class Declarations:
             entry, state = pending.store()[0].entry, pending.scribe.state
             sight = Sight(seat, state.table.sealed)
             view = entry_view(entry, sight, name, None, StoredPast(store.states, state))
-            return Outcome(view, state_view(state, sight, name))
+            return Outcome(view, lambda: with_excerpts(state_view(state, sight, name)))
 
         return once.run(log, attempt, lambda seq: _as_answered(Reader(store, caller, log), int(seq)))
 
@@ -97,7 +99,7 @@ class Declarations:
     def complete(self, caller: Caller, log: str, line: str, limit: int = 25) -> list[Completion]:
         """For a half-typed line: its finished steps, and after them each legal action that fits the rest."""
         reader, line = Reader(self._store, caller, log), line[:MAX_LINE]
-        legal = reader.state().legal
+        legal = reader.legal()
         if (done := split_last(line)[0]).strip():
             try:
                 so_far = self._admit(caller, reader.head, Declaration(text=done))
@@ -140,6 +142,10 @@ class Declarations:
 
 def _as_answered(reader: Reader, seq: int) -> Outcome:
     entry = entry_at(reader.past, seq)
-    following = reader.past.entries(seq + 1, reader.head.seq)
-    added = takewhile(lambda each: (each.body.cause, each.body.at) == (seq, entry.body.at), following)
-    return Outcome(reader.view(entry), reader.state(seq + sum(1 for _ in added)))
+
+    def state() -> StateView:
+        following = reader.past.entries(seq + 1, reader.head.seq)
+        added = takewhile(lambda each: (each.body.cause, each.body.at) == (seq, entry.body.at), following)
+        return reader.state(seq + sum(1 for _ in added))
+
+    return Outcome(reader.view(entry), state)

@@ -16,14 +16,15 @@ from projections.language.own_names import use_names_of
 from projections.notation.explaining import explained
 from projections.sight import Sight
 from projections.state.excerpts import with_excerpts
-from projections.state.state import StateView, state_view
+from projections.state.state import StateView, state_view, state_without_legal
 from projections.transcript import summary
 from projections.turn.barred import Barred, barred_for
-from projections.turn.legal import Legal
+from projections.turn.legal import Legal, legal_for
 from projections.turn.planning import plannable
 from projections.turn.preview import Preview
 from projections.turn.turn import TurnView, following, turn_view
 from projections.waits.overview import Heading, heading_of
+from projections.waits.prompts import prompts_view
 from projections.waits.waiting import Waiting, with_revoked
 from projections.zones import ZonesView, zones_view
 from service.app.caller import Caller
@@ -80,6 +81,14 @@ class Reader:
     def state(self, at: int | None = None, about: str | None = None) -> StateView:
         sight = Sight(self.caller.seat, self.past.last.table.sealed)
         return with_excerpts(state_view(self.at(at), sight, self.name, about))
+
+    def state_without_legal(self, at: int | None = None) -> StateView:
+        """For a page that offers no action. The list is most of a state's work."""
+        sight = Sight(self.caller.seat, self.past.last.table.sealed)
+        return with_excerpts(state_without_legal(self.at(at), sight, self.name))
+
+    def legal(self) -> list[Legal]:
+        return legal_for(self.head, self.caller.seat, prompts_view(self.head, self.name), self.name).legal
 
     def zones(self, at: int | None = None) -> ZonesView:
         return zones_view(self.at(at))
