@@ -18,7 +18,7 @@ def test_postgresql_tells_a_taken_key_as_a_conflict_whenever_its_answer_arrives(
             names = ["free", "schema", "later"][: 2 + n % 2]
             rows = [("INSERT INTO meta VALUES (?, 'x')", [name]) for name in names]
             with pytest.raises(Conflict), store.db.translating():
-                store.logs.save(Event("log", 1, "topic", None, b"line"), rows=rows)
+                store.logs.events.put([Event("log", 1, "topic", None, b"line")], rows=rows)
             with pytest.raises(Conflict):
                 store.db.write(rows)
             with pytest.raises(Conflict):
@@ -32,7 +32,9 @@ def test_an_entry_takes_its_position_only_when_the_writer_before_it_has_committe
     events = [Event("log", seq + 1, "topic", None, b"line") for seq in range(entries)]
     with closing(Store(address)) as store, ThreadPoolExecutor() as threads, psycopg.connect(address) as other:
         other.execute(IN_COMMIT_ORDER)
-        saving = threads.submit(store.logs.save, *events, rows=[("INSERT INTO meta VALUES ('row', 'x')", ())])
+        saving = threads.submit(
+            store.logs.events.put, events, rows=[("INSERT INTO meta VALUES ('row', 'x')", ())]
+        )
         until(lambda: store.db.query("SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"))
         other.execute("INSERT INTO entries VALUES ('other', 1, 'topic', 'line')")
         other.execute("INSERT INTO meta VALUES ('row', 'x')")  # would wait, had the other writer got that far

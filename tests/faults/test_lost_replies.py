@@ -61,7 +61,7 @@ def test_the_wire_to_postgresql_is_cut_at_a_commit(cluster, serve, loses, first_
 def test_the_store_goes_away_between_a_commit_and_its_reply(new_db, monkeypatch):
     server = Server(new_db())
     gm, db = new_campaign(server), server.core.store.db
-    log, write = skirmish(gm), server.core.store.logs.save
+    log, write = skirmish(gm), server.core.store.logs.events.put
 
     def away(*_):
         raise StoreAway
@@ -72,7 +72,7 @@ def test_the_store_goes_away_between_a_commit_and_its_reply(new_db, monkeypatch)
         away()
 
     with monkeypatch.context() as patch:
-        patch.setattr(server.core.store.logs, "save", commit_and_go)
+        patch.setattr(server.core.store.logs.events, "put", commit_and_go)
         assert gm.attempt(log, CHECK, key=KEY).status_code == 503
     assert gm.state(log)["seq"] == 2
     entry = gm.declare(log, CHECK, key=KEY)["entry"]

@@ -56,7 +56,7 @@ def test_our_rows_are_committed_with_the_entries_or_not_at_all(new_db):
     def save(seq, *names):
         rows = [("INSERT INTO meta VALUES (?, 'x')", [name]) for name in names]
         with store.db.translating():
-            store.logs.save(Event("log", seq, "topic", None, b"line"), rows=rows)
+            store.logs.events.put([Event("log", seq, "topic", None, b"line")], rows=rows)
 
     save(1, "first")
     for seq, names in ((1, ["with a taken place"]), (2, ["with a taken row", "first"])):

@@ -1,6 +1,6 @@
 """All that reaches into the private parts of `eventsourcing`, which is pinned for this file's sake.
 
-`Application.save(..., rows=...)` hands our own rows to a recorder, which commits them with the entries.
+`EventStore.put(..., rows=...)` hands our own rows to a recorder, which commits them with the entries.
 """
 
 import re

@@ -77,7 +77,7 @@ class Logs(Application[str]):
         """When the reply to a commit is lost, the entry itself tells whether it went through."""
         try:
             with self.db.translating():
-                self.save(*commit.events, rows=commit.rows())
+                self.events.put(commit.events, rows=commit.rows())
         except StoreAway:
             log, seq, topic, _, line = commit.events[-1]
             if stored_row(self.db, log, seq) != (log, seq, topic, line):
