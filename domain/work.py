@@ -74,7 +74,9 @@ def request(give_way: Callable[[], None] | None = None) -> Iterator[None]:
         _current.reset(token)
 
 
-class Limit:
+class at_most:
+    """Within it, `Overrun` is raised once so much has been spent, or an outer limit is reached."""
+
     __slots__ = ("_outer", "_token", "_units")
 
     def __init__(self, units: int) -> None:
@@ -91,15 +93,10 @@ class Limit:
             _current.reset(self._token)
 
 
-def at_most(units: int) -> Limit:
-    """Within it, `Overrun` is raised once so much has been spent, or an outer limit is reached."""
-    return Limit(units)
-
-
 def portion(units: int) -> int:
     """So many, or fewer if the request has little left."""
     return max(units // 8, min(units, REQUEST - spent()))
 
 
-def share(units: int) -> Limit:
+def share(units: int) -> at_most:
     return at_most(portion(units))

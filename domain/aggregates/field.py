@@ -14,7 +14,7 @@ from domain.errors import Unknown
 from domain.messages import message, shipped
 from domain.rules.rulebook import Rulebook
 from domain.rules.ruleset import Ruleset
-from domain.words import Value
+from domain.words import Side, Value
 
 Combatant = Unit | Squad
 DUELLING_GROUND = Zone("", shipped("zone", "the duelling ground"))
@@ -113,6 +113,13 @@ class Field(Value):
 
     def zone_of(self, who: Combatant) -> Zone:
         return self.battle.zones[who.zone] if self.battle and who.zone else DUELLING_GROUND
+
+    def gold_of(self, side: Side) -> int:
+        return self.battle.gold.get(side, 0) if self.battle else 0
+
+    def present(self) -> list[Combatant]:
+        """Those among whom breaths are being taken."""
+        return [*self.fight.units.values()] if self.duelling else self.standing()
 
     def standing(self) -> list[Combatant]:
         """Everyone who stands on the map, in the order of deployment."""

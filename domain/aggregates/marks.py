@@ -129,10 +129,6 @@ def counting(
     return list(best.values())
 
 
-def total(marks: Marks, stat: str, where: ZoneKind | None = None) -> int:
-    return sum(mark.by for mark in counting(marks, stat, where)) if marks else 0
-
-
 def exchanged(marks: Marks, old: Mark | None, new: Mark | None) -> Marks:
     alike = (n for n, mark in enumerate(marks) if old and mark.unworded == old.unworded)
     at = marks.index(old) if old in marks else next(alike, len(marks))

@@ -1,6 +1,6 @@
 """A question to a seat, with everything that waits for its answer as plain data."""
 
-from typing import Literal
+from typing import Literal, TypeVar
 
 from domain.actions import AnyAction, BreathAction
 from domain.aggregates.rolls import Roll
@@ -9,6 +9,7 @@ from domain.rules.effects import Trigger
 from domain.rules.rulings import RulingEffect
 from domain.words import FatePolicy, Value, Wording
 
+T = TypeVar("T")
 PromptKind = Literal[
     "fate",
     "defend",
@@ -60,9 +61,22 @@ class Step(Value):
         return self.roll
 
     @property
+    def opposed(self) -> Roll:
+        assert self.other is not None
+        return self.other
+
+    @property
     def why(self) -> Cause:
         assert self.cause is not None
         return self.cause
+
+    def doing(self, kind: type[T]) -> T:
+        assert isinstance(self.action, kind)
+        return self.action
+
+    def effect(self, kind: type[T]) -> T:
+        assert isinstance(self.effects[0], kind)
+        return self.effects[0]
 
 
 class Act(Value):

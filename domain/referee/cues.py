@@ -78,8 +78,7 @@ def answer(ref: Referee, step: Step) -> None:
 
 @step("cue")
 def called(ref: Referee, step: Step) -> None:
-    effect = step.effects[0]
-    assert isinstance(effect, Fire)
+    effect = step.effect(Fire)
     if prepared := next((each for each in armed(ref) if each.cue.id == effect.cue), None):
         subject = ref.field.holder(step.why.target or step.why.user) or WHOLE_FIELD
         fire(ref, prepared, _cause(prepared.cue, subject))

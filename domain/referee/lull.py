@@ -1,7 +1,7 @@
 """The lull: upkeep and hazards, the round's Cohesion losses, morale, rescues, expiries, the next round."""
 
 from domain.aggregates.battle import Zone
-from domain.aggregates.field import Combatant, Field
+from domain.aggregates.field import Field
 from domain.aggregates.fight import LullBegan, Unit
 from domain.aggregates.marks import Mark
 from domain.aggregates.prompts import Cause, Step
@@ -38,13 +38,9 @@ def _for_squads(field: Field) -> list[Step]:
     return [*leaderless.steps(field), Step("wages"), Step("strains"), Step("morale"), rescues]
 
 
-def _present(field: Field) -> list[Combatant]:
-    return list(field.fight.units.values() if field.duelling else field.standing())
-
-
 @step("upkeep")
 def upkeep(ref: Referee, step: Step) -> None:
-    for id in [who.id for who in _present(ref.field)]:
+    for id in [who.id for who in ref.field.present()]:
         who = ref.field.combatant(id)
         if not (isinstance(who, Squad) and is_cut_off(ref.field, who)):
             _give_support(ref, who)
@@ -69,12 +65,12 @@ def _using(field: Field, mark: Mark) -> tuple[str, ...]:
 
 def _give_support(ref: Referee, who: Holder) -> None:
     held = (("traits", traits_of(ref.field, who)), ("tactics", who.tactics if isinstance(who, Squad) else ()))
-    for shelf, ids in held:
-        content: dict[str, Trait | Tactic] = getattr(ref.rules, shelf)
+    for section, ids in held:
+        content: dict[str, Trait | Tactic] = getattr(ref.rules, section)
         for id in ids:
             if content[id].upkeep and (isinstance(who, Zone) or who.is_active):
                 cause = Cause(
-                    title_of(content, id), f"{shelf}.{id}.upkeep", who.id, using=tags_of(id, content[id])
+                    title_of(content, id), f"{section}.{id}.upkeep", who.id, using=tags_of(id, content[id])
                 )
                 apply_all(ref, content[id].upkeep, cause)
 
@@ -95,7 +91,7 @@ def wage(ref: Referee, step: Step) -> None:
     paymaster = squad.commander or squad.id
     policy = ref.table.policy_of(paymaster).pay
     ref.then(Step("pay", squad.id, target=step.target, option="withhold" if policy == "never" else "pay"))
-    if policy == "ask" and _gold(ref, squad) >= terms.gold:
+    if policy == "ask" and ref.field.gold_of(squad.side) >= terms.gold:
         ref.ask("pay", paymaster, "pay", "withhold")
 
 
@@ -104,15 +100,11 @@ def pay(ref: Referee, step: Step) -> None:
     squad, terms = ref.field.squads[step.unit], ref.rules.tactics[step.target].wage
     if terms is None:  # a ruling has done away with the wage meanwhile
         return
-    if step.option == "pay" and _gold(ref, squad) >= terms.gold:
+    if step.option == "pay" and ref.field.gold_of(squad.side) >= terms.gold:
         adjusting.change_gold(ref, squad.side, -terms.gold, message("wages"))
         harm.change_cohesion(ref, squad.id, terms.paid, message("paid"), up_to=terms.up_to)
     else:
         harm.change_cohesion(ref, squad.id, terms.unpaid, message("unpaid"))
-
-
-def _gold(ref: Referee, squad: Squad) -> int:
-    return ref.field.battle.gold.get(squad.side, 0) if ref.field.battle else 0
 
 
 @step("strains")

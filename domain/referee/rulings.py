@@ -124,11 +124,8 @@ def carry_out(ref: Referee, effect: RulingEffect, label: Words = LABEL) -> None:
                     "must not be a unit's or squad's id, nor pass the %(most)s zones of a map.",
                     most=MAX_ZONES,
                 )
-            ref.record(
-                ZoneSet(
-                    maps.with_ground(maps.zone_from(effect.zone, zones.get(id), "zone"), ref.rules, "zone")
-                )
-            )
+            zone = maps.zone_from(effect.zone, zones.get(id), "zone")
+            ref.record(ZoneSet(maps.with_ground(zone, ref.rules, "zone")))
         case SetLink():
             zones = (field.battle or on_the_map(field, message("link"))).zones
             for zone in maps.linked(zones, effect.between, effect.open, "between"):

@@ -95,18 +95,17 @@ class Refer(Aimed, tag="refer"):
     text: Name
 
 
-class Grant(Aimed, tag="trait"):
+class Added(Aimed):
+    since: ClassVar[int] = 2
+
+
+class Grant(Added, tag="trait"):
     """Gives a trait for a while: a poison, a blessing, burning ground."""
 
-    since: ClassVar[int] = 2
     trait: Slug
     until: Until = "end"
     lulls: Positive = 1
     next_round: bool = False
-
-
-class Added(Aimed):
-    since: ClassVar[int] = 2
 
 
 class Tally(Added, tag="tally"):

@@ -45,8 +45,8 @@ class Rulebook(Value):
 
     def item(self, path: str | None) -> Content | None:
         """The one that holds `path`."""
-        shelf, id, *_ = f"{path}.".split(".")
-        item: Content | None = getattr(self.values, shelf).get(id) if shelf in STOCK else None
+        section, id, *_ = f"{path}.".split(".")
+        item: Content | None = getattr(self.values, section).get(id) if section in STOCK else None
         return item
 
     def known_as(self, path: str | None) -> str | None:
@@ -84,8 +84,8 @@ def ratio(text: str) -> Fraction:
     return Fraction(text)
 
 
-def name_of(shelf: Mapping[Any, Content], item: str) -> str:
-    return shelf[item].name or titled(item)
+def name_of(section: Mapping[Any, Content], item: str) -> str:
+    return section[item].name or titled(item)
 
 
 def title_of(section: Mapping[Any, Content], id: str) -> Message:
@@ -119,13 +119,13 @@ def _with_defence_costs(rules: Ruleset, house_rules: dict[str, Any]) -> Ruleset:
 def _keeping_old_names(before: Ruleset, after: Ruleset, house_rules: dict[str, Any]) -> Ruleset:
     """A renamed item is still known by its old name, unless these very house rules refer to it by the new."""
     referred_to = {word.casefold() for word in _references(house_rules)}
-    for shelf in STOCK:
-        for id, stated in house_rules.get(shelf, {}).items():
-            old, items = getattr(before, shelf), getattr(after, shelf)
+    for section in STOCK:
+        for id, stated in house_rules.get(section, {}).items():
+            old, items = getattr(before, section), getattr(after, section)
             if id in old and "known_as" not in stated and name_of(old, id) != (name := name_of(items, id)):
                 known_as = None if name.casefold() in referred_to else old[id].known_as or name_of(old, id)
                 after = structs.replace(
-                    after, **{shelf: items | {id: structs.replace(items[id], known_as=known_as)}}
+                    after, **{section: items | {id: structs.replace(items[id], known_as=known_as)}}
                 )
     return after
 

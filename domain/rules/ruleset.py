@@ -16,14 +16,16 @@ from domain.rules.content import (
     Technique,
     Trait,
     UnitType,
+    Usable,
     Weapon,
     Written,
 )
+from domain.rules.effects import Trigger
 from domain.words import Aim, Count, Distance, Leaderless, Name, Positive, Proficiency, Ratio, Signed, Slug
 
 BOOK = Meta(extra={"source": "book"})
 HOUSE = Meta(extra={"source": "house"})
-SHELF = Meta(max_length=300)
+SECTION = Meta(max_length=300)
 ANY_DISTANCE = 99  # links, which is more than any map has
 Book = Annotated[Count, BOOK]
 House = Annotated[Count, HOUSE]
@@ -291,18 +293,26 @@ class Ruleset(Written):
     duel: Duels = field(default_factory=Duels)
     guard: Guard = field(default_factory=Guard)
     regard: Regard = field(default_factory=Regard)
-    armor: Annotated[dict[Slug, Armor], SHELF] = {}
-    weapons: Annotated[dict[Slug, Weapon], SHELF] = {}
-    techniques: Annotated[dict[Slug, Technique], SHELF] = {}
-    maneuvers: Annotated[dict[Slug, Maneuver], SHELF] = {}
-    traits: Annotated[dict[Slug, Trait], SHELF] = {}
-    tactics: Annotated[dict[Slug, Tactic], SHELF] = {}
-    squad_types: Annotated[dict[Slug, SquadType], SHELF] = {}
+    armor: Annotated[dict[Slug, Armor], SECTION] = {}
+    weapons: Annotated[dict[Slug, Weapon], SECTION] = {}
+    techniques: Annotated[dict[Slug, Technique], SECTION] = {}
+    maneuvers: Annotated[dict[Slug, Maneuver], SECTION] = {}
+    traits: Annotated[dict[Slug, Trait], SECTION] = {}
+    tactics: Annotated[dict[Slug, Tactic], SECTION] = {}
+    squad_types: Annotated[dict[Slug, SquadType], SECTION] = {}
     aims: dict[Aim, HitLocation] = {}
-    mandate: Annotated[dict[Slug, Row], SHELF] = {}
-    retribution: Annotated[dict[Slug, Row], SHELF] = {}
-    skills: Annotated[dict[Slug, Skill], SHELF, SINCE_2] = {}
-    unit_types: Annotated[dict[Slug, UnitType], SHELF, SINCE_2] = {}
+    mandate: Annotated[dict[Slug, Row], SECTION] = {}
+    retribution: Annotated[dict[Slug, Row], SECTION] = {}
+    skills: Annotated[dict[Slug, Skill], SECTION, SINCE_2] = {}
+    unit_types: Annotated[dict[Slug, UnitType], SECTION, SINCE_2] = {}
+
+    def triggers(self) -> list[Trigger]:
+        items: list[Trait | Usable] = [
+            *self.traits.values(),
+            *self.maneuvers.values(),
+            *self.tactics.values(),
+        ]
+        return [trigger for item in items for trigger in item.triggers]
 
 
 HouseRules = Annotated[

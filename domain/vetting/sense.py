@@ -12,7 +12,7 @@ from domain.rules.cues import OF_NOBODY, Cue
 from domain.rules.terms import ROLES
 from domain.rules.when import Each, When
 from domain.vetting.parts import Part
-from domain.vetting.words import Words
+from domain.vetting.words import Vocabulary
 
 SECTION = re.compile(r"(?:house_rules|content)\.(\w+)")
 BOUNDS = (("wounds_at_least", "wounds_at_most"), ("at_least", "at_most"), ("round_at_least", "round"))
@@ -35,7 +35,7 @@ PERSONAL = (
 WITH_NOTHING_AT_HAND = ("round", "lull", "arrives", "breath", "breath-end", "routed")
 
 
-def check_sense(parts: Sequence[Part], known: Words) -> None:
+def check_sense(parts: Sequence[Part], known: Vocabulary) -> None:
     picks = {part.where for part in parts if isinstance(part.node, fx.Pick)}
     for node, where, is_content in parts:
         if is_content and isinstance(node, fx.Aimed):
@@ -53,7 +53,7 @@ def _check_its_target(effect: fx.Aimed, where: str, picks: Collection[str]) -> N
             raise Malformed(f"{where}.target", "names nobody: `other` is whoever a `pick` has picked.")
 
 
-def _faults_in(node: Any, known: Words) -> Iterator[Fault]:
+def _faults_in(node: Any, known: Vocabulary) -> Iterator[Fault]:
     match node:
         case When():
             yield from _in_a_test(node)
@@ -83,7 +83,7 @@ def _at_an_event(node: fx.Trigger | Cue) -> Iterator[Fault]:
             yield f"{at}.of", message("names nobody: `%(id)s` has no other party.", id=node.event)
 
 
-def _in_a_cue(cue: Cue, known: Words) -> Iterator[Fault]:
+def _in_a_cue(cue: Cue, known: Vocabulary) -> Iterator[Fault]:
     if cue.event == "routed" and cue.who and _is_only(known, "unit", cue.who):
         yield "event", message("happens only to a squad. For an individual, write `down`.")
     for node, at in nodes(cue.effects, "effects"):
@@ -101,7 +101,7 @@ def _in_a_cue(cue: Cue, known: Words) -> Iterator[Fault]:
         yield from _about_nobody(cue)
 
 
-def _is_only(known: Words, kind: str, id: str) -> bool:
+def _is_only(known: Vocabulary, kind: str, id: str) -> bool:
     """A pack is both."""
     return [each for each in ("unit", "squad") if known.has(each, id)] == [kind]
 

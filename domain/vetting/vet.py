@@ -19,32 +19,32 @@ from domain.rules.rulebook import merged
 from domain.rules.rulings import Teach
 from domain.vetting.parts import Part, content_of, parts_of
 from domain.vetting.sense import check_sense
-from domain.vetting.words import Asked, Words, asked_in, check_given, check_words, given_in, on_the_field
+from domain.vetting.words import Asked, Vocabulary, asked_in, check_given, check_words, given_in, on_the_field
 
 
 def vet(
-    value: object, where: str, campaign: Campaign, state: Encounter | None, shelf: Items, shipped: Words
+    value: object, where: str, campaign: Campaign, state: Encounter | None, shelf: Items, shipped: Vocabulary
 ) -> None:
     """Refuses what could never work. `shipped` are the words of the stock and the shelf."""
     parts = list(parts_of(value, where, campaign.house_rules))
-    asked, given, here = list(asked_in(parts)), given_in(parts), Words()
+    asked, given, here = list(asked_in(parts)), given_in(parts), Vocabulary()
     if asked or given or any(isinstance(part.node, Cue | Sheet | Teach) for part in parts):
         stored = _stored(campaign, state)
-        here = Words((part.node for part in parts), stored)
-        check_words(asked, known := Words((), here, shipped))
-        check_given(given, known, Words((), stored, shipped))
+        here = Vocabulary((part.node for part in parts), stored)
+        check_words(asked, known := Vocabulary((), here, shipped))
+        check_given(given, known, Vocabulary((), stored, shipped))
     check_sense(parts, here)
     _check_pools(value, parts, asked, here, campaign, shelf)
 
 
-def doubts_about(value: object, campaign: Campaign, shipped: Words) -> list[Asked]:
+def doubts_about(value: object, campaign: Campaign, shipped: Vocabulary) -> list[Asked]:
     """What its content asks for that may be meant, but that nothing gives as things stand."""
     parts = list(parts_of(value, "", campaign.house_rules))
-    known = Words((part.node for part in parts), _stored(campaign, None), shipped)
+    known = Vocabulary((part.node for part in parts), _stored(campaign, None), shipped)
     return check_words(asked_in(parts), known)
 
 
-def _stored(campaign: Campaign, state: Encounter | None) -> Words:
+def _stored(campaign: Campaign, state: Encounter | None) -> Vocabulary:
     structs: list[Any] = [member.sheet for member in campaign.members.values()]
     if state:
         cues = tuple(each.cue for each in prepared_in(state).values())
@@ -52,19 +52,19 @@ def _stored(campaign: Campaign, state: Encounter | None) -> Words:
             *on_the_field(state.field),
             *(part.node for part in parts_of(cues, "", campaign.house_rules)),
         ]
-    return Words(structs, _in_the_rules(json.encode(campaign.house_rules)))
+    return Vocabulary(structs, _in_the_rules(json.encode(campaign.house_rules)))
 
 
 @lru_cache(maxsize=8)
-def _in_the_rules(house_rules: bytes) -> Words:
-    return Words(part.node for part in content_of(json.decode(house_rules)))
+def _in_the_rules(house_rules: bytes) -> Vocabulary:
+    return Vocabulary(part.node for part in content_of(json.decode(house_rules)))
 
 
 def _check_pools(
     value: object,
     parts: Sequence[Part],
     asked: Sequence[Asked],
-    here: Words,
+    here: Vocabulary,
     campaign: Campaign,
     shelf: Items,
 ) -> None:
@@ -96,13 +96,13 @@ def _check_pools(
                 raise Malformed(at, fault, "unknown-name")
 
 
-def _with_the_shelfs(value: object, offered: Items, here: Words) -> Words:
+def _with_the_shelfs(value: object, offered: Items, here: Vocabulary) -> Vocabulary:
     """And the words of the pieces that come into play. A spell names its skill, but gives no rank in that."""
     named = list(in_play.names_in(value))
     types = {"unit_types": in_play.gathered(offered, named).get("unit_types", {})}
-    ranked = Words((part.node for part in content_of(types)), here)
+    ranked = Vocabulary((part.node for part in content_of(types)), here)
     skills = {id: skill for id, skill in offered["skills"].items() if ranked.has("skill", id)}
-    return Words(
+    return Vocabulary(
         (part.node for part in content_of(in_play.gathered(offered | {"skills": skills}, named))), here
     )
 

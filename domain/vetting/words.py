@@ -73,10 +73,10 @@ class Asked(NamedTuple):
     is_content: bool
 
 
-class Words(defaultdict[str, set[str]]):
+class Vocabulary(defaultdict[str, set[str]]):
     """By kind, all that these structs give."""
 
-    def __init__(self, structs: Iterable[Any] = (), *others: "Words") -> None:
+    def __init__(self, structs: Iterable[Any] = (), *others: "Vocabulary") -> None:
         super().__init__(set)
         self._strokes: dict[str, list[tuple[str, str]]] = {}
         for kinds, word in (each for node in structs for each in _given_by(node)):
@@ -176,7 +176,7 @@ def given_in(parts: Iterable[Part]) -> dict[str, str]:
     }
 
 
-def check_given(given: dict[str, str], known: Words, stored: Words) -> None:
+def check_given(given: dict[str, str], known: Vocabulary, stored: Vocabulary) -> None:
     """`tags: [fier]`, which nothing asks for, where something asks for `fire`. A trait may have any word."""
     idle = (
         word
@@ -194,7 +194,7 @@ def check_given(given: dict[str, str], known: Words, stored: Words) -> None:
             raise Malformed(given[word], fault, "unknown-name")
 
 
-def check_words(asked: Iterable[Asked], known: Words) -> list[Asked]:
+def check_words(asked: Iterable[Asked], known: Vocabulary) -> list[Asked]:
     """Refuses what is surely a mistake, and answers with the rest that nothing gives yet."""
     doubts: dict[tuple[str, str], Asked] = {}
     for each in asked:
@@ -209,7 +209,7 @@ def check_words(asked: Iterable[Asked], known: Words) -> list[Asked]:
     return [each for each in doubts.values() if each.kind in MUST_BE_THERE]
 
 
-def _lacking(asked: Asked, near: str | None, known: Words) -> Malformed:
+def _lacking(asked: Asked, near: str | None, known: Vocabulary) -> Malformed:
     what, id = Message(CALLED[asked.kind]), printable(asked.word)
     if asked.kind == "tag" and known.has("using", asked.word):
         fault = message(

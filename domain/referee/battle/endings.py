@@ -49,8 +49,7 @@ def end_as_decided(ref: Referee) -> None:
 @step("win")
 def win(ref: Referee, step: Step) -> None:
     """Whatever was still to be rolled or answered is moot."""
-    effect, field = step.effects[0], ref.field
-    assert isinstance(effect, Win)
+    effect, field = step.effect(Win), ref.field
     if field.is_over:
         return
     ref.steps.clear()

@@ -35,12 +35,8 @@ def drawn(sheet: MapSheet) -> tuple[Zone, ...]:
         if any(zone.id == other.id for other in sheet.zones[:n]):
             raise Malformed(f"map.zones[{n}].id", "'%(id)s' is used twice.", id=zone.id)
         if sheet.links is None:
-            look_up(
-                ZONES,
-                zone.id,
-                f"map.zones[{n}].id",
-                message("zone on the default map (a map of your own needs links)"),
-            )
+            what = message("zone on the default map (a map of your own needs links)")
+            look_up(ZONES, zone.id, f"map.zones[{n}].id", what)
         zones[zone.id] = zone_from(zone, zones.get(zone.id), f"map.zones[{n}]")
     for n, pair in enumerate(LINKS if sheet.links is None else sheet.links):
         zones |= {zone.id: zone for zone in linked(zones, pair, True, f"map.links[{n}]")}

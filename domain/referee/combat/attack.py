@@ -14,6 +14,7 @@ from domain.errors import Refused
 from domain.messages import message
 from domain.referee.combat import defence, guard, reach
 from domain.referee.combat.attack_quotes import (
+    Blow,
     attack_check,
     attacks,
     blow_of,
@@ -41,8 +42,7 @@ def perform(ref: Referee, unit: Combatant, attack: Attack, quote: Quote) -> None
 @step("attack")
 def free_attack(ref: Referee, step: Step) -> None:
     """It costs no Energy, but must be in reach, and pays the technique's other prices."""
-    effect = step.effects[0]
-    assert isinstance(effect, FreeAttack)
+    effect = step.effect(FreeAttack)
     field = ref.field
     unit, target = cast(field, effect.by, step.why), field.holder(step.target)
     if not (isinstance(unit, Unit | Squad) and isinstance(target, Unit | Squad)) or unit.id == target.id:
@@ -51,14 +51,10 @@ def free_attack(ref: Referee, step: Step) -> None:
     if not (unit.is_active and target.is_active and ref.may_work()) or bears(field, unit, "stunned"):
         return
     id = defence.plain_strike(field, unit) if effect.technique == "strike" else effect.technique
-    technique, rule, name = (
-        replace(ref.rules.techniques[id], windup=1),
-        f"techniques.{id}",
-        title_of(ref.rules.techniques, id),
-    )
-    then = Step(
-        "struck", unit.id, Attack(unit.id, target.id, id), target.id, 1, effects=(effect,), cause=step.cause
-    )
+    technique = replace(ref.rules.techniques[id], windup=1)
+    rule, name = f"techniques.{id}", title_of(ref.rules.techniques, id)
+    attack = Attack(unit.id, target.id, id)
+    then = Step("struck", unit.id, attack, target.id, 1, effects=(effect,), cause=step.cause)
     with suppress(Refused):
         if target.side != unit.side:
             enemy_of(field, unit, target.id)
@@ -70,8 +66,7 @@ def free_attack(ref: Referee, step: Step) -> None:
 
 def _check_again(field: Field, step: Step) -> Check | None:
     """As things now stand. After a hit, the Critical window of the next strike is wider."""
-    assert isinstance(step.action, Attack)
-    unit, target = field.combatant(step.unit), field.combatant(step.target)
+    attack, unit, target = step.doing(Attack), field.combatant(step.unit), field.combatant(step.target)
     if not (unit.is_active and target.is_active) or bears(field, unit, "stunned"):
         raise Refused("target-out", "One of the two is out of the fight.")
     if field.duelling and not {unit.id, target.id} <= field.fight.units.keys():
@@ -81,19 +76,18 @@ def _check_again(field: Field, step: Step) -> Check | None:
         for each in step.effects
         if isinstance(each, FreeAttack) and each.bonus
     ]
-    widened = field.rules.techniques[step.action.technique].widens * (step.option == "hit")
-    check = attack_check(field, unit, target, step.action, widened, bonus)
+    widened = field.rules.techniques[attack.technique].widens * (step.option == "hit")
+    check = attack_check(field, unit, target, attack, widened, bonus)
     return None if is_mob(target) else check
 
 
 def _strike(ref: Referee, then: Step, check: Check | None) -> None:
-    assert isinstance(then.action, Attack)
-    if not announce(
-        ref,
-        replace(then, do="aim"),
-        blow_of(ref.field, ref.field.combatant(then.unit), then.action.technique).using,
-    ):
-        _swing(ref, then, check)
+    if not announce(ref, replace(then, do="aim"), _blow_in(ref.field, then).using):
+        swing(ref, then, check, "land")
+
+
+def _blow_in(field: Field, step: Step) -> Blow:
+    return blow_of(field, field.combatant(step.unit), step.doing(Attack).technique)
 
 
 def announce(ref: Referee, aim: Step, using: tuple[str, ...]) -> bool:
@@ -111,26 +105,21 @@ def aim(ref: Referee, step: Step) -> None:
         ref.then(replace(step, do="strike-again", option=""))
         return
     with suppress(Refused):
-        _swing(ref, replace(step, do="struck"), _check_again(ref.field, step))
+        swing(ref, replace(step, do="struck"), _check_again(ref.field, step), "land")
 
 
-def _swing(ref: Referee, then: Step, check: Check | None) -> None:
+def swing(ref: Referee, then: Step, check: Check | None, landing: str) -> None:
     then = replace(then, option="")
     marking.spend_on_attack(ref, ref.field.combatant(then.unit), then.target)
     if check:
         make_check(ref, check, then)
     else:  # a Mob is hit without a roll
-        ref.then(replace(then, do="land"))
+        ref.then(replace(then, do=landing))
 
 
 @step("struck")
 def struck(ref: Referee, step: Step) -> None:
-    assert isinstance(step.action, Attack)
-    if step.rolled.succeeded:
-        using = blow_of(ref.field, ref.field.combatant(step.unit), step.action.technique).using
-        defence.offer_defence(ref, step.rolled, replace(step, do="land"), using)
-    else:
-        ref.then(replace(step, do="land"))
+    defence.offer_defence(ref, replace(step, do="land"), _blow_in(ref.field, step).using)
 
 
 def is_answered(ref: Referee, step: Step, using: tuple[str, ...]) -> bool:
@@ -150,21 +139,19 @@ def tell_of(ref: Referee, step: Step, lands: bool, using: tuple[str, ...]) -> No
 
 @step("land")
 def land(ref: Referee, step: Step) -> None:
-    assert isinstance(step.action, Attack)
     field, roll, duel = ref.field, step.roll, ref.field.duelling
     unit, target = field.combatant(step.unit), field.combatant(step.target)
-    technique = ref.rules.techniques[step.action.technique]
     lands = (roll is None or roll.succeeded) and step.option != PARRIED
-    blow = blow_of(field, unit, step.action.technique)
+    blow = _blow_in(field, step)
     using = (*blow.using, *["critical"] * bool(roll and roll.is_critical))
     if lands and is_answered(ref, step, using):
         return
     if lands:
         _hit(ref, unit, target, step, using)
     elif roll and not roll.succeeded and duel:
-        guard.graze(ref, technique, roll)
+        guard.graze(ref, blow.technique, roll)
     elif roll and not roll.succeeded and blow.reach == "ranged":
-        if technique.wounds or not field.edition.attacks_may_be_harmless:
+        if blow.technique.wounds or not field.edition.attacks_may_be_harmless:
             reach.risk_friendly_fire(ref, unit, target, ref.rules.attack.stray_wounds)
     tell_of(ref, step, lands, using)
     if roll:
@@ -177,22 +164,18 @@ def land(ref: Referee, step: Step) -> None:
 
 
 def _hit(ref: Referee, unit: Combatant, target: Combatant, step: Step, using: tuple[str, ...]) -> None:
-    attack = step.action
-    assert isinstance(attack, Attack)
-    shelf, id, roll, duel = ref.rules.techniques, attack.technique, step.roll, ref.field.duelling
-    wounds = damage(ref.field, target, shelf[id], bool(roll and roll.is_critical))
+    attack, roll, duel = step.doing(Attack), step.roll, ref.field.duelling
+    technique, rule = ref.rules.techniques[attack.technique], f"techniques.{attack.technique}.on_hit"
+    wounds = damage(ref.field, target, technique, bool(roll and roll.is_critical))
     if attack.aim and guard.is_broken(duel, target.id):
         wounds += ref.rules.aims[attack.aim].wounds_on_broken_guard
     harm.harm(ref, target.id, wounds, roll.label if roll else message("an attack"), unit, using, step.reduced)
     if duel and roll:
         guard.take_hit(ref, duel, roll, attack.aim)
-    if shelf[id].area and not ref.field.duelling:
+    if technique.area and not ref.field.duelling:
         harm.strike_the_area(ref, target)
-    apply_all(
-        ref,
-        shelf[id].on_hit,
-        Cause(title_of(shelf, id), f"techniques.{id}.on_hit", unit.id, target.id, using=using),
-    )
+    name = title_of(ref.rules.techniques, attack.technique)
+    apply_all(ref, technique.on_hit, Cause(name, rule, unit.id, target.id, using=using))
 
 
 def follow_with_d100(ref: Referee, roll: Roll, lands: bool) -> None:
@@ -215,8 +198,7 @@ def _roll_on_the_table(ref: Referee, attack: Roll) -> None:
 
 @step("strike-again")
 def strike_again(ref: Referee, step: Step) -> None:
-    assert isinstance(step.action, Attack)
-    field, technique = ref.field, ref.rules.techniques[step.action.technique]
+    field, technique = ref.field, ref.rules.techniques[step.doing(Attack).technique]
     if step.number >= technique.strikes or ref.is_spent or (field.duelling and field.duelling.bout_won):
         return
     try:

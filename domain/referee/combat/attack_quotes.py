@@ -125,10 +125,8 @@ def attack_check(
     pierce, direct, window = sharpness(field, unit, target.id, using)
     direct = max(0, technique.direct + direct)
     if duel and guard.is_broken(duel, target.id):
-        direct, window = (
-            max(direct, field.rules.guard.broken_direct),
-            window + field.rules.guard.broken_window,
-        )
+        direct = max(direct, field.rules.guard.broken_direct)
+        window = window + field.rules.guard.broken_window
     return check_for(
         field,
         unit,

@@ -57,19 +57,11 @@ def defense_parts(
     if "defenseless" in marked and bears(field, who, "defenseless", attacker, using):
         parts.append(Modifier.of(message("Defenseless"), rules.defenseless, "defense.defenseless"))
     if pierce and armor:
-        parts.append(
-            Modifier.of(
-                message("Pierce all") if pierce >= MAX_NUMBER else message("Pierce %(size)d", size=pierce),
-                -min(pierce, armor),
-            )
-        )
+        label = message("Pierce all") if pierce >= MAX_NUMBER else message("Pierce %(size)d", size=pierce)
+        parts.append(Modifier.of(label, -min(pierce, armor)))
     if direct:
-        parts.append(
-            Modifier.of(
-                message("Direct all") if direct >= MAX_NUMBER else message("Direct %(size)d", size=direct),
-                -min(direct, max(0, other)),
-            )
-        )
+        label = message("Direct all") if direct >= MAX_NUMBER else message("Direct %(size)d", size=direct)
+        parts.append(Modifier.of(label, -min(direct, max(0, other))))
     if (short := rules.least - sum([part.value for part in parts])) > 0:
         parts.append(Modifier.of(message("Never below %(least)s", least=rules.least), short, "defense.least"))
     return parts
@@ -85,10 +77,8 @@ def defense_of(field: Field, who: Combatant) -> int:
 def techniques_of(field: Field, unit: Combatant, kind: str) -> list[str]:
     """Every individual can strike and parry; the rest come with the sheet, the weapon or a trait."""
     rules = field.rules
-    known = [
-        *unit.techniques,
-        *(id for trait in traits_of(field, unit) for id in rules.traits[trait].techniques),
-    ]
+    given = (id for trait in traits_of(field, unit) for id in rules.traits[trait].techniques)
+    known = [*unit.techniques, *given]
     if isinstance(unit, Unit) and unit.grade != "object":
         granted = rules.weapons[unit.weapon].techniques if unit.weapon else ()
         known = [plain_strike(field, unit), "parry", *granted, *known]
@@ -206,6 +196,9 @@ def hold_ready(ref: Referee, who: Combatant, technique: str | None) -> None:
 
 
 def defence_check(field: Field, unit: Combatant, id: str, attack: Roll) -> Check:
+    extra = own_bonus(field, id)
+    if (bonus := field.rules.guard.defence) and field.duelling and field.duelling.guard[unit.id]:
+        extra.append(Modifier.of(message("A guard that holds"), bonus, "guard.defence"))
     return check_for(
         field,
         unit,
@@ -213,20 +206,11 @@ def defence_check(field: Field, unit: Combatant, id: str, attack: Roll) -> Check
         field.rules.techniques[id].attribute,
         Modifier.of(message("The attack's total"), attack.total),
         proficiency=proficiency_in(field, unit, id),
-        extra=[*own_bonus(field, id), *_behind_a_guard(field, unit)],
+        extra=extra,
         using=using_of(field, unit, id),
         about=attack.unit,
         label=title_of(field.rules.techniques, id),
         stakes=("fumble",),
-    )
-
-
-def _behind_a_guard(field: Field, unit: Combatant) -> list[Modifier]:
-    bonus, duel = field.rules.guard.defence, field.duelling
-    return (
-        [Modifier.of(message("A guard that holds"), bonus, "guard.defence")]
-        if bonus and duel and duel.guard[unit.id]
-        else []
     )
 
 
@@ -246,26 +230,18 @@ def defences(field: Field, unit: Combatant, attack: Roll, improvising: bool) -> 
     """The techniques that `unit` could try against `attack`, best first."""
     if not _may_defend(field, unit, attack.unit):
         return []
-    able, payer, shelf = (
-        [unit.reserved] if unit.reserved else [],
-        leader_of(field, unit),
-        field.rules.techniques,
-    )
+    able, payer = [unit.reserved] if unit.reserved else [], leader_of(field, unit)
     if not able and improvising and payer and payer.is_active and payer.takes_breaths:
-        able = [
-            id
-            for id in techniques_of(field, unit, "defence")
-            if improvise_cost(field, unit, id) <= payer.energy
-        ]
-    checks = {
-        id: defence_check(field, unit, id, attack) for id in able if can_pay_for(field, unit, id, attack.unit)
-    }
-    sure = {
-        id: check.automatic or (shelf[id].automatic and shelf[id].kind == "defence")
-        for id, check in checks.items()
-    }
-    reaching = [id for id, check in checks.items() if sure[id] or check.outcome_of((10, 10)) == "mandate"]
-    return sorted(reaching, key=lambda id: (sure[id], checks[id].bonus), reverse=True)
+        known = techniques_of(field, unit, "defence")
+        able = [id for id in known if improvise_cost(field, unit, id) <= payer.energy]
+    ranks = {}
+    for id in able:
+        if can_pay_for(field, unit, id, attack.unit):
+            check, technique = defence_check(field, unit, id, attack), field.rules.techniques[id]
+            is_sure = check.automatic or (technique.automatic and technique.kind == "defence")
+            if is_sure or check.outcome_of((10, 10)) == "mandate":
+                ranks[id] = is_sure, check.bonus
+    return sorted(ranks, key=ranks.__getitem__, reverse=True)
 
 
 def _usual_defence(ref: Referee, target: Combatant) -> str:
@@ -275,9 +251,11 @@ def _usual_defence(ref: Referee, target: Combatant) -> str:
     return "always" if target.reserved or ref.table.policy_of(target.id).conduct in (None, "none") else "ask"
 
 
-def offer_defence(ref: Referee, attack: Roll, then: Step, using: tuple[str, ...] = ()) -> None:
+def offer_defence(ref: Referee, then: Step, using: tuple[str, ...]) -> None:
     """Lets the target answer a hit. If it does so well, `then` gets the option PARRIED."""
     ref.then(then)
+    if not (attack := then.rolled).succeeded:
+        return
     target = ref.field.combatant(attack.about)
     policy = ref.table.policy_of(target.id).defend or _usual_defence(ref, target)
     if policy == "never":
@@ -297,9 +275,8 @@ def blow_met(ref: Referee, options: list[str], using: tuple[str, ...]) -> tuple[
 
 @step("defend")
 def defend(ref: Referee, step: Step) -> None:
-    field, attack, id = ref.field, step.other, step.option
+    field, attack, id = ref.field, step.opposed, step.option
     unit = field.combatant(step.unit)
-    assert attack is not None
     if id not in defences(field, unit, attack, improvising=True):
         return
     if unit.reserved:

@@ -9,7 +9,7 @@ from domain.aggregates.marks import Mark, as_stated, mark_of
 from domain.aggregates.rolls import Modifier, Roll
 from domain.editions import revised
 from domain.errors import Refused
-from domain.messages import Words, message, term
+from domain.messages import N_, Words, message, term
 from domain.referee.effects import adjusting
 from domain.referee.engine import marking
 from domain.referee.engine.checks import modifiers_from
@@ -68,27 +68,18 @@ def strike_modifiers(
     rules = field.rules
     off = rungs_off(field, unit, technique, duel.distance)
     if off is None:
-        raise Refused(
-            "out-of-reach",
-            message("%(name)s has no strike at far; take a half-step in first.", name=unit.called)
-            if duel.distance == "far"
-            else message(
-                "%(name)s has no strike at %(word)s; take a half-step out first.",
-                name=unit.called,
-                word=term(duel.distance),
-            ),
-        )
-    modifiers = modifiers_from(in_force(field, unit, "approach", duel.rival_of(unit.id).id))
+        why = N_("%(name)s has no strike at %(word)s; take a half-step out first.")
+        if duel.distance == "far":
+            why = N_("%(name)s has no strike at far; take a half-step in first.")
+        raise Refused("out-of-reach", why, name=unit.called, word=term(duel.distance))
+    rival = duel.rival_of(unit.id).id
+    modifiers = modifiers_from(in_force(field, unit, "approach", rival))
     if off:
-        modifiers.append(
-            Modifier.of(message("Outside the ideal range"), off * rules.duel.off_range, "duel.off_range")
-        )
-    if aim and not (rules.guard.broken_aim_is_free and is_broken(duel, duel.rival_of(unit.id).id)):
-        modifiers.append(
-            Modifier.of(
-                message("Aimed at %(word)s", word=term(aim)), rules.aims[aim].to_hit, f"aims.{aim}.to_hit"
-            )
-        )
+        label = message("Outside the ideal range")
+        modifiers.append(Modifier.of(label, off * rules.duel.off_range, "duel.off_range"))
+    if aim and not (rules.guard.broken_aim_is_free and is_broken(duel, rival)):
+        label = message("Aimed at %(word)s", word=term(aim))
+        modifiers.append(Modifier.of(label, rules.aims[aim].to_hit, f"aims.{aim}.to_hit"))
     return modifiers
 
 
@@ -116,13 +107,8 @@ def take_hit(ref: Referee, duel: Duel, roll: Roll, aim: Aim | None) -> None:
         if aim and (roll.is_critical or rules.duel.any_aimed_hit_injures):
             injure(ref, ref.field.unit(target), aim)
     elif is_broken(ref.field.duel, target) and (rules.duel.hit_on_broken_guard_scores or not was_broken):
-        adjusting.tally(
-            ref,
-            roll.unit,
-            "score",
-            1,
-            message("a hit on a broken guard") if was_broken else message("breaking the guard"),
-        )
+        cause = message("a hit on a broken guard") if was_broken else message("breaking the guard")
+        adjusting.tally(ref, roll.unit, "score", 1, cause)
     elif aim and rules.aims[aim].scores and (roll.is_critical or rules.duel.any_aimed_hit_scores):
         adjusting.tally(ref, roll.unit, "score", 1, message("a clean touch on %(word)s", word=term(aim)))
 

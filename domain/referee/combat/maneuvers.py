@@ -67,8 +67,7 @@ def _asks_of_a_target(when: When | None) -> bool:
 def targets_for(field: Field, usable: Usable, planning: bool = False) -> Iterable[str | None]:
     if not needs_target(field, usable):
         return [None]
-    everyone = field.fight.units if field.duelling else [who.id for who in field.standing()]
-    return [*rankings_in(field, planning), *everyone]
+    return [*rankings_in(field, planning), *(who.id for who in field.present())]
 
 
 def check_target(field: Field, user: Combatant, usable: Usable, name: Words, id: str | None) -> None:
@@ -121,11 +120,11 @@ def while_held(effects: Iterable[Effect]) -> list[Effect]:
 @per_holder
 def maneuvers_of(field: Field, unit: Unit, kind: str) -> list[str]:
     """Those on its sheet, and the remedies for what ails it."""
-    shelf = field.rules.maneuvers
+    section = field.rules.maneuvers
     ailments = {word for mark in unit.marks if not mark.dormant for word in (mark.key, mark.trait) if word}
-    remedies = sorted(id for id in shelf if shelf[id].remedies in ailments) if ailments else []
+    remedies = sorted(id for id in section if section[id].remedies in ailments) if ailments else []
     given = (id for trait in traits_of(field, unit) for id in field.rules.traits[trait].maneuvers)
-    return [id for id in dict.fromkeys((*unit.maneuvers, *given, *remedies)) if shelf[id].kind == kind]
+    return [id for id in dict.fromkeys((*unit.maneuvers, *given, *remedies)) if section[id].kind == kind]
 
 
 @per_holder
@@ -177,10 +176,8 @@ def perform(ref: Referee, unit: Unit, action: Use | Stance, quote: Quote) -> Non
         ref.record(StanceTaken(unit.id, action.maneuver))
         guard.keep_at_bay(ref, unit, action.maneuver)
         effects = while_held(effects)
-    rule, using = (
-        f"maneuvers.{action.maneuver}.effects",
-        tags_of(action.maneuver, ref.rules.maneuvers[action.maneuver]),
-    )
+    rule = f"maneuvers.{action.maneuver}.effects"
+    using = tags_of(action.maneuver, ref.rules.maneuvers[action.maneuver])
     ends_with_it = isinstance(action, Stance) and ref.field.edition.stances_end_whole
     carry_out(
         ref, effects, Cause(quote.name, rule, unit.id, action.target or "", using=using, stance=ends_with_it)

@@ -45,7 +45,7 @@ def left_of(who: Combatant) -> int:
 def ranked(field: Field, unit: Combatant, word: str) -> list[Combatant]:
     """Best first, and among equals in the order of deployment."""
     is_ally = word == "weakest-ally"
-    everyone = [*field.fight.units.values()] if field.duelling else field.standing()
+    everyone = field.present()
     spend(2 * len(everyone))
     found = [who for who in everyone if who.is_active and (who.side == unit.side) == is_ally]
     if word == "nearest":

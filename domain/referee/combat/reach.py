@@ -30,21 +30,19 @@ def carries(field: Field, here: Zone, there: Zone, reach: Reach, links: int | No
     return here is there or facing
 
 
-def must_reach(
-    field: Field, attacker: Combatant, target: Combatant, reach: Reach, links: int | None = None
-) -> None:
+def must_reach(field: Field, attacker: Combatant, target: Combatant, reach: Reach, links: int | None) -> None:
     if not in_reach(field, attacker, target, reach, links):
-        rule = N_(
+        why = N_(
             "Melee reaches its own zone, or Front to Front; %(name)s is in %(here)s and %(target)s in %(there)s."
         )
         if links is not None:
-            rule = N_("It reaches %(links)s link(s); %(name)s is in %(here)s and %(target)s in %(there)s.")
+            why = N_("It reaches %(links)s link(s); %(name)s is in %(here)s and %(target)s in %(there)s.")
         elif reach == "ranged":
             links = field.rules.attack.ranged_links
-            rule = N_("A shot carries %(links)s links; %(name)s is in %(here)s and %(target)s in %(there)s.")
+            why = N_("A shot carries %(links)s links; %(name)s is in %(here)s and %(target)s in %(there)s.")
         zones = {"here": field.zone_of(attacker).called, "there": field.zone_of(target).called}
         raise Refused(
-            "out-of-reach", rule, links=links or 0, name=attacker.called, target=target.called, **zones
+            "out-of-reach", why, links=links or 0, name=attacker.called, target=target.called, **zones
         )
 
 
@@ -57,7 +55,7 @@ def range_of(
     return max(0, (field.rules.attack.ranged_links * (reach == "ranged") if links is None else links) + more)
 
 
-def cover(field: Field, shooter: Combatant, target: Combatant, using: tuple[str, ...] = ()) -> list[Modifier]:
+def cover(field: Field, shooter: Combatant, target: Combatant, using: tuple[str, ...]) -> list[Modifier]:
     """Smoke and the like, over the zone that a shot leaves or enters."""
     zones = {zone.id: zone for zone in (field.zone_of(shooter), field.zone_of(target))}
     over = (mark for zone in zones.values() for mark in zone.marks if mark.side in (None, shooter.side))

@@ -70,16 +70,14 @@ def is_against_a_number(effect: MakeRoll) -> bool:
 
 @step("save")
 def save(ref: Referee, step: Step) -> None:
-    effect = step.effects[0]
-    assert isinstance(effect, Save)
+    effect = step.effect(Save)
     if (who := _standing(ref.field, step.target, or_down=True)) and ref.may_work():
         make_check(ref, save_check(ref.field, who, effect, step.why), replace(step, do="branch"))
 
 
 @step("roll")
 def roll(ref: Referee, step: Step) -> None:
-    effect = step.effects[0]
-    assert isinstance(effect, MakeRoll)
+    effect = step.effect(MakeRoll)
     who, ids = parties(ref.field, effect, step.why, step.targets)
     targets = standing_among(ref.field, ids)
     if who and is_opposed(effect):
@@ -92,8 +90,7 @@ def roll(ref: Referee, step: Step) -> None:
 
 @step("oppose")
 def opposed_roll(ref: Referee, step: Step) -> None:
-    effect = step.effects[0]
-    assert isinstance(effect, MakeRoll)
+    effect = step.effect(MakeRoll)
     who, rival = _standing(ref.field, step.unit, or_down=True), _standing(ref.field, step.targets[0])
     if who and rival and ref.may_work():
         oppose(ref, *opposed_checks(ref.field, who, rival, effect, step.why), replace(step, do="branch"))
@@ -121,8 +118,7 @@ def branch_of(effect: MakeRoll | Save, roll: Roll, target: str) -> tuple[Effect,
 @step("die")
 def die(ref: Referee, step: Step) -> None:
     """A face above the last row does nothing."""
-    effect = step.effects[0]
-    assert isinstance(effect, Die)
+    effect = step.effect(Die)
     cause = step.why
     if ref.may_work():
         label = label_in(effect.label, cause)

@@ -67,10 +67,8 @@ def _weigh_reach(ref: Referee, unit: Unit, rival: Unit) -> None:
         guard.weapon_of(field, unit) or Weapon(),
         *(ref.rules.techniques[id] for id in defence.techniques_of(field, unit, "attack")),
     ]
-    initiative, penalty = (
-        max(each.reach_initiative for each in blades),
-        max(each.reach_penalty for each in blades),
-    )
+    initiative = max(each.reach_initiative for each in blades)
+    penalty = max(each.reach_penalty for each in blades)
     if (initiative or penalty) and guard.is_outreached(field, unit, rival):
         ref.record(ReachCancelled(unit.id, rival.id))
         return

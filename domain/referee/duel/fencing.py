@@ -5,19 +5,29 @@ from msgspec.structs import replace
 from domain.actions import Feint, HalfStep, Threaten
 from domain.aggregates.duel import ContestDecided, DistanceChanged, Duel
 from domain.aggregates.field import Field
-from domain.aggregates.fight import Rolled, Unit
+from domain.aggregates.fight import Unit
 from domain.aggregates.marks import counting
 from domain.aggregates.prompts import Step
 from domain.aggregates.rolls import Check, Modifier
 from domain.errors import Refused
-from domain.messages import message, term
+from domain.messages import N_, message, term
 from domain.referee.combat import defence, guard
-from domain.referee.engine import count, fate, marking
-from domain.referee.engine.checks import check_for, draw, make_check, modifiers_from, offer_fate, to_beat
+from domain.referee.engine import count, marking
+from domain.referee.engine.checks import (
+    answer,
+    check_for,
+    contest,
+    make_check,
+    modifiers_from,
+)
 from domain.referee.engine.quotes import Quote, Rule, in_a_duel
 from domain.referee.engine.referee import Referee, step
 from domain.referee.sheets.modifiers import in_force
 from domain.words import LADDER, Distance
+
+
+def _duel_on(field: Field) -> Duel:
+    return in_a_duel(field, message("A half-step"))
 
 
 def rung_after(duel: Duel, half_step: HalfStep) -> Distance | None:
@@ -26,36 +36,23 @@ def rung_after(duel: Duel, half_step: HalfStep) -> Distance | None:
 
 
 def quote_half_step(field: Field, unit: Unit, half_step: HalfStep) -> Quote:
-    duel = in_a_duel(field, message("A half-step"))
+    duel = _duel_on(field)
     if rung_after(duel, half_step) is None:
-        raise Refused(
-            "off-the-ladder",
-            message("The ladder ends at %(word)s; a half-step can only go out.", word=term(duel.distance))
-            if half_step.direction == "in"
-            else message(
-                "The ladder ends at %(word)s; a half-step can only go in.", word=term(duel.distance)
-            ),
-        )
+        why = N_("The ladder ends at %(word)s; a half-step can only go in.")
+        if half_step.direction == "in":
+            why = N_("The ladder ends at %(word)s; a half-step can only go out.")
+        raise Refused("off-the-ladder", why, word=term(duel.distance))
     return Quote(message("Half-step"), 0 if duel.standoff else field.rules.duel.half_step_cost)
 
 
 def take_half_step(ref: Referee, unit: Unit, half_step: HalfStep, quote: Quote) -> None:
-    duel = in_a_duel(ref.field, message("A half-step"))
+    duel = _duel_on(ref.field)
     rival, to = duel.rival_of(unit.id), rung_after(duel, half_step)
     assert to is not None
     policy = "always" if duel.standoff else ref.table.policy_of(rival.id).resist
-    worse = policy == "worse" and _discomfort(ref.field, rival, to) > _discomfort(
-        ref.field, rival, duel.distance
-    )
-    ref.then(
-        Step(
-            "resist",
-            unit.id,
-            half_step,
-            rival.id,
-            option="resist" if policy == "always" or worse else "allow",
-        )
-    )
+    now, then = (_discomfort(ref.field, rival, distance) for distance in (duel.distance, to))
+    option = "resist" if policy == "always" or (policy == "worse" and then > now) else "allow"
+    ref.then(Step("resist", unit.id, half_step, rival.id, option=option))
     if policy == "ask":
         ref.ask("resist", rival.id, "resist", "allow")
 
@@ -73,39 +70,30 @@ def contest_check(field: Field, unit: Unit, rival: str, approaching: bool) -> Ch
 
 
 def _tie_moves(field: Field) -> bool:
-    return field.rules.duel.tied_half_step_succeeds and not in_a_duel(field, message("A half-step")).standoff
+    return field.rules.duel.tied_half_step_succeeds and not _duel_on(field).standoff
 
 
 @step("resist")
 def resist(ref: Referee, step: Step) -> None:
     """Both roll; then each in turn may call on Fate."""
-    assert isinstance(step.action, HalfStep)
     if step.option != "resist":
         _step_through(ref, step)
         return
     field = ref.field
-    mine = draw(ref, contest_check(field, field.unit(step.unit), step.target, step.action.direction == "in"))
-    theirs = draw(ref, contest_check(field, field.unit(step.target), step.unit, False))
-    mine = to_beat(mine, theirs, must_exceed=not _tie_moves(field))
-    ref.record(Rolled(mine))
-    ref.record(Rolled(to_beat(theirs, mine, must_exceed=_tie_moves(field))))
-    ref.then(replace(step, do="answer-half-step", other=theirs))
-    offer_fate(ref, mine, fate.options_for(ref, mine))
+    mine = contest_check(field, field.unit(step.unit), step.target, step.doing(HalfStep).direction == "in")
+    theirs = contest_check(field, field.unit(step.target), step.unit, False)
+    contest(ref, mine, theirs, _tie_moves(field), replace(step, do="answer-half-step"))
 
 
 @step("answer-half-step")
 def answer_half_step(ref: Referee, step: Step) -> None:
-    assert step.other is not None
-    must_exceed = in_a_duel(ref.field, message("A half-step")).standoff or _tie_moves(ref.field)
-    theirs = to_beat(step.other, step.rolled, must_exceed)
-    ref.then(replace(step, do="contested", other=step.rolled))
-    offer_fate(ref, theirs, fate.options_for(ref, theirs))
+    must_exceed = _duel_on(ref.field).standoff or _tie_moves(ref.field)
+    answer(ref, step, must_exceed, replace(step, do="contested"))
 
 
 @step("contested")
 def contested(ref: Referee, step: Step) -> None:
-    assert step.other is not None and isinstance(step.action, HalfStep)
-    duel, mine, theirs = in_a_duel(ref.field, message("A half-step")), step.other.total, step.rolled.total
+    duel, mine, theirs = _duel_on(ref.field), step.opposed.total, step.rolled.total
     if duel.standoff and mine == theirs:
         ref.then(Step("resist", step.unit, step.action, step.target, option="resist"))
         return
@@ -123,11 +111,11 @@ def contested(ref: Referee, step: Step) -> None:
 
 
 def _step_through(ref: Referee, step: Step, moves: bool = True) -> None:
-    assert isinstance(step.action, HalfStep)
-    if moves and (to := rung_after(in_a_duel(ref.field, message("A half-step")), step.action)):
+    half_step = step.doing(HalfStep)
+    if moves and (to := rung_after(_duel_on(ref.field), half_step)):
         ref.record(DistanceChanged(to))
     unit = ref.field.unit(step.unit)
-    for mark in counting(unit.marks, "approach") if step.action.direction == "in" else ():
+    for mark in counting(unit.marks, "approach") if half_step.direction == "in" else ():
         marking.exchange(ref, unit, mark, None)
 
 

@@ -43,12 +43,12 @@ def limits_of(field: Field, who: Combatant, carried: Carried) -> Limits:
 def uses_in_a_battle(rules: Ruleset) -> dict[str, int]:
     """Of every ability and trigger that has them, by its path."""
     found = {}
-    for shelf in ("techniques", "maneuvers", "tactics", "traits"):
-        for id, item in getattr(rules, shelf).items():
+    for section in ("techniques", "maneuvers", "tactics", "traits"):
+        for id, item in getattr(rules, section).items():
             parts = {f".triggers.{n}": each for n, each in enumerate(getattr(item, "triggers", ()))}
             for part, each in {"": item, **parts}.items():
                 if getattr(each, "uses", None) and each.per == "battle":
-                    found[f"{shelf}.{id}{part}"] = each.uses
+                    found[f"{section}.{id}{part}"] = each.uses
     return found
 
 

@@ -43,21 +43,15 @@ def choose(ref: Referee, step: Step) -> None:
     if effect.is_aimed and (target := field.holder(step.target)):
         text = about(text, target)
     if isinstance(effect, Ask):
-        ref.ask(
-            "question",
-            None,
-            *(open or ["done"]),
-            text=text,
-            labels=labels or (message("Done: play goes on"),),
-        )
+        labels = labels or (message("Done: play goes on"),)
+        ref.ask("question", None, *(open or ["done"]), text=text, labels=labels)
     else:
         ref.ask("choice", answerer(field, cast(field, effect.by, cause)), *open, text=text, labels=labels)
 
 
 @step("pick")
 def pick(ref: Referee, step: Step) -> None:
-    effect = step.effects[0]
-    assert isinstance(effect, Pick)
+    effect = step.effect(Pick)
     field, cause = ref.field, step.why
     options = (*step.targets, *[NOBODY] * effect.optional)
     if len(options) > 1 and not step.option:

@@ -82,9 +82,7 @@ def turned_on(holder: str, effect: Effect, cause: Cause) -> Cause:
 
 @step("group")
 def group(ref: Referee, step: Step) -> None:
-    effect = step.effects[0]
-    assert isinstance(effect, fx.Group)
-    apply_all(ref, effect.effects, step.why)
+    apply_all(ref, step.effect(fx.Group).effects, step.why)
 
 
 def effects_in(step: Step) -> tuple[Effect, ...]:
@@ -101,11 +99,8 @@ def centre_of(field: Field, effect: Effect, cause: Cause) -> Holder | None:
 def holders_of(field: Field, effect: Effect, centre: Holder, side: Side | None, cause: Cause) -> list[Holder]:
     if effect.each and not getattr(effect, "aura", False):
         return [*around(field, centre, effect.each, side, cause)]
-    if (
-        isinstance(centre, Zone)
-        and isinstance(effect, fx.Save | fx.FreeAttack | fx.MakeRoll)
-        and effect.target != "self"
-    ):
+    needs_people = isinstance(effect, fx.Save | fx.FreeAttack | fx.MakeRoll) and effect.target != "self"
+    if needs_people and isinstance(centre, Zone):
         return [*around(field, centre, Each(), side, cause)]
     return [centre]
 

@@ -108,18 +108,15 @@ def _innate(rules: Ruleset, holder: Holder) -> list[Mark]:
 def clear(ref: Referee, effect: Clear, holder: Holder, cause: Cause) -> None:
     marks = marking.marks_on(ref, holder)
     word, by_the_gm = effect.label.casefold(), cause.rule is None  # who points at what the field shows
-    found = [
-        mark
-        for mark in marks
-        if word in (mark.key.casefold(), mark.stat)
-        or (by_the_gm and word == str(mark.unworded.label).casefold())
-    ]
+
+    def is_meant(mark: Mark) -> bool:
+        is_shown_so = by_the_gm and word == str(mark.unworded.label).casefold()
+        return is_shown_so or word in (mark.key.casefold(), mark.stat)
+
+    found = list(filter(is_meant, marks))
     given = {mark.trait for mark in found if mark.stat == "trait"}
-    given |= {
-        mark.trait
-        for mark in marks
-        if mark.trait and word in (mark.trait, *ref.rules.traits[mark.trait].tags)
-    }
+    held = {mark.trait for mark in marks if mark.trait}
+    given |= {id for id in held if word in (id, *ref.rules.traits[id].tags)}
     found = [mark for mark in marks if mark in found or mark.trait in given]
     if not found:
         labels = names(dict.fromkeys(mark.label for mark in marks))

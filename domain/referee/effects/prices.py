@@ -10,7 +10,7 @@ from domain.aggregates.marks import Mark
 from domain.aggregates.prompts import Cause
 from domain.editions import revised
 from domain.errors import Refused
-from domain.messages import Words, message, name_of_a, term
+from domain.messages import N_, Words, message, name_of_a, term
 from domain.referee.effects import adjusting, harm
 from domain.referee.engine import marking
 from domain.referee.engine.quotes import Quote
@@ -21,6 +21,14 @@ from domain.rules.content import Priced, Technique, Usable
 from domain.rules.effects import Adjust, Trigger
 from domain.rules.terms import Period
 from domain.words import MAX_NUMBER, titled
+
+TOO_LITTLE = {
+    "gold": ("not-enough-gold", N_("%(label)s takes %(needed)s gold, and %(name)s has %(left)s.")),
+    "fate_uses": (
+        "no-fate-left",
+        N_("%(label)s takes %(needed)s of Fate's uses, and %(name)s has %(left)s."),
+    ),
+}
 
 
 def is_free(item: Priced) -> bool:
@@ -34,11 +42,8 @@ def priced(field: Field, who: Combatant, item: Priced, rule: str, target: str | 
     quote = replace(quote, user=who.id, rule=rule)
     if is_free(item):
         return quote
-    if not holds(
-        field,
-        item.when,
-        Cause(quote.name, rule, who.id, target or "", using=tags_of(rule.partition(".")[2], item)),
-    ):
+    cause = Cause(quote.name, rule, who.id, target or "", using=tags_of(rule.partition(".")[2], item))
+    if not holds(field, item.when, cause):
         raise Refused(
             "not-now",
             "%(name)s cannot use %(label)s as things stand: see what it asks for.",
@@ -47,13 +52,13 @@ def priced(field: Field, who: Combatant, item: Priced, rule: str, target: str | 
         )
     if why := short_of(field, who, item, rule, quote.name):
         raise why
-    if item.gold > gold_of(field, who):
+    if item.gold > field.gold_of(who.side):
         raise Refused(
             "not-enough-gold",
             "%(label)s costs %(gold)s gold, and there is %(gold_left)s.",
             label=quote.name,
             gold=item.gold,
-            gold_left=gold_of(field, who),
+            gold_left=field.gold_of(who.side),
         )
     if item.windup == 1:
         return quote
@@ -67,22 +72,15 @@ def priced(field: Field, who: Combatant, item: Priced, rule: str, target: str | 
         )
     paid = wound_up(who, rule) + 1
     if paid < item.windup:
-        return replace(
-            quote,
-            name=message("%(label)s (%(paid)d of %(due)d)", label=quote.name, paid=paid, due=item.windup),
-            checks=(),
-            once=None,
-        )
+        name = message("%(label)s (%(paid)d of %(due)d)", label=quote.name, paid=paid, due=item.windup)
+        return replace(quote, name=name, checks=(), once=None)
     return quote
 
 
 def pay_for(ref: Referee, quote: Quote) -> bool:
     """As `pay`, for the ability that was quoted, if it was one."""
-    if not (
-        quote.user
-        and quote.rule
-        and isinstance(item := ref.field.rulebook.item(quote.rule), Technique | Usable)
-    ):
+    item = ref.field.rulebook.item(quote.rule)
+    if not (quote.user and quote.rule and isinstance(item, Technique | Usable)):
         return True
     name = name_of_a("content", item.name or titled(quote.rule.partition(".")[2]))
     return pay(ref, ref.field.combatant(quote.user), item, quote.rule, name)
@@ -108,22 +106,11 @@ def pay(ref: Referee, who: Combatant, item: Priced, rule: str, name: Words) -> b
 
 def short_of(field: Field, holder: Holder, item: Priced | Trigger, rule: str, name: Words) -> Refused | None:
     if item.uses and uses_left(field, holder, item, rule) <= 0:
+        why = N_("%(name)s has no use of %(label)s left; it is allowed once in a %(word)s.")
+        if item.uses > 1:
+            why = N_("%(name)s has no use of %(label)s left; it is allowed %(uses)s times in a %(word)s.")
         return Refused(
-            "no-uses-left",
-            message(
-                "%(name)s has no use of %(label)s left; it is allowed once in a %(word)s.",
-                name=holder.called,
-                label=name,
-                word=term(item.per),
-            )
-            if item.uses == 1
-            else message(
-                "%(name)s has no use of %(label)s left; it is allowed %(uses)s times in a %(word)s.",
-                name=holder.called,
-                label=name,
-                uses=item.uses,
-                word=term(item.per),
-            ),
+            "no-uses-left", why, name=holder.called, label=name, uses=item.uses, word=term(item.per)
         )
     for pool, needed in item.spends.items():
         if (left := tally_of(field, holder, pool)) < needed:
@@ -162,10 +149,6 @@ def wound_up(who: Combatant, rule: str) -> int:
     return next((mark.by for mark in who.marks if mark.stat == "preparing" and mark.rule == rule), 0)
 
 
-def gold_of(field: Field, who: Combatant) -> int:
-    return field.battle.gold.get(who.side, 0) if field.battle else 0
-
-
 def _spacing(item: Priced) -> Period:
     return "round" if item.dispersed else "breath"
 
@@ -179,28 +162,8 @@ def count_use(ref: Referee, holder: Holder, name: str, per: Period) -> None:
 @revised
 def check_own_losses(field: Field, who: Combatant, item: Usable, name: Words) -> None:
     """Gold or Fate that a Kata takes from its user must be there to take."""
-    own = [
-        each
-        for each in item.effects
-        if isinstance(each, Adjust) and each.target == "self" and not (each.each or each.when)
-    ]
-    for stat in ("gold", "fate_uses") if own else ():
-        left = gold_of(field, who) if stat == "gold" else getattr(who, stat, 0)
+    own = [each for each in item.effects if isinstance(each, Adjust) and not (each.is_aimed or each.when)]
+    for stat, (code, why) in TOO_LITTLE.items() if own else ():
+        left = field.gold_of(who.side) if stat == "gold" else getattr(who, stat, 0)
         if (needed := -sum(each.by for each in own if each.stat == stat)) > left:
-            if stat == "gold":
-                raise Refused(
-                    "not-enough-gold",
-                    "%(label)s takes %(needed)s gold, and %(name)s has %(left)s.",
-                    label=name,
-                    needed=needed,
-                    name=who.called,
-                    left=left,
-                )
-            raise Refused(
-                "no-fate-left",
-                "%(label)s takes %(needed)s of Fate's uses, and %(name)s has %(left)s.",
-                label=name,
-                needed=needed,
-                name=who.called,
-                left=left,
-            )
+            raise Refused(code, why, label=name, needed=needed, name=who.called, left=left)

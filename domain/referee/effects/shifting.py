@@ -17,7 +17,7 @@ from domain.rules.effects import Push, Turn
 from domain.words import Side
 
 
-def place(ref: Referee, who: Combatant, zone: str, using: tuple[str, ...] = ()) -> None:
+def place(ref: Referee, who: Combatant, zone: str, using: tuple[str, ...]) -> None:
     if isinstance(who, Squad):
         ref.record(Marched(zone), who)
     else:
@@ -39,11 +39,8 @@ def push(ref: Referee, effect: Push, who: Combatant, cause: Cause) -> None:
 
     for _ in range(effect.links):
         now = links_between(field, user, zone)
-        onward = [
-            field.zones[id]
-            for id in zone.links
-            if (links_between(field, user, field.zones[id]) - now) * way > 0
-        ]
+        linked = (field.zones[id] for id in zone.links)
+        onward = [each for each in linked if (links_between(field, user, each) - now) * way > 0]
         zone = max(onward, key=preference, default=zone)
     if zone.id == who.zone or not who.is_active:
         raise Refused("no-way", "%(name)s cannot be driven any further.", name=who.called)

@@ -50,14 +50,14 @@ def listeners(field: Field, holder: Holder, event: str, dropped: str | None = No
     elif stance:
         held.append(("maneuvers", stance))
     spend(2)
-    for shelf, id in held:
-        items: dict[str, Trait | Usable] = getattr(rules, shelf)
+    for section, id in held:
+        items: dict[str, Trait | Usable] = getattr(rules, section)
         spend(1 + len(items[id].triggers) // 2)
         for n, trigger in enumerate(items[id].triggers):
             if trigger.event == event:
                 spend(15)
                 yield Listener(
-                    trigger, f"{shelf}.{id}.triggers.{n}", title_of(items, id), tags_of(id, items[id])
+                    trigger, f"{section}.{id}.triggers.{n}", title_of(items, id), tags_of(id, items[id])
                 )
 
 
@@ -108,9 +108,8 @@ def _of_onlookers(ref: Referee, event: Step) -> Iterator[Step]:
     subject = replace(field.combatant(event.why.user), zone=event.target)  # where it stood then
     for holder in sorted(_everyone(field), key=lambda each: each.id != subject.zone):
         for each in listeners(field, holder, event.option):
-            if (of := each.trigger.of) and of.links[0] <= links_between(field, holder, subject) <= of.links[
-                1
-            ]:
+            of = each.trigger.of
+            if of and of.links[0] <= links_between(field, holder, subject) <= of.links[1]:
                 cause = _as_seen_by(holder, event)
                 if fits(field, subject, holder, of, holder.side, cause):
                     yield _fire(each, holder, cause)
@@ -118,9 +117,8 @@ def _of_onlookers(ref: Referee, event: Step) -> Iterator[Step]:
 
 def _watched(field: Field) -> set[str]:
     rules = field.rules
-    items: list[Trait | Usable] = [*rules.traits.values(), *rules.maneuvers.values(), *rules.tactics.values()]
-    spend(len(items) // 2)
-    return {trigger.event for item in items for trigger in item.triggers if trigger.of}
+    spend((len(rules.traits) + len(rules.maneuvers) + len(rules.tactics)) // 2)
+    return {trigger.event for trigger in rules.triggers() if trigger.of}
 
 
 def _as_seen_by(holder: Holder, event: Step) -> Cause:
@@ -158,14 +156,8 @@ def fire(ref: Referee, step: Step) -> None:
     if trigger.optional and not step.option:
         ref.then(step)
         asked = answerer(field, field.holder(cause.user))
-        ref.ask(
-            "choice",
-            asked,
-            "use",
-            "decline",
-            text=cause.label,
-            labels=(message("Use %(label)s", label=cause.label), message("Let it pass")),
-        )
+        labels = message("Use %(label)s", label=cause.label), message("Let it pass")
+        ref.ask("choice", asked, "use", "decline", text=cause.label, labels=labels)
         return
     ref.fired[key] += 1
     ref.record(Triggered(holder.id, rule, cause.label))

@@ -70,11 +70,8 @@ def check_for(
         if stat in marked:
             modifiers += modifiers_from(in_force(field, who, stat, against, using))
     if (excess := sum([modifier.value for modifier in modifiers[uncapped:]]) - rules.modifier_cap) > 0:
-        modifiers.append(
-            Modifier.of(
-                message("Capped at +%(most)s", most=rules.modifier_cap), -excess, "checks.modifier_cap"
-            )
-        )
+        label = message("Capped at +%(most)s", most=rules.modifier_cap)
+        modifiers.append(Modifier.of(label, -excess, "checks.modifier_cap"))
     if proficiency == "saint" or ("unerring" in marked and bears(field, who, "unerring", against, using)):
         details["automatic"] = True
     if rules.extreme_doubles_decide and basis:
@@ -162,28 +159,35 @@ def _conclude(ref: Referee, roll: Roll, fact: type[Rolled | Settled]) -> None:
 
 
 def oppose(ref: Referee, mine: Check, theirs: Check, then: Step) -> None:
-    """Both roll, and each in turn may call on Fate. `then` gets the first one's roll, as it ends up."""
+    """`then` gets the first one's roll, as it ends up."""
+    ref.then(then)
+    contest(ref, mine, theirs, ref.rules.checks.ties_go_to_the_roller, Step("resisted"))
+
+
+def contest(ref: Referee, mine: Check, theirs: Check, wins_a_tie: bool, then: Step) -> None:
+    """Both roll, and the first may call on Fate. `then` gets both rolls, and lets the second `answer`."""
     first, second = draw(ref, mine), draw(ref, theirs)
-    must_exceed = not ref.rules.checks.ties_go_to_the_roller
-    first = to_beat(first, second, must_exceed)
+    first = to_beat(first, second, not wins_a_tie)
     ref.record(Rolled(first))
-    ref.record(Rolled(to_beat(second, first, not must_exceed)))
-    ref.then(Step("resisted", other=second), then)
+    ref.record(Rolled(to_beat(second, first, wins_a_tie)))
+    ref.then(replace(then, other=second))
     offer_fate(ref, first, fate.options_for(ref, first))
+
+
+def answer(ref: Referee, step: Step, must_exceed: bool, then: Step) -> None:
+    second = to_beat(step.opposed, step.rolled, must_exceed)
+    ref.then(replace(then, other=step.rolled))
+    offer_fate(ref, second, fate.options_for(ref, second))
 
 
 @step("resisted")
 def resisted(ref: Referee, step: Step) -> None:
-    assert step.other is not None
-    second = to_beat(step.other, step.rolled, ref.rules.checks.ties_go_to_the_roller)
-    ref.then(Step("opposed", other=step.rolled))
-    offer_fate(ref, second, fate.options_for(ref, second))
+    answer(ref, step, ref.rules.checks.ties_go_to_the_roller, Step("opposed"))
 
 
 @step("opposed")
 def opposed(ref: Referee, step: Step) -> None:
-    assert step.other is not None
-    first, second = step.other, step.rolled
+    first, second = step.opposed, step.rolled
     if second.final_dice != second.dice:  # the rival's Fate has turned it
         first = replace(to_beat(first, second, not ref.rules.checks.ties_go_to_the_roller), outcome="failure")
         ref.record(Settled(first))
@@ -235,36 +239,28 @@ def _parties(field: Field, action: FreeCheck) -> tuple[Combatant, Combatant | No
 
 def roll_freely(ref: Referee, action: FreeCheck) -> None:
     who, rival = _parties(ref.field, action)
-    field, using = ref.field, (action.skill,) if action.skill else ()
+    field, declared = ref.field, message("As declared")
     label = action.label or (name_of_a("content", titled(action.skill)) if action.skill else "")
     check = check_for(
         field,
         who,
         "opposed" if rival else "check",
         action.attribute,
-        *(
-            []
-            if action.target_number is None
-            else [Modifier.of(message("As declared"), action.target_number)]
-        ),
+        *([] if action.target_number is None else [Modifier.of(declared, action.target_number)]),
         proficiency=action.proficiency or skill_of(field, who, action.skill),
-        extra=[Modifier.of(message("As declared"), action.modifier)] if action.modifier else [],
-        using=using,
+        extra=[Modifier.of(declared, action.modifier)] if action.modifier else [],
+        using=(action.skill,) if action.skill else (),
         about=rival.id if rival else action.attribute,
         label=label,
     )
     if rival is None:
         is_plain = action.modifier <= 0 and not action.proficiency  # nobody talks their way to a secret
         search = Step("searched", who.id, option=action.attribute, target=action.skill or "")
-        make_check(ref, check, search if is_plain and field.edition.keeps_secrets else Step("done"))
+        make_check(ref, check, search if is_plain and field.edition.has_cues else Step("done"))
         return
     attribute, skill = action.their_attribute or action.attribute, skill_of(field, rival, action.their_skill)
-    oppose(
-        ref,
-        check,
-        check_for(field, rival, "opposed", attribute, proficiency=skill, about=who.id, label=label),
-        Step("done"),
-    )
+    theirs = check_for(field, rival, "opposed", attribute, proficiency=skill, about=who.id, label=label)
+    oppose(ref, check, theirs, Step("done"))
 
 
 @step("done")

@@ -1,5 +1,7 @@
 """Laying marks on units, squads and zones, and lifting them when their time is up."""
 
+from operator import attrgetter
+
 from msgspec.structs import replace
 
 from domain.aggregates.battle import Zone, ZoneMarked
@@ -13,6 +15,10 @@ from domain.referee.sheets.traits import Holder
 from domain.rules.terms import Until
 
 BREATHS = ("breath", "breath-end")  # one who is stunned takes none, so for them these end at the lull
+# Two marks that agree in these are one rule's, applied again.
+_identity = attrgetter(
+    "rule", "stat", "key", "side", "against", "where", "dormant", "when", "each", "trait", "stance_of"
+)
 
 
 def exchange(ref: Referee, holder: Holder, old: Mark | None, new: Mark | None) -> None:
@@ -73,19 +79,3 @@ def age(ref: Referee, holder: Holder) -> None:
             or (mark.stat == "stunned" and mark.until in BREATHS)
         ):
             exchange(ref, holder, mark, replace(mark, lulls=mark.lulls - 1) if mark.lulls > 1 else None)
-
-
-def _identity(mark: Mark) -> object:
-    return (
-        mark.rule,
-        mark.stat,
-        mark.key,
-        mark.side,
-        mark.against,
-        mark.where,
-        mark.dormant,
-        mark.when,
-        mark.each,
-        mark.trait,
-        mark.stance_of,
-    )

@@ -25,7 +25,6 @@ from domain.errors import Rejected
 from domain.messages import Words
 from domain.referee.sheets.load import load_of
 from domain.rules.cast import SquadSheet, UnitSheet
-from domain.rules.content import Trait, Usable
 from domain.rules.cues import Secret
 from domain.rules.ruleset import Ruleset
 from domain.rules.terms import Event
@@ -120,15 +119,7 @@ class Referee:
     def listens(self, *events: Event) -> bool:
         """Whether any content has a trigger for one of these."""
         if self._events[0] is not (rules := self.rules):
-            sections: tuple[Mapping[str, Trait | Usable], ...] = (
-                rules.traits,
-                rules.maneuvers,
-                rules.tactics,
-            )
-            self._events = (
-                rules,
-                {each.event for section in sections for item in section.values() for each in item.triggers},
-            )
+            self._events = rules, {trigger.event for trigger in rules.triggers()}
         return not self._events[1].isdisjoint(events)
 
     def occur(

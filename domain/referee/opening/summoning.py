@@ -22,8 +22,7 @@ from domain.words import overlaid
 @step("summon")
 def summon(ref: Referee, step: Step) -> None:
     """The newcomers are played by their summoner's seat. Nobody can be summoned into a duel."""
-    effect = step.effects[0]
-    assert isinstance(effect, Summon)
+    effect = step.effect(Summon)
     field, cause = ref.field, step.why
     place, user = field.holder(step.target), field.holder(cause.user)
     if place is None or user is None or field.duelling or not zone_id(place):

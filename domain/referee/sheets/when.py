@@ -130,10 +130,7 @@ def holds(field: Field, when: When | None, cause: Cause, subject: Holder | None 
         and round >= (when.round_at_least or 0)
         and (when.tag is None or has_tag(field, who, when.tag))
         and (when.condition is None or has(who.marks, when.condition))
-        and (
-            when.state is None
-            or _is_in_state(field, cast(field, when.target, cause) if when.target else who, when.state)
-        )
+        and (when.state is None or _is_in_state(field, when, who, cause))
         and _is_who(field, when, who, cause)
         and _is_where(field, when, who, cause)
         and _has_count(field, when, who)
@@ -196,7 +193,7 @@ def _stat_of(field: Field, who: Holder, stat: str) -> int | None:
     if isinstance(who, Zone):
         return None
     if stat == "gold":
-        return field.battle.gold.get(who.side, 0) if field.battle else 0
+        return field.gold_of(who.side)
     if stat == "guard":
         return field.duelling.guard.get(who.id) if field.duelling else None
     if stat == "energy":
@@ -206,7 +203,8 @@ def _stat_of(field: Field, who: Holder, stat: str) -> int | None:
     return who.wounds if stat == "members" and who.grade == "mob" else None
 
 
-def _is_in_state(field: Field, who: Holder | None, state: str) -> bool:
+def _is_in_state(field: Field, when: When, subject: Holder, cause: Cause) -> bool:
+    who, state = cast(field, when.target, cause) if when.target else subject, when.state or ""
     if who is None or isinstance(who, Zone):  # a reinforcement that was rolled back
         return state == "out"
     return {

@@ -13,7 +13,7 @@ from domain.aggregates.prompts import Cause
 from domain.aggregates.squad import CommandTaken, Formed, Obeyed, Squad
 from domain.editions import revised
 from domain.errors import NeverLegal, Refused, Unknown
-from domain.messages import message, term
+from domain.messages import N_, message, term
 from domain.referee.battle import movement
 from domain.referee.combat import attack, attack_quotes, defence, maneuvers
 from domain.referee.combat.ranking import foes_for, places_for
@@ -110,22 +110,12 @@ def _heard(field: Field, unit: Unit, by: str, order: str) -> tuple[Squad, Techni
     tactic = None if technique or drops_stance(field, order) else held_tactic(field, squad, order)
     must_stand(squad)
     if (squad.commander or squad.id) != unit.id:
-        commander = commander_of(field, squad)
-        raise Refused(
-            "not-your-squad",
-            message(
-                "%(name)s does not command %(squad)s; only %(commander)s gives it orders.",
-                name=unit.called,
-                squad=squad.called,
-                commander=commander.called,
-            )
-            if commander
-            else message(
-                "%(name)s does not command %(squad)s; someone must take command of it first.",
-                name=unit.called,
-                squad=squad.called,
-            ),
-        )
+        why = N_("%(name)s does not command %(squad)s; someone must take command of it first.")
+        named = {"name": unit.called, "squad": squad.called}
+        if commander := commander_of(field, squad):
+            why = N_("%(name)s does not command %(squad)s; only %(commander)s gives it orders.")
+            named["commander"] = commander.called
+        raise Refused("not-your-squad", why, **named)
     if unit.grade != "pack":
         must_carry(field, unit, squad, field.rules.orders.within, message("An order"))
     if bears(field, squad, "stunned"):
@@ -141,22 +131,15 @@ def quote_order(field: Field, unit: Unit, order: Order) -> Quote:
         else _quote(field, unit, squad, order, tactic)
     )
     using = tags_of(order.order, tactic) if tactic else (order.order,)
-    if change := total_of(field, squad, "order_cost", using=using) + (
-        unit.grade != "pack" and total_of(field, unit, "order_cost", squad.id, using)
-    ):
+    commanders = total_of(field, unit, "order_cost", squad.id, using) if unit.grade != "pack" else 0
+    if change := commanders + total_of(field, squad, "order_cost", using=using):
         quote = replace(quote, cost=max(0, quote.cost + change))
-    id = (
-        volleys.kata_for(field, squad, "attack", order.target)
-        if order.order == "attack"
-        else order.order
-        if tactic
-        else None
-    )
-    return (
-        prices.priced(field, squad, field.rules.tactics[id], f"tactics.{id}", order.target, quote)
-        if id
-        else quote
-    )
+    id = order.order if tactic else None
+    if order.order == "attack":
+        id = volleys.kata_for(field, squad, "attack", order.target)
+    if id is None:
+        return quote
+    return prices.priced(field, squad, field.rules.tactics[id], f"tactics.{id}", order.target, quote)
 
 
 def own_technique(field: Field, squad: Squad, id: str) -> Technique | None:
@@ -175,13 +158,7 @@ def _quote_technique(field: Field, unit: Unit, squad: Squad, order: Order) -> Qu
         raise NeverLegal("target-needed", "An attack order needs a target.")
     volleys.must_be_fresh(field, squad)
     if order.order in squad.used:
-        name = title_of(field.rules.techniques, order.order)
-        raise Refused(
-            "once-a-round",
-            "%(squad)s has used %(label)s already; it is allowed once a round.",
-            squad=squad.called,
-            label=name,
-        )
+        raise volleys.used_already(squad, title_of(field.rules.techniques, order.order))
     quote = replace(
         attack_quotes.quote_attack(field, squad, Attack(squad.id, order.target, order.order)), once=None
     )
@@ -194,18 +171,10 @@ def _quote(field: Field, unit: Unit, squad: Squad, order: Order, tactic: Tactic 
         if squad.stance is None:
             raise Refused("no-stance", "%(squad)s holds no Stance to drop.", squad=squad.called)
         return Quote(message("Drop the Stance"), cost)
-    name = (
-        title_of(field.rules.tactics, order.order)
-        if tactic
-        else message("%(word)s order", word=term(order.order.title()))
-    )
+    plain = message("%(word)s order", word=term(order.order.title()))
+    name = title_of(field.rules.tactics, order.order) if tactic else plain
     if tactic and tactic.once_a_round and order.order in squad.used:
-        raise Refused(
-            "once-a-round",
-            "%(squad)s has used %(label)s already; it is allowed once a round.",
-            squad=squad.called,
-            label=name,
-        )
+        raise volleys.used_already(squad, name)
     if order.order == "advance" or (tactic and tactic.charge):
         return _quote_advance(field, squad, order, Quote(name, cost + (tactic.cost if tactic else 0)))
     if order.order == "attack" or (tactic and tactic.attack):
@@ -301,17 +270,12 @@ def orders(field: Field, unit: Unit, planning: bool) -> Iterator[Order]:
 def _orders_to(field: Field, unit: Unit, squad: Squad, planning: bool) -> Iterator[Order]:
     order, places = partial(Order, unit.id, squad.id), places_for(field, squad, planning)
     tactics = {id: field.rules.tactics[id] for id in squad.tactics}
-    is_fresh, kata = (
-        planning or volleys.attacks_left(field, squad) > 0,
-        volleys.kata_for(field, squad, "attack"),
-    )
+    is_fresh = planning or volleys.attacks_left(field, squad) > 0
+    kata = volleys.kata_for(field, squad, "attack")
 
     def foes(kata: str | None) -> list[str]:
-        return (
-            foes_for(field, squad, squad.reach, volleys.range_of(field, squad, kata), planning)
-            if is_fresh
-            else []
-        )
+        links = volleys.range_of(field, squad, kata)
+        return foes_for(field, squad, squad.reach, links, planning) if is_fresh else []
 
     yield order("hold")
     if squad.stance or (planning and any(tactic.kind == "stance" for tactic in tactics.values())):

@@ -8,7 +8,7 @@ from domain.aggregates.fight import Lapsed, Unit
 from domain.aggregates.prompts import Step
 from domain.aggregates.squad import Squad
 from domain.errors import NeverLegal, Refused
-from domain.messages import message, term
+from domain.messages import N_, message, term
 from domain.referee.combat.ranking import rankings_in
 from domain.referee.effects import prices
 from domain.referee.engine.quotes import Quote, Rule, enemies_of, on_the_map
@@ -48,14 +48,10 @@ def quote_overall(field: Field, unit: Unit, command: OverallCommand) -> Quote:
     on_the_map(field, message("Overall Command"))
     for name in ("to", "target"):
         if (getattr(command, name) is None) == (needed := NEEDS[command.order] == name):
-            raise NeverLegal(
-                "wrong-order",
-                message("An Overall Command to %(word)s needs `%(id)s`.", word=term(command.order), id=name)
-                if needed
-                else message(
-                    "An Overall Command to %(word)s takes no `%(id)s`.", word=term(command.order), id=name
-                ),
-            )
+            why = N_("An Overall Command to %(word)s takes no `%(id)s`.")
+            if needed:
+                why = N_("An Overall Command to %(word)s needs `%(id)s`.")
+            raise NeverLegal("wrong-order", why, word=term(command.order), id=name)
     quotes, once = [quote for _, quote in _obeyed(field, unit, command)], orders.order_cost(field, unit)
     order = min(once, *(quote.cost for quote in quotes))
     cost = order + field.rules.orders.overall_cost + sum(max(0, quote.cost - once) for quote in quotes)
@@ -69,8 +65,7 @@ def perform(ref: Referee, unit: Unit, command: OverallCommand, quote: Quote) -> 
 @step("obey")
 def obey(ref: Referee, step: Step) -> None:
     """In the order of deployment, each as the one before has left things."""
-    assert isinstance(step.action, Order)
-    unit, order = ref.field.unit(step.unit), step.action
+    unit, order = ref.field.unit(step.unit), step.doing(Order)
     try:
         quote = orders.quote_order(ref.field, unit, order)
     except Refused as refusal:

@@ -11,14 +11,13 @@ from domain.aggregates.rolls import Check, Modifier, Roll
 from domain.aggregates.squad import Obeyed, Squad
 from domain.editions import revised
 from domain.errors import NeverLegal, Refused
-from domain.messages import message, term
+from domain.messages import N_, Words, message, term
 from domain.referee.combat import defence, maneuvers, reach
-from domain.referee.combat.attack import announce, follow_with_d100, is_answered, tell_of
+from domain.referee.combat.attack import announce, follow_with_d100, is_answered, swing, tell_of
 from domain.referee.combat.attack_quotes import sharpness
 from domain.referee.effects import harm
 from domain.referee.effects.effects import PARRIED, apply_all
-from domain.referee.engine import marking
-from domain.referee.engine.checks import check_for, make_check
+from domain.referee.engine.checks import check_for
 from domain.referee.engine.quotes import enemy_of
 from domain.referee.engine.referee import Referee, step
 from domain.referee.sheets.memo import per_holder
@@ -55,25 +54,26 @@ def _hindrance(field: Field, squad: Squad, kata: str, target: str | None) -> Ref
             squad=squad.called,
             word=term(attack.only_while),
         )
-    if (
-        attack.minions_only
-        and target
-        and (foe := field.find(target, "target")).grade not in ("minion", "mob")
-    ):
+    foe = field.find(target, "target") if attack.minions_only and target else None
+    if foe and foe.grade not in ("minion", "mob"):
         return Refused(
             "wrong-target",
             "%(label)s strikes only Minions, and %(target)s is none.",
             label=name,
             target=foe.called,
         )
-    if field.rules.tactics[kata].once_a_round and kata in squad.used and field.edition.kata_keep_their_limit:
-        return Refused(
-            "once-a-round",
-            "%(squad)s has used %(label)s already; it is allowed once a round.",
-            squad=squad.called,
-            label=name,
-        )
+    if kata in squad.used and _is_once_a_round(field, kata):
+        return used_already(squad, name)
     return None
+
+
+def _is_once_a_round(field: Field, kata: str) -> bool:
+    return field.rules.tactics[kata].once_a_round and field.edition.kata_keep_their_limit
+
+
+def used_already(squad: Squad, name: Words) -> Refused:
+    why = N_("%(squad)s has used %(label)s already; it is allowed once a round.")
+    return Refused("once-a-round", why, squad=squad.called, label=name)
 
 
 @revised
@@ -123,18 +123,10 @@ def could_attack(field: Field, squad: Squad, foe: Combatant) -> bool:
 def must_be_fresh(field: Field, squad: Squad) -> None:
     if attacks_left(field, squad) > 0:
         return
-    if (made := squad.used.count("attack")) == 1:
-        raise Refused(
-            "once-a-round",
-            "%(squad)s has attacked already; a squad attacks once a round.",
-            squad=squad.called,
-        )
-    raise Refused(
-        "once-a-round",
-        "%(squad)s has made %(made)s attacks, and has no more this round.",
-        squad=squad.called,
-        made=made,
-    )
+    why = N_("%(squad)s has attacked already; a squad attacks once a round.")
+    if (made := squad.used.count("attack")) != 1:
+        why = N_("%(squad)s has made %(made)s attacks, and has no more this round.")
+    raise Refused("once-a-round", why, squad=squad.called, made=made)
 
 
 def _checks_against(field: Field, squad: Squad, target: Combatant, kata: str | None) -> tuple[Check, ...]:
@@ -142,13 +134,8 @@ def _checks_against(field: Field, squad: Squad, target: Combatant, kata: str | N
     reach.must_reach(field, squad, target, squad.reach, range_of(field, squad, kata))
     if target.grade == "mob":
         return ()
-    label = (
-        title_of(field.rules.tactics, kata)
-        if kata
-        else message("Volley")
-        if squad.reach == "ranged"
-        else message("Attack")
-    )
+    plain = message("Volley") if squad.reach == "ranged" else message("Attack")
+    label = title_of(field.rules.tactics, kata) if kata else plain
     extra = [Modifier.of(label, attack.bonus, f"tactics.{kata}.attack.bonus")] if attack.bonus else []
     extra += reach.cover(field, squad, target, using) if squad.reach == "ranged" else []
     exposed = target.zone == squad.zone and bears(field, target, "exposed", squad.id, using)
@@ -175,16 +162,11 @@ def range_of(field: Field, squad: Squad, kata: str | None) -> int | None:
 def loose(ref: Referee, squad: Squad, order: Order, checks: tuple[Check, ...]) -> None:
     kata = kata_for(ref.field, squad, order.order, order.target)
     ref.record(Obeyed("attack"), squad)
-    if (
-        kata
-        and kata != order.order
-        and ref.rules.tactics[kata].once_a_round
-        and ref.field.edition.kata_keep_their_limit
-    ):
+    if kata and kata != order.order and _is_once_a_round(ref.field, kata):
         ref.record(Obeyed(kata), squad)
     then = Step("volley-struck", squad.id, replace(order, order=kata or "attack"), order.target or "")
     if not announce(ref, replace(then, do="volley-aim"), using_of(ref.field, squad, kata)):
-        _let_fly(ref, then, checks)
+        swing(ref, then, next(iter(checks), None), "volley-land")
 
 
 @step("volley-aim")
@@ -192,38 +174,22 @@ def volley_aim(ref: Referee, step: Step) -> None:
     squad, target = ref.field.squads[step.unit], ref.field.combatant(step.target)
     if step.option != PARRIED and squad.is_active and target.is_active:
         with suppress(Refused):
-            _let_fly(
-                ref,
-                replace(step, do="volley-struck"),
-                _checks_against(ref.field, squad, target, _kata_in(step)),
-            )
-
-
-def _let_fly(ref: Referee, then: Step, checks: tuple[Check, ...]) -> None:
-    marking.spend_on_attack(ref, ref.field.squads[then.unit], then.target)
-    if checks:
-        make_check(ref, checks[0], then)
-    else:
-        ref.then(replace(then, do="volley-land"))
+            checks = _checks_against(ref.field, squad, target, _kata_in(step))
+            swing(ref, replace(step, do="volley-struck"), next(iter(checks), None), "volley-land")
 
 
 def _kata_in(step: Step) -> str | None:
-    assert isinstance(step.action, Order)
-    return None if step.action.order == "attack" else step.action.order
+    return None if (order := step.doing(Order).order) == "attack" else order
 
 
 @step("volley-struck")
 def volley_struck(ref: Referee, step: Step) -> None:
-    if step.rolled.succeeded:
-        using = using_of(ref.field, ref.field.squads[step.unit], _kata_in(step))
-        defence.offer_defence(ref, step.rolled, replace(step, do="volley-land"), using)
-    else:
-        ref.then(replace(step, do="volley-land"))
+    using = using_of(ref.field, ref.field.squads[step.unit], _kata_in(step))
+    defence.offer_defence(ref, replace(step, do="volley-land"), using)
 
 
 @step("volley-land")
 def volley_land(ref: Referee, step: Step) -> None:
-    assert isinstance(step.action, Order)
     squad, target, roll = ref.field.squads[step.unit], ref.field.combatant(step.target), step.roll
     kata = _kata_in(step)
     attack, label = _attack_of(ref.field, kata), roll.label if roll else message("an attack")
@@ -235,18 +201,11 @@ def volley_land(ref: Referee, step: Step) -> None:
     if lands and is_answered(ref, step, using):
         return
     if lands:
-        if step.action.inflict == "cohesion" and isinstance(target, Squad):  # it may have been turned aside
+        if step.doing(Order).inflict == "cohesion" and isinstance(target, Squad):  # it may be turned aside
             harm.change_cohesion(ref, target.id, -ref.rules.strength.shake, label)
         else:
-            harm.harm(
-                ref,
-                target.id,
-                _strength(ref.rules.strength, attack, target, roll) if roll else ref.rules.attack.mob_heads,
-                label,
-                squad,
-                using,
-                step.reduced,
-            )
+            size = _strength(ref.rules.strength, attack, target, roll) if roll else ref.rules.attack.mob_heads
+            harm.harm(ref, target.id, size, label, squad, using, step.reduced)
         if roll and roll.outcome == "mandate" and target.grade == "minion":
             harm.change_cohesion(
                 ref, target.id, -ref.rules.strength.mandate_cohesion, message("a Heavenly Mandate")

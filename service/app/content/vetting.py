@@ -12,7 +12,7 @@ from domain.spelling import spelled_out
 from domain.vetting.parts import Part
 from domain.vetting.sense import check_sense
 from domain.vetting.vet import doubts_about, vet
-from domain.vetting.words import Words, asked_in, check_words, on_the_field
+from domain.vetting.words import Vocabulary, asked_in, check_words, on_the_field
 from projections.language.i18n import _
 from service.app.content import shelf
 
@@ -28,8 +28,8 @@ def check_plans(actions: tuple[Action, ...], state: Encounter) -> None:
         if isinstance(plan, Plan):
             parts = [Part(node, at, is_content=True) for node, at in nodes(plan, f"actions[{n}]")]
             if asked := list(asked_in(parts)):
-                check_words(asked, Words(on_the_field(state.field), _shipped()))
-            check_sense(parts, Words())
+                check_words(asked, Vocabulary(on_the_field(state.field), _shipped()))
+            check_sense(parts, Vocabulary())
 
 
 def warnings_of(setup: Setup, campaign: Campaign) -> list[str]:
@@ -45,5 +45,5 @@ def warnings_of(setup: Setup, campaign: Campaign) -> list[str]:
 
 
 @cache
-def _shipped() -> Words:
-    return Words(node for node, _where in nodes(shelf.rulebook().values, ""))
+def _shipped() -> Vocabulary:
+    return Vocabulary(node for node, _where in nodes(shelf.rulebook().values, ""))

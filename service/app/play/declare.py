@@ -131,7 +131,7 @@ class Declarations:
         validation.check_recipients(self._store, caller.campaign, declaration.to or ())
         if caller.seat.is_gm:
             validation.check_actions(self._store, caller.campaign, state.log, declaration.actions)
-            if state.field.edition > 1 and any(
+            if state.field.edition.content_comes_with_rulings and any(
                 isinstance(each, Ruling | SetCues) for each in declaration.actions
             ):
                 campaign = self._store.states.campaign(caller.campaign)
