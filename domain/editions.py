@@ -123,5 +123,4 @@ class Edition(int):
     # Facts hold messages, and not their English.
     logs_store_messages = since(3)
     # Yet to be split.
-    all_that_is_stated_counts = since(2)
     keeps_secrets = since(2)

@@ -72,9 +72,9 @@ def _targets(mind: Judgement, usable: Usable) -> Iterable[str | None]:
 
 
 def _idea(
-    mind: Judgement, who: Combatant, usable: Usable, shelf: str, id: str, action: BreathAction, cost: int
+    mind: Judgement, who: Combatant, usable: Usable, section: str, id: str, action: BreathAction, cost: int
 ) -> Idea:
-    rule = f"{shelf}.{id}"
+    rule = f"{section}.{id}"
     spend(10)
     if prices.short_of(mind.field, who, usable, rule, ""):
         return Idea(0, action, "ability")

@@ -114,7 +114,7 @@ def _is_dispersed(field: Field, idea: Idea) -> bool:
         return rules.techniques[action.technique].dispersed
     id = getattr(action, "maneuver", None) or getattr(action, "order", "")
     return any(
-        id in shelf and shelf[id].dispersed for shelf in (rules.maneuvers, rules.tactics, rules.techniques)
+        id in items and items[id].dispersed for items in (rules.maneuvers, rules.tactics, rules.techniques)
     )
 
 

@@ -8,12 +8,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta, field
 
 from domain.editions import SINCE_2
-from domain.rules.terms import Condition as Condition
-from domain.rules.terms import Event, Period
-from domain.rules.terms import Resource as Resource
-from domain.rules.terms import Stat as Stat
-from domain.rules.terms import Until as Until
-from domain.rules.terms import Whose as Whose
+from domain.rules.terms import Condition, Event, Period, Resource, Stat, Until, Whose
 from domain.rules.when import Each, When
 from domain.words import (
     MAX_LIST,

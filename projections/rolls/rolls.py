@@ -17,7 +17,7 @@ from domain.log.format import chain
 from domain.log.format.entry import Entry, facts_in
 from domain.log.state.encounter import Encounter
 from domain.log.state.past import Past, entry_at, nonce_tag, roll_tag
-from domain.messages import N_, Message, message
+from domain.messages import N_, Message
 from domain.referee.sheets.domination import contributions, fronts_before
 from domain.rules.rulebook import title_of
 from domain.words import SIDES, Seat, Source, opposing
@@ -159,9 +159,7 @@ def _find(id: str, head: Encounter, past: Past, sight: Sight) -> tuple[Entry, Ro
         for roll in _thrown(replace(entry, aside=sight.aside(entry))):
             if roll.id == id:
                 return entry, roll
-    raise NotFound(
-        message("This log has no such roll. A roll's id is its entry and its number there, such as 12.1.")
-    )
+    raise NotFound("This log has no such roll. A roll's id is its entry and its number there, such as 12.1.")
 
 
 def _thrown(entry: Entry) -> list[Roll]:

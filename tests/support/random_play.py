@@ -7,8 +7,7 @@ from typing import get_args
 import msgspec
 
 from domain.errors import Rejected
-from domain.referee.effects.effects import OF_A_ZONE
-from domain.rules.effects import Condition, Resource, Stat, Until, Whose
+from domain.rules.terms import OF_A_ZONE, Condition, Resource, Stat, Until, Whose
 from domain.words import LADDER, SIDES, Attribute, Proficiency, ZoneKind
 from tests.support.table import GM, ONE, TWO, act, adjust, elite, lord, mob, modifier, order, rollback, squad
 

@@ -2,14 +2,13 @@
 
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import Combatant, Field
-from domain.aggregates.marks import counting
 from domain.aggregates.rolls import Check, Modifier
 from domain.errors import Refused
 from domain.messages import N_, message
 from domain.referee.effects import harm
 from domain.referee.engine.checks import modifiers_from, roll_die
 from domain.referee.engine.referee import Referee
-from domain.referee.sheets.modifiers import marks_for, passing, total_of
+from domain.referee.sheets.modifiers import marks_for, passing, that_count, total_of
 from domain.referee.sheets.when import links_from
 from domain.words import Reach
 
@@ -63,8 +62,7 @@ def cover(field: Field, shooter: Combatant, target: Combatant, using: tuple[str,
         *passing(field, over, shooter, "ranged", target.id, using),
         *marks_for(field, shooter, "ranged", target.id, using),
     )
-    where = field.zone_of(shooter).kind if field.edition.all_that_is_stated_counts else None
-    marks = counting(weighed, "ranged", where, target.id)
+    marks = that_count(field, shooter, weighed, "ranged", target.id)
     # One rule counts once, even where it lies on both zones. Rulings pile up.
     return modifiers_from({mark.rule or n: mark for n, mark in enumerate(marks)}.values())
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import Combatant, Field
 from domain.aggregates.fight import Unit
-from domain.aggregates.marks import Mark, mark_of
+from domain.aggregates.marks import Mark, Marks, counting, mark_of
 from domain.aggregates.prompts import Cause, Step
 from domain.aggregates.rolls import Modifier
 from domain.aggregates.squad import Squad
@@ -22,7 +22,7 @@ from domain.referee.engine import marking, referee
 from domain.referee.engine.quotes import names
 from domain.referee.engine.referee import Referee
 from domain.referee.opening import deployment
-from domain.referee.sheets import muster, traits
+from domain.referee.sheets import modifiers, muster, traits
 from domain.referee.sheets.domination import fronts_before
 from domain.referee.sheets.traits import Holder
 from domain.referee.squad import orders, volleys
@@ -34,6 +34,12 @@ from domain.rules.rulings import Teach
 from domain.rules.terms import OF_A_ZONE
 from domain.rules.when import Each, When
 from domain.words import SIDES, Aim, Side, opposing
+
+BLIND_TO_GROUND = (
+    "breath_limit", "initiative", "energy", "engage_cost", "forced_charge_cost", "approach", "hazard", "dread",
+    "ranged",
+)  # fmt: skip
+BLIND_TO_FOE = ("defense", "attack_cost", "approach")
 
 absent_up_to(1, prices.check_own_losses)
 absent_up_to(1, effects.check_room_to_refer)
@@ -113,6 +119,14 @@ def no_order_drops_a_stance(field: Field, order: str) -> bool:
 @volleys.as_aimed.up_to(1)
 def an_attack_kata_has_no_range_or_target_of_its_own(field: Field, kata: str) -> Tactic:
     return replace(field.rules.tactics[kata], within=None, target_is=None)
+
+
+@modifiers.that_count.up_to(1)
+def some_stats_pass_over_where_or_against(
+    field: Field, who: Combatant, marks: Marks, stat: str, other: str | None
+) -> list[Mark]:
+    where = None if stat in BLIND_TO_GROUND else field.zone_of(who).kind
+    return counting(marks, stat, where, None if stat in BLIND_TO_FOE else other)
 
 
 # Its marks are bare: none is an aura, and `lulls` counts only with an `until` that names the lull.

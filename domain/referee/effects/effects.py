@@ -20,7 +20,6 @@ from domain.referee.sheets.traits import Holder
 from domain.referee.sheets.when import around, cast, holds, side_of, zone_named
 from domain.rules import effects as fx
 from domain.rules.effects import STEPWISE, Effect
-from domain.rules.terms import OF_A_ZONE as OF_A_ZONE
 from domain.rules.when import Each
 from domain.words import Side
 from domain.work import spend

@@ -9,6 +9,7 @@ from domain.aggregates.field import Combatant, Field
 from domain.aggregates.marks import Mark, Marks, counting, has
 from domain.aggregates.prompts import Cause
 from domain.aggregates.squad import Squad
+from domain.editions import revised
 from domain.referee.sheets import when
 from domain.referee.sheets.memo import per_field, per_holder
 from domain.referee.sheets.traits import Holder
@@ -17,12 +18,6 @@ from domain.rules.when import Each
 from domain.work import spend
 
 ABOUT_THE_ZONE = frozenset((*OF_A_ZONE, "move_cost", "trait"))  # any other mark on a zone is for those in it
-# Edition 1 passed over `where` on the first of these, and `against` on the second.
-BLIND_TO_GROUND = frozenset((
-    "breath_limit", "initiative", "energy", "engage_cost", "forced_charge_cost", "approach", "hazard", "dread",
-    "ranged",
-))  # fmt: skip
-BLIND_TO_FOE = frozenset(("defense", "attack_cost", "approach"))
 WHOLE_ZONE = Each()
 Using = tuple[str, ...]
 
@@ -86,17 +81,13 @@ def in_force(
     marks = marks_for(field, who, stat, other, using) if may_bear(field, who, stat) else []
     if also:
         marks += passing(field, also, who, stat, other, using)
-    if not marks:
-        return marks
-    where = field.zone_of(who).kind
-    if field.edition.all_that_is_stated_counts:
-        return counting(tuple(marks), stat, where, other)
-    return counting(
-        tuple(marks),
-        stat,
-        None if stat in BLIND_TO_GROUND else where,
-        None if stat in BLIND_TO_FOE else other,
-    )
+    return that_count(field, who, tuple(marks), stat, other) if marks else marks
+
+
+@revised
+def that_count(field: Field, who: Combatant, marks: Marks, stat: str, other: str | None) -> list[Mark]:
+    """On the ground where `who` stands, and towards `other`."""
+    return counting(marks, stat, field.zone_of(who).kind, other)
 
 
 def total_of(field: Field, who: Combatant, stat: str, other: str | None = None, using: Using = ()) -> int:

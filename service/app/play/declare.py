@@ -115,14 +115,14 @@ class Declarations:
 
     def _read(self, caller: Caller, state: Encounter, declaration: Declaration) -> Declaration:
         if declaration.actions:
-            raise Malformed("text", message("stands in place of `actions`. Send one of the two."))
+            raise Malformed("text", "stands in place of `actions`. Send one of the two.")
         past = StoredPast(self._store.states, state)
         actions = read_line(declaration.text or "", state, caller.seat, past)
         return replace(declaration, actions=actions, text=None)
 
     def _admit(self, caller: Caller, state: Encounter, declaration: Declaration) -> Declaration:
         if caller.seat.role == "spectator":
-            raise Forbidden(message("A spectator reads the log, but does not write in it."))
+            raise Forbidden("A spectator reads the log, but does not write in it.")
         if declaration.text is not None:
             declaration = self._read(caller, state, declaration)
         else:

@@ -43,7 +43,7 @@ class Reader:
         validation.check_id(log, message("encounter"))
         self.seats, size = store.seats.with_size(caller.campaign, log)
         if size is None:
-            raise NotFound(message("This campaign has no such encounter."))
+            raise NotFound("This campaign has no such encounter.")
         self.store, self.caller = store, caller
         self.past = ReadablePast(store.states, log, size)
 
@@ -68,11 +68,11 @@ class Reader:
 
     def must_write(self) -> None:
         if self.caller.seat.role == "spectator":
-            raise Forbidden(message("A spectator reads the log, but does not write in it."))
+            raise Forbidden("A spectator reads the log, but does not write in it.")
 
     def existing(self, seq: int) -> int:
         if not 1 <= seq <= self.past.last.seq:
-            raise NotFound(message("The log has entries 1 to %(last)s.", last=self.head.seq))
+            raise NotFound("The log has entries 1 to %(last)s.", last=self.head.seq)
         return seq
 
     def at(self, seq: int | None) -> Encounter:
