@@ -136,17 +136,14 @@ class Crawler:
         return shown
 
     def _of_the_roll(self, log, id):
-        reader = self._as_the_gm(log, self.states.encounter(log).seq)
-        listed = next((each for each in Rolls(reader).oldest_first() if each.id == id), None)
-        return (
-            kinds.of_a_roll(listed)
-            if listed
-            else kinds.of_a_roll(Rolls(reader).record(id)) | {"a secret roll"}
-        )
+        rolls, listed = self._rolls_for_the_gm(log, self.states.encounter(log).seq)
+        return listed.get(id) or kinds.of_a_roll(rolls.record(id)) | {"a secret roll"}
 
     @lru_cache(maxsize=1)  # noqa: B019
-    def _as_the_gm(self, log, _seq):
-        return self.server.core.app.read(self.gms[self.server.core.store.logs.campaign_of(log)], log)
+    def _rolls_for_the_gm(self, log, _seq):
+        core = self.server.core
+        rolls = Rolls(core.app.read(self.gms[core.store.logs.campaign_of(log)], log))
+        return rolls, {each.id: frozenset(kinds.of_a_roll(each)) for each in rolls.oldest_first()}
 
     @lru_cache(maxsize=1000)  # noqa: B019
     def _of_the_entry(self, log, seq):

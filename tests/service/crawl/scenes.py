@@ -103,6 +103,13 @@ def ground(campaign):
     return table
 
 
+def a_fall(campaign):
+    table = open_battle(campaign, hero(), lord("goro"), foe())
+    table.rule(effect("status", "hana", status="down"))
+    table.declare({"type": "end"}, dice=HIT)  # her survival
+    return table
+
+
 def abilities(campaign):
     table = open_battle(campaign, hero(maneuvers=["hex"]), foe(), house_rules=CONTENT)
     table.declare(act("use", "hana", maneuver="hex", target="oni"))
@@ -234,4 +241,4 @@ def the_roster(campaign):
     return campaign.open(ours | {"squads": [{"roster": "retinue", "zone": "ally-front"}]})
 
 
-SCENES = (blows, ground, abilities, squads, ikkiuchi, match, cues, business, an_import, the_roster)
+SCENES = (blows, ground, a_fall, abilities, squads, ikkiuchi, match, cues, business, an_import, the_roster)
