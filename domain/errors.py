@@ -113,9 +113,7 @@ class Unknown(Malformed):
             fault = N_("there is no %(what)s '%(id)s'. Known: %(ids)s.")
         else:
             fault = N_("there is no %(what)s '%(id)s'.")
-        super().__init__(
-            field, message(fault, what=what, id=self.name, ids=", ".join(offered)), "unknown-name"
-        )
+        super().__init__(field, message(fault, what=what, id=self.name, ids=tuple(offered)), "unknown-name")
 
     def at(self, field: str) -> Malformed:
         return Unknown(field, self.what, self.name, self.known)

@@ -266,11 +266,14 @@ def fault_in_test(when: When) -> Fault | None:
         return f"near.{fault[0]}", fault[1]
     bounded = when.at_least is not None or when.at_most is not None
     if when.target and not when.state:
-        return "state", message("is required with target. To turn the whole test on another, use `of`.")
+        return "state", message(
+            "is required with %(id_of_field)s. To turn the whole test on another, use `of`.",
+            id_of_field="target",
+        )
     if bounded and bool(when.tally) == bool(when.stat):
         return "tally", message("give either a tally or a stat for `at_least` and `at_most` to bound.")
     if when.stat and not bounded:
-        return "at_least", message("or `at_most` is required with stat.")
+        return "at_least", message("or `at_most` is required with %(id_of_field)s.", id_of_field="stat")
     return None
 
 

@@ -2,6 +2,7 @@
 
 from domain.log.state.encounter import Encounter
 from projections.language.i18n import named
+from projections.language.own_names import use_names_of
 from projections.sight import Sight
 from projections.view import View
 from projections.waits.waiting import Waiting, waiting
@@ -37,6 +38,7 @@ class Heading(View):
 
 
 def heading_of(state: Encounter, sight: Sight) -> Heading:
+    use_names_of(state)
     round, acted = state.field.host.fight.round, state.acted.get(sight.seat.id, 0)
     return Heading(
         named(state.table.name, "title"), state.kind, state.status, round, state.seq, state.changed, acted

@@ -11,7 +11,7 @@ from domain.errors import NotFound
 from domain.spelling import folded
 from projections.describe.wording import RESOLUTIONS
 from projections.language.grammar import percent, signed
-from projections.language.i18n import _, named
+from projections.language.i18n import _
 from projections.rolls.rolls import Origin, RollRecord
 from projections.transcript.layout import Row
 from service.app.queries.rolls import Rolls
@@ -25,9 +25,7 @@ ROLLS_AMONG = 100  # the latest rolls
 
 def field(call: Call) -> Reply:
     reader = call.reader
-    title = _(
-        "%(name)s, after entry %(seq)s", name=named(reader.heading.name, "title"), seq=reader.heading.seq
-    )
+    title = _("%(name)s, after entry %(seq)s", name=reader.heading.name, seq=reader.heading.seq)
     rows = [*heading(title), *lines(reader.next_line(), *reader.field_lines())]
     return paged(rows, call.new_control("field"), call.page)
 

@@ -72,7 +72,7 @@ def _bindable(call: Call) -> list[Bindable]:
         )
     found = []
     for gm in gms:
-        campaign = named(call.app.roster.name(gm), "own")
+        campaign = call.app.roster.name(gm)
         for card in call.app.overview.cards(gm.campaign):
             label = _(
                 "%(name)s (%(campaign)s, %(date)s)", name=card.name, campaign=campaign, date=card.at[:10]

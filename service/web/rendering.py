@@ -90,6 +90,7 @@ templates.filters.update(
     quoted=grammar.quoted,
     rule_name=rule_name,
     titled=titled,
+    called=grammar.called,
     placed=lambda path: rule_name(path).lower(),
     signed=grammar.signed,
     spans=wording.spans,

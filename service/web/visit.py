@@ -18,7 +18,9 @@ from domain.messages import Words, message
 from domain.words import Value
 from projections.campaign.roster import RosterView
 from projections.language.i18n import _
+from projections.language.names import told_apart
 from service.app.caller import Caller
+from service.app.content.catalogue import Catalogue
 from service.app.idempotency import Key
 from service.app.queries.queries import Reader
 from service.app.seats.seats import new_token
@@ -26,9 +28,8 @@ from service.app.use_cases import UseCases
 from service.errors import Unauthorized
 from service.http.site import forwarded, is_secure, site_of
 from service.languages import speak
-from service.store.records.seats import hashed
-from service.web.forms.form import Data, Form, whole
-from service.web.forms.menus import Options, told_apart
+from service.store.records.seats import SeatView, hashed
+from service.web.forms.form import Data, Form, Options, whole
 from service.web.rendering import templates
 
 SEAT, BROWSER, NOTE = "battlelog-seat-", "battlelog-browser", "battlelog-note"
@@ -77,11 +78,11 @@ class Page(NamedTuple):
 
     def lacks_a_seat(self, status: int, detail: Words) -> bool:
         """Another campaign's encounter is not found, so that its existence stays unknown."""
-        return status == 401 or detail == NO_SEAT
+        return status == 401 or detail is NO_SEAT
 
     def apart(self, options: Options) -> Options:
         """Every control asks, so this is where drawing a form is counted."""
-        apart = told_apart(options)
+        apart = list(told_apart(dict(options)).items())
         work.spend(A_CONTROL + AN_OPTION * len(apart))
         return apart
 
@@ -92,7 +93,8 @@ class Visit:
     def __init__(self, request: Request, posted: Form | None = None) -> None:
         self.request, self.posted = request, posted or Form("", {})
         self.app: UseCases = request.app.state.use_cases
-        self.id: str = request.path_params.get("id", "")
+        self.params: dict[str, str] = request.path_params
+        self.id = self.params.get("id", "")
         self.browser = request.cookies.get(BROWSER) or new_token()
         self.in_background = "x-seen" in request.headers  # the page's script asks, not a person
 
@@ -127,6 +129,14 @@ class Visit:
     @cached_property
     def roster(self) -> RosterView:
         return self.app.roster.view(self.caller)
+
+    @cached_property
+    def seats(self) -> list[SeatView]:
+        return self.app.seats.of(self.id)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return self.app.roster.catalogue(self.caller)
 
     @property
     def address(self) -> str:

@@ -50,7 +50,7 @@ def check_test(field: Field, when: When, where: str) -> None:
                 field.find(id, f"{at}.{name.rstrip('_')}")
         _check(field.zones, test.zone, f"{at}.zone", message("zone"))
         if test.zone and not test.control and not field.edition.tests_name_a_zone_alone:
-            raise Malformed(f"{at}.control", "is required with zone.")
+            raise Malformed(f"{at}.control", "is required with %(id_of_field)s.", id_of_field="zone")
         if fault := fault_in_test(test):
             raise Malformed(f"{at}.{fault[0]}", fault[1])
 

@@ -102,7 +102,7 @@ def grown(sheet: UnitSheet, rules: Ruleset, where: str) -> Attributes:
     """Its attributes, with the +1 of every even dan."""
     growth, due = asdict(sheet.growth or Attributes()), (sheet.dan or 0) // 2 * rules.units.raises_at_even_dan
     if sheet.growth and not sheet.dan:
-        raise Malformed(f"{where}.dan", "is required with growth.")
+        raise Malformed(f"{where}.dan", "is required with %(id_of_field)s.", id_of_field="growth")
     if min(growth.values()) < 0 or sum(growth.values()) != due:
         raise Malformed(
             f"{where}.growth",

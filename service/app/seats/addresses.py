@@ -5,6 +5,7 @@ import re
 import httpx
 
 from domain.errors import Malformed
+from domain.messages import message
 from service.settings import DISCORD_HOSTS, Settings
 from service.store.notices.channels import Kind
 
@@ -12,6 +13,7 @@ KINDS: tuple[Kind, ...] = ("webhook", "signed_webhook", "email")
 
 DISCORD_PATH = re.compile(r"/api(/v[0-9]+)?/webhooks/[0-9]+/[\w-]+/?", re.ASCII)
 DISCORD_USER = re.compile(r"[0-9]{15,20}")
+NO_DISCORD_USER = message("must be the number that Discord's Copy User ID gives, in quotes.")
 EMAIL = re.compile(r"[\w+'-]+(\.[\w+'-]+)*@[a-z0-9-]+(\.[a-z0-9-]+)+", re.ASCII | re.IGNORECASE)
 URL_SIGNS = re.compile(r"[!-\[\]-~]+")  # no space or backslash, on which parsers disagree
 PORTS = {"http": 80, "https": 443}
@@ -28,7 +30,7 @@ def check(kind: Kind, address: str, settings: Settings) -> None:
 
 def check_discord_user(id: str) -> None:
     if not DISCORD_USER.fullmatch(id):
-        raise Malformed("discord_user", "must be the number that Discord's Copy User ID gives, in quotes.")
+        raise Malformed("discord_user", NO_DISCORD_USER)
 
 
 def masked(kind: Kind, address: str) -> str:

@@ -9,14 +9,15 @@ from domain.rules.resolving import resolved
 from domain.words import Distance, Proficiency, Seat
 from projections.campaign.roster import CharacterView, CompanyView, RosterView
 from projections.describe.conducts import PREFERENCES
-from projections.language.i18n import _, named
+from projections.language.i18n import _
 from projections.language.names import Names
 from projections.state.state import StateView
 from service.app.content.catalogue import Catalogue
 from service.app.queries.queries import Reader
 from service.store.records.seats import SeatView
 from service.web.editors import pieces
-from service.web.forms.menus import Menu, Options, listed
+from service.web.forms.form import Options
+from service.web.forms.menus import Menu, listed
 
 OFFICERS = ("lord", "elite")
 HOUR = 3600
@@ -70,8 +71,11 @@ def officers(roster: RosterView, side: str) -> Menu:
 
 
 def on_the_roster(roster: RosterView) -> dict[str, str]:
-    members: dict[str, CharacterView | CompanyView] = {**roster.characters, **roster.squads}
-    return {id: named(each.label, "unit") for id, each in members.items()}
+    return {id: each.label for id, each in members_of(roster).items()}
+
+
+def members_of(roster: RosterView) -> dict[str, CharacterView | CompanyView]:
+    return {**roster.characters, **roster.squads}
 
 
 def on_the_field(reader: Reader, state: StateView) -> dict[str, Options]:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from domain.errors import Malformed, Rejected
-from domain.messages import message, shipped
+from domain.messages import shipped
 from domain.reading import read
 from domain.rules.cues import Cue
 from domain.words import MAX_NAME
@@ -19,11 +19,11 @@ from service.store.records.seats import hashed
 from service.web.editors.scene import Scene
 from service.web.editors.sheet_form import is_nameless
 from service.web.editors.starting_points import CUES, OBJECTIVES
-from service.web.forms import values
 from service.web.forms.form import Data, Form
 from service.web.forms.ids import UNNAMED, give_ids, slug_of
 from service.web.forms.part_form import AT, PartForm
 from service.web.forms.parts import part_for
+from service.web.forms.values import typed_in
 
 # Where a cue holds what its starting point asked, so that a refusal marks the question.
 ASKED_AS = {
@@ -42,14 +42,14 @@ class CueForm:
     def typed(self) -> Cue:
         if not self.start:
             return self._named(msgspec.to_builtins(self.whole.typed(self.form)))
-        answers = read(values.typed_in(self.form, AT, part_for(self.start)), self.start, AT)
+        answers = read(typed_in(self.form, AT, part_for(self.start)), self.start, AT)
         cue = answers.cue(self.scene)
         self.form.origins |= {f"{AT}.{path}": f"{AT}.{name}" for path, name in ASKED_AS.items()}
         return self._named(cue | {"name": answers.name or cue["name"][:MAX_NAME]})
 
     def merged(self) -> Cue:
         if self.old:
-            self.whole.merged(self.form)
+            self.whole.merge(self.form)
         return self.typed()
 
     def _named(self, cue: Data) -> Cue:
@@ -58,16 +58,12 @@ class CueForm:
         sheets = [sheet for sheet in _newcomers(cue) if not (sheet.get("id") or sheet.get("roster"))]
         for n, sheet in enumerate(sheets):
             if is_nameless(sheet):
-                raise Malformed("", message("Everybody whom it brings on needs a name or a type."))
+                raise Malformed("", "Everybody whom it brings on needs a name or a type.")
             sheet["id"] = f"{UNNAMED}{mark}{n}"
         give_ids(self.form, self.scene.taken, sheets)
         id = self.old.id if self.old else f"{slug_of(cue.get('name') or '') or 'cue'}-{mark}"
-        return read(
-            cue | {"id": id, "name": cue.get("name") or (None if self.old else shipped("cue", "A cue"))},
-            Cue,
-            AT,
-            False,
-        )
+        name = cue.get("name") or (None if self.old else shipped("cue", "A cue"))
+        return read(cue | {"id": id, "name": name}, Cue, AT, as_typed=False)
 
     def context(self, trouble_with: Callable[[Cue], Rejected | None]) -> Data:
         """For `parts/part.html`. `trouble_with` tries the cue where it would stand."""
@@ -83,22 +79,15 @@ class CueForm:
                 text = in_a_row((text, idle_text(cue, self.scene.rules, self.scene.roster)))
         except Rejected as error:
             trouble = error
-        shared = {
-            "menus": self.scene.menus,
-            "reading": {"text": text, "trouble": trouble},
-            "asks": bool(self.start),
-        }
-        if self.start:
-            drawn = {
-                "root": part_for(self.start),
-                "shown": {AT: self.start.first},
-                "version": {},
-                "without": (),
-            }
-            return shared | drawn | {"title": _(self.start.title)}
-        return (
-            shared | self.whole.context() | {"title": named(self.old.title if self.old else "A cue", "cue")}
-        )
+        shared = {"menus": self.scene.menus, "reading": {"text": text, "trouble": trouble}}
+        if not self.start:
+            return (
+                shared
+                | self.whole.context()
+                | {"title": named(self.old.title if self.old else "A cue", "cue")}
+            )
+        drawn = {"root": part_for(self.start), "shown": {AT: self.start.first}, "version": {}, "without": ()}
+        return shared | drawn | {"title": _(self.start.title), "asks": True}
 
 
 def _newcomers(node: Any) -> Iterator[Data]:

@@ -1,10 +1,11 @@
 """Content as the pages list it and offer it in menus."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, get_args
 
-from domain.messages import N_
+from domain.errors import Refused
+from domain.messages import N_, Words
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.words import ZoneKind
@@ -79,6 +80,11 @@ def in_order(rules: Ruleset, section: str) -> list[str]:
         pieces,
         key=lambda id: (getattr(pieces[id], "up_to", 0), named(name_of(pieces, id), "content").casefold()),
     )
+
+
+def still_needed(name: Words, users: Iterable[Words]) -> Refused:
+    why = N_("%(name)s is still named by %(list)s. Take it from there first.")
+    return Refused("still-needed", why, name=name, list=tuple(users))
 
 
 def menus(catalogue: Catalogue) -> dict[str, Menu]:

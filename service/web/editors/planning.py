@@ -29,7 +29,7 @@ from service.web.forms.parts import Part, part_for
 NAMING = {"technique": "techniques", "maneuver": "maneuvers", "order": "tactics"}
 BLANK_STEP = {"do": ""}
 BLANK_BREATH = {"steps": [BLANK_STEP, BLANK_STEP]}
-ALARMS = Part("alarms", "", values=get_args(Alarm))
+ALARMS = Part("alarms", N_("Stop and ask me if"), values=get_args(Alarm))
 TESTS = Part("tests", N_("Or stop if"), kind="rows", within=(part_for(When, N_("Alarm")),))
 STEP_TESTS = {
     "wounds_at_most",

@@ -10,13 +10,13 @@ from projections.language.i18n import _
 from projections.zones import ZoneView
 from service.store.records.seats import hashed
 from service.web.editors.sheet_form import SHEETS, sheet_in
-from service.web.forms import values
-from service.web.forms.form import Data, Form
+from service.web.forms.form import Data, Form, Options
 from service.web.forms.ids import UNNAMED, give_ids
 from service.web.forms.labels import places, roles
-from service.web.forms.menus import Menu, Options
+from service.web.forms.menus import Menu
 from service.web.forms.parts import part_for
 from service.web.forms.refusals import BOX
+from service.web.forms.values import typed_in
 from service.web.forms.yaml_box import joined
 
 # Those that abilities have too. A ruling has no user, so it must name whom each falls on.
@@ -63,7 +63,7 @@ def declared_in(form: Form, taken: Collection[str], zones: Mapping[str, ZoneView
 
 def _effect_in(form: Form, row: str, zones: Mapping[str, ZoneView]) -> Any:
     if EFFECT.struct(form.text(f"{row}.type")):
-        return values.typed_in(form, row, EFFECT)
+        return typed_in(form, row, EFFECT)
     sheets = {
         f"{kind}s": [sheet_in(form, at, kind, zones) for at in form.rows(f"{row}.{kind}s")] for kind in SHEETS
     }

@@ -9,15 +9,16 @@ from domain.messages import N_, message
 from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.checking import nodes
 from domain.rules.cues import Cue
-from projections.campaign.drafts import AnySheet, fielded
+from projections.campaign.drafts import AnySheet, fielded, in_full
 from projections.campaign.roster import RosterView
 from projections.language.i18n import _, named
+from projections.language.names import told_apart
 from service.app.content.catalogue import Catalogue
 from service.store.records.seats import SeatView
 from service.web.editors import choices
 from service.web.forms.form import Data
 from service.web.forms.labels import places, roles
-from service.web.forms.menus import Menu, told_apart
+from service.web.forms.menus import Menu
 
 PLAIN = {"elite": N_("An Elite"), "veteran": N_("A Veteran"), "lord": N_("A Lord"), "object": N_("An object")}
 
@@ -30,13 +31,12 @@ class Scene:
         catalogue: Catalogue,
         roster: RosterView,
         seats: list[SeatView],
-        zones: Mapping[str, str],
+        zones: dict[str, str],
         present: Mapping[str, AnySheet],
         cues: Iterable[Cue],
     ) -> None:
         self.catalogue, self.rules, self.roster, self.seats = catalogue, catalogue.rules, roster, seats
-        self.zones = {id: named(name, "zone") for id, name in zones.items()}
-        self.present, self.cues = present, tuple(cues)
+        self.zones, self.present, self.cues = zones, present, tuple(cues)
         self.taken = {*zones, *present}
 
     @cached_property
@@ -48,9 +48,20 @@ class Scene:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return dict(
-            told_apart((id, named(each.name or id, "unit")) for id, each in self.fighters.items())
-        ) | dict(self.zones)
+        return (
+            told_apart({id: named(each.name or id, "unit") for id, each in self.fighters.items()})
+            | self.zones
+        )
+
+    def in_full(self, sheet: AnySheet) -> AnySheet:
+        return in_full(sheet, self.rules, self.roster)
+
+    def title_of(self, part: AnySheet | Cue) -> str:
+        return (
+            named(part.title, "cue")
+            if isinstance(part, Cue)
+            else named(self.in_full(part).name or "", "unit")
+        )
 
     @cached_property
     def menus(self) -> dict[str, Menu]:

@@ -10,7 +10,7 @@ from domain.reading import read
 from domain.rules.cast import Copies, SquadSheet, UnitSheet
 from domain.rules.effects import Face
 from domain.words import MAX_LIST, Attribute, Conduct, Count, Name, Positive, Side, Slug, Slugs, Text, Value
-from projections.campaign.drafts import in_full, is_idle
+from projections.campaign.drafts import is_idle
 from service.web.editors.scene import Scene, sheet_from
 from service.web.forms.form import Data
 from service.web.forms.part_form import AT
@@ -55,7 +55,7 @@ def _deploy(newcomers: Newcomers, side: Side, zone: str, scene: Scene) -> Data:
             raise Malformed(f"{AT}.newcomers[{n}].name", "is required for somebody new.")
         count = each.count if each.count != 1 else None
         own = read(sheet, UnitSheet) if kind == "units" else read(sheet, SquadSheet)
-        whole = in_full(own, scene.rules, scene.roster)
+        whole = scene.in_full(own)
         has_a_player = whole.seat or (whole.policy and whole.policy.conduct)
         conduct = each.conduct or (None if has_a_player or is_idle(whole, scene.rules) else "fierce")
         placed = {"name": each.name, "count": count, "side": side, "zone": zone}

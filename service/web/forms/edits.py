@@ -38,6 +38,14 @@ def changes_in(form: Form, current: Data) -> Changes:
     return Changes(stated, cleared, any(not path.endswith("reason") for path in typed))
 
 
+def is_changed(form: Form, current: Data, wanted: Data) -> bool:
+    """For what is edited as a whole, such as a plan: whether the form holds another than it was drawn with."""
+    if all((form.shown or {}).get(path) == digest(value) for path, value in wanted.items()):
+        return False
+    check_current(form, current, wanted)
+    return True
+
+
 def check_current(form: Form, current: Mapping[str, Any], wanted: Mapping[str, Any]) -> None:
     """Refuses to overwrite what has changed since the form was drawn. Sent once more, the form goes through."""
     if (shown := form.shown) is None:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -14,10 +14,11 @@ from markupsafe import Markup
 
 from domain.errors import ON_LINE, Malformed, Rejected
 from domain.messages import message
+from projections.language.grammar import capitalized
 from projections.language.i18n import _
 from service.app.documents import documents
 from service.web.forms import refusals
-from service.web.forms.refusals import Control, Fault
+from service.web.forms.refusals import Control, Fault, Namer
 
 Data = dict[str, Any]
 Options = list[tuple[str, str]]
@@ -66,10 +67,7 @@ class Form:
         return node
 
     def text(self, path: str) -> str:
-        value = self.get(path)
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        return str(value) if isinstance(value, str | int) else ""
+        return as_text(self.get(path))
 
     def ticked(self, path: str) -> list[str]:
         return [text for row in self.rows(path) if (text := self.text(row))]
@@ -165,11 +163,11 @@ class Form:
             self.key = secrets.token_hex(12)
 
     def draw(self, name: str, label: str, kind: str, default: str) -> str:
-        self.controls[name] = Control(_as_text(label), kind, default)
+        self.controls[name] = Control(_unescaped(label), kind, default)
         return ""
 
     def title(self, row: str, words: str) -> str:
-        self.titles[row] = _as_text(words)
+        self.titles[row] = _unescaped(words)
         return words
 
     def locate(self) -> str:
@@ -186,25 +184,19 @@ class Form:
         line = documents.line_of(self.text(fault.control).encode(), "yaml", inner, getattr(error, "name", ""))
         return fault._replace(text=message(ON_LINE, why=fault.text, line=line)) if line else fault
 
-    def tell(self, name: Callable[[str], str]) -> str:
+    def tell(self, name: Namer) -> str:
         """The reason for its refusal. The page tells it elsewhere if the form is no longer there to."""
         self.told = True
-        if self.fault:
-            place = refusals.place_of(self.fault, self.controls, self.titles)
-            return f"{place}: {self.fault_at(self.fault.control, [], name)}"
-        return self.worded(self.refusal, name) if self.refusal else ""
+        return self.explain(self.refusal, name) if self.refusal else ""
 
-    def explain(self, error: Rejected, name: Callable[[str], str]) -> str:
-        """What it would be refused for, once its controls have been drawn."""
-        if fault := self._fault_of(error):
-            place = refusals.place_of(fault, self.controls, self.titles)
-            return f"{place}: {self._named(refusals.text_of(fault, self.controls), name)}"
-        return self.worded(error, name)
+    def explain(self, error: Rejected, name: Namer) -> str:
+        """What it is or would be refused for, once its controls have been drawn."""
+        if not (fault := self.fault if error is self.refusal else self._fault_of(error)):
+            return refusals.unplaced(error, self._namer(name))
+        place = refusals.place_of(fault, self.controls, self.titles)
+        return f"{place}: {refusals.text_of(fault, self.controls, self._namer(name))}"
 
-    def worded(self, error: Rejected, name: Callable[[str], str]) -> str:
-        return self._named(refusals.unplaced(error), name)
-
-    def fault_at(self, control: str, options: Options, name: Callable[[str], str]) -> str:
+    def fault_at(self, control: str, options: Options, name: Namer) -> str:
         if control in self.outdated:
             now = self.outdated[control]
             values: list[str] = now if isinstance(now, list) else [now]
@@ -212,11 +204,17 @@ class Form:
             return _("Changed elsewhere, to “%(words)s”.", words=words) if words else _("Emptied elsewhere.")
         if not self.fault or self.fault.control != control:
             return ""
-        text = refusals.text_of(self.fault, self.controls)
-        return text if self.controls[control].kind in refusals.DOCUMENTS else self._named(text, name)
+        return capitalized(refusals.text_of(self.fault, self.controls, self._namer(name)))
 
-    def _named(self, text: str, name: Callable[[str], str]) -> str:
-        return refusals.without_ids(text, lambda id: self.names.get(id) or name(id))
+    def _namer(self, name: Namer) -> Namer:
+        return lambda id: self.names.get(id) or name(id)
+
+
+def as_text(value: Any) -> str:
+    """As a control holds it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value) if isinstance(value, str | int) else ""
 
 
 def packed(value: Any) -> str:
@@ -254,7 +252,7 @@ def whole(text: str, default: int = -1) -> int:
     return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else default
 
 
-def _as_text(words: str) -> str:
+def _unescaped(words: str) -> str:
     """A template's phrase has its values escaped, and the refusal that quotes it is escaped again."""
     return words.unescape() if isinstance(words, Markup) else words
 

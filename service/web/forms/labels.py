@@ -6,14 +6,15 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from domain.messages import N_
+from domain.messages import N_, Message, Words, term
 from domain.rules import checking
 from projections.describe import terms
 from projections.describe.clauses import ABOUT
+from projections.describe.wording import RESOLUTIONS
 from projections.language.grammar import capitalized, last_part
 from projections.language.i18n import _
 from service.web.forms.form import Options
-from service.web.forms.menus import PHRASES, worded
+from service.web.forms.menus import worded
 
 T = TypeVar("T")
 
@@ -92,6 +93,14 @@ FIELDS = {
     "away": N_("Played while I am away by"), "prefer": N_("Its preferred target"),
     "Policy.guard": N_("What it guards"), "flee_at": N_("It flees at Wounds"), "UnitSheet.type": N_("Unit type"),
     "growth": N_("Growth: the +1 that each even dan has added to an attribute"),
+    "stat": N_("What"), "target_number": N_("Target number"), "cap": N_("Cap on Domination (a narrow path)"),
+    "late": N_("Arrives late (shakes the other's guard)"), "before_lord": N_("Before the lord (Regard counts)"),
+    "manual_dice": N_("Allow dice rolled by hand"), "pause_at_lull": N_("Pause at each lull"),
+    "sparring_wounds": N_("Sparring costs Wounds, down to 1"), "skip_survival": N_("Skip the survival check"),
+    "deadline_seconds": N_("Deadline for each wait"), "extend_seconds": N_("Extend the present wait by"),
+    "secret": N_("Hidden from players"), "notes": N_("Notes (for the GM alone)"), "battles": N_("Battles survived"),
+    "slots": N_("Squad slots"), "next_round": N_("Only from the next round"), "lulls": N_("For how many lulls"),
+    "fear": N_("Fear value"), "leaderless": N_("Without a commander"),
 }  # fmt: skip
 # Those that come first. The others are folded away until they hold something. A struct that is not here shows all.
 COMMON = {
@@ -140,6 +149,8 @@ ROWS = {
     "grants": N_("Rank"), **dict.fromkeys(("always", "upkeep", "on_hit", "injury"), N_("Effect")),
     **dict.fromkeys(("success", "failure", "critical", "fumble", "otherwise"), N_("Effect")),
 }  # fmt: skip
+# Lists whose label says no more than their rows' titles do.
+PLAIN_LISTS = ("effects", "triggers", "rows", "options", "pools", "skills", "units", "squads")
 HALVES = {
     "spends": (N_("Name"), N_("How many")), "pools": (N_("Name"), N_("Size")), "skills": (N_("Skill"), N_("Rank")),
     "grants": (N_("From the rank"), N_("Traits")), "gold": (N_("Side"), N_("Gold")),
@@ -166,10 +177,39 @@ MENUS = {
 SIDES = {
     "own": N_("The user's"), "opposing": N_("The other"), "ally": N_("The players'"), "enemy": N_("The GM's foes'"),
 }  # fmt: skip
-OPTIONS: Mapping[str, Mapping[str, str]] = PHRASES | {
+OPTIONS: Mapping[str, Mapping[str, str]] = {
+    "until": terms.UNTIL,
+    "resolution": RESOLUTIONS,
+    "fate": {"ask": N_("Ask me"), "auto": N_("Spend it for me"), "never": N_("Never spend it")},
+    "fate_for": {
+        "save": N_("To save a failure"),
+        "fumble": N_("To avoid a Fumble"),
+        "critical": N_("To make a Critical Hit"),
+    },
+    "defend": {
+        "reserved": N_("Only if reserved"),
+        "always": N_("Always, even improvised"),
+        "ask": N_("Ask me"),
+    },
+    "resist": {"worse": N_("If it worsens my range"), "ask": N_("Ask me")},
+    "ending": {
+        "ask": N_("Ask me"),
+        "decided": N_("That side has lost"),
+        "objective": N_("Only the allies can lose that way"),
+    },
+    "pay": {"ask": N_("Ask me")},
+    "idle": {"reserve": N_("Reserve for me, and go on"), "ask": N_("Wait for me")},
+    "alarms": {"wounded": N_("I am wounded")},
+    "control": {
+        "ours": N_("Led by us"),
+        "theirs": N_("Led by them"),
+        "not-ours": N_("Not ours"),
+        "not-theirs": N_("Not theirs"),
+    },
     "event": {"round": N_("sees a round begin"), "lull": N_("comes to the lull")},
-    "side": {word: SIDES[word] for word in ("own", "opposing")}, "to": SIDES,
-}  # fmt: skip
+    "side": {word: SIDES[word] for word in ("own", "opposing")},
+    "to": SIDES,
+}
 IN_ANY_MENU = {"yes": N_("Yes"), "no": N_("No"), "all": N_("All of it")}
 
 
@@ -181,15 +221,15 @@ def places() -> Options:
     return [(role, words) for role, words in roles() if role in ("here", "there")]
 
 
-def label_of(struct: type, name: str) -> str:
+def label_of(struct: type, name: str) -> Words:
     """A struct that only a form has brings its own `labels` and `menus`."""
     own: Mapping[str, str] = getattr(struct, "labels", {})
-    return own.get(name) or _for_field(FIELDS, struct, name) or name
+    return own.get(name) or _for_field(FIELDS, struct, name) or term(name)
 
 
 def title_of(struct: type) -> tuple[str, str]:
     assert issubclass(struct, Struct)
-    return with_hint(TITLES.get(struct.__name__) or str(struct.__struct_config__.tag))
+    return with_hint(TITLES.get(struct.__name__) or term(str(struct.__struct_config__.tag)))
 
 
 def menu_for(struct: type, name: str) -> str:
@@ -205,8 +245,8 @@ def blank_of(owner: str, name: str) -> str:
     return _(words) if (words := BLANKS.get(f"{owner}.{name}") or BLANKS.get(name)) else "—"
 
 
-def row_of(name: str) -> str:
-    return ROWS.get(name) or name.removesuffix("s")
+def row_of(name: str) -> Words:
+    return ROWS.get(name) or term(name.removesuffix("s"))
 
 
 def half_of(name: str, n: int) -> str:
@@ -228,7 +268,9 @@ def _for_field(table: Mapping[str, T], struct: type, name: str) -> T | None:
     return next((table[key] for key in keys if key in table), None)
 
 
-def with_hint(words: str) -> tuple[str, str]:
-    """In the reader's language, from a phrase of these tables or from a field's name."""
-    label, *hint = re.split(": |：", _(words) if words[:1].isupper() else worded(words), maxsplit=1)
+def with_hint(words: Words) -> tuple[str, str]:
+    """In the reader's language, from a phrase of these tables or from the term for a field's name."""
+    if isinstance(words, Message):
+        return worded(words.key), ""
+    label, *hint = re.split(": |：", _(words), maxsplit=1)
     return label, capitalized("".join(hint))

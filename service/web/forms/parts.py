@@ -8,8 +8,9 @@ from typing import Any, Literal
 from msgspec import NODEFAULT, to_builtins
 from msgspec import inspect as shapes
 
-from domain import actions, sheets
+from domain import actions, messages, sheets
 from domain.campaign import actions as roster_actions
+from domain.messages import Words, term
 from domain.rules import cast, rulings, when
 from domain.sheets import Policy, Scores
 from domain.words import MAX_TEXT
@@ -17,7 +18,7 @@ from projections.language.grammar import called
 from projections.language.i18n import _, named
 from projections.language.vocabulary import listed
 from service.web.forms import labels
-from service.web.forms.form import LAYOUT, Form, Options
+from service.web.forms.form import LAYOUT, Form, Options, as_text
 from service.web.forms.menus import Menu
 
 HOMES = (actions, sheets, cast, when, rulings, roster_actions)  # of the types that templates name
@@ -27,7 +28,7 @@ Kind = Literal["text", "number", "area", "code", "check", "select", "boxes", "wo
 @dataclass(frozen=True)
 class Part:
     name: str
-    words: str  # for `labels.with_hint`. A part is shared by readers of every language
+    words: Words  # for `labels.with_hint`. A part is shared by readers of every language
     kind: Kind = "text"
     required: bool = False
     default: Any = None
@@ -55,9 +56,11 @@ class Part:
 
     @property
     def default_text(self) -> str:
-        if isinstance(self.default, bool):
-            return "yes" if self.default else "no"
-        return str(self.default) if isinstance(self.default, str | int) else ""
+        return as_text(self.default)
+
+    @property
+    def is_a_plain_list(self) -> bool:
+        return self.name in labels.PLAIN_LISTS
 
     @property
     def may_be_absent(self) -> bool:
@@ -121,9 +124,8 @@ class Part:
             if (each.name in labels.OF_AN_ENTRY if is_enrolled else each.is_common)
             or each.is_set_in(form, path)
         ]
-        return [each for each in drawn if each.name in first], [
-            each for each in drawn if each.name not in first
-        ]
+        rest = [each for each in drawn if each.name not in first]
+        return [each for each in drawn if each.name in first], rest
 
     def control(self, form: Form, path: str, menu: Options | None) -> dict[str, Any]:
         """The settings of its control. `menu` has the ids that it may hold."""
@@ -137,18 +139,14 @@ class Part:
         names = {**(menu.others if isinstance(menu, Menu) else {}), **dict(options)}
         inherited = _in_words(self.inherited, names)
         is_chosen = kind in ("select", "check", "picks", "boxes")
+        name_kind: messages.Kind = "unit" if self.name == "name" and "Sheet" in self.owner else "content"
         blank = f"({inherited})" if inherited else labels.blank_of(self.owner, self.name)
         return {
             "label": self.label,
             "kind": kind,
             "options": options,
             "default": default if kind == "select" else "",
-            "example": ""
-            if is_chosen
-            else named(
-                inherited or self.default_text,
-                "unit" if self.name == "name" and "Sheet" in self.owner else "content",
-            ),
+            "example": "" if is_chosen else named(inherited or self.default_text, name_kind),
             "required": self.required and kind != "picks",
             "blank": blank,
             "hint": _has_already(inherited) if kind == "picks" and inherited else self.hint,
@@ -159,14 +157,14 @@ class Part:
         """Of a list of rows."""
         if not (self.is_mapping and self.inherited):
             return self.hint
-        keys, values = dict(menus.get(self.menu) or ()), dict(self.within[0].within[1].options)
-        names = {
-            key: called(key) if keys.get(key, key) == key else named(keys[key], "content")
-            for key in self.inherited
-        }
-        return _has_already(
-            listed(f"{names[key]} ({values.get(each, each)})" for key, each in self.inherited.items())
+        menu, values = menus.get(self.menu), dict(self.within[0].within[1].options)
+        names = dict(menu) if menu and not menu.is_open else {}
+        kind: messages.Kind = "tally" if self.name == "pools" else "content"
+        held = (
+            (names.get(key) or called(key, kind), values.get(each, each))
+            for key, each in self.inherited.items()
         )
+        return _has_already(listed(f"{name} ({value})" for name, value in held))
 
     def with_field(self, name: str, **changes: Any) -> "Part":
         """For this group alone, and not for those of its kind within it."""
@@ -179,7 +177,7 @@ def _shape_of(kind: Any) -> shapes.Type:
 
 
 def part_for(kind: Any, label: str = "") -> Part:
-    return _shaped(Part("", label, required=True), _shape_of(kind))
+    return _shaped(Part("", label or term(""), required=True), _shape_of(kind))
 
 
 @cache
@@ -204,8 +202,7 @@ def _inherited(fields: Iterable[Part], form: Form, path: str, menus: Mapping[str
 def _in_words(value: Any, names: Mapping[str, str]) -> str:
     if isinstance(value, list | tuple):
         return listed(_in_words(each, names) for each in dict.fromkeys(value))
-    text = Form("", {"": value}).text("")
-    return names.get(text, text)
+    return names.get(text := as_text(value), text)
 
 
 def _has_already(words: str) -> str:

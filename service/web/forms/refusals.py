@@ -6,10 +6,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from domain.errors import Malformed, Rejected
-from domain.messages import Message, Words, message
-from projections.language.i18n import _, language, translated
-from projections.language.vocabulary import listed, word
+from domain.messages import N_, Message, message
+from projections.language.grammar import capitalized, quoted
+from projections.language.i18n import language, template_for, translated
+from projections.language.vocabulary import listed
+from service.app.seats.addresses import NO_DISCORD_USER
 
+Namer = Callable[[str], str]  # the name for an id, or else that id
 # For those whose own words are meant for a program.
 REWORDED = {
     "stale": message(
@@ -25,6 +28,7 @@ REWORDED = {
     "not-ended": message("End the encounter first. It is sealed once, after it has ended."),
     "no-manual-dice": message("The server rolls all the dice in this encounter."),
 }
+IN_A_FORM = {NO_DISCORD_USER.key: N_("must be the number that Discord's Copy User ID gives.")}  # by key
 # The rules name no field when they refuse. These are the fields that each refusal is about.
 ABOUT = {
     "no-deadline": "extend_seconds", "not-rolled-back": "resolution", "not-corrected": "resolution",
@@ -36,6 +40,7 @@ ABOUT = {
 }  # fmt: skip
 BOX = "more"  # the box of YAML, which takes whatever has no control
 DOCUMENTS = ("code", "file")  # in these, people type the paths and ids themselves
+FIELD = re.compile(r"`(\w+)`")  # in a phrase of the catalogue
 
 
 class Control(NamedTuple):
@@ -47,7 +52,7 @@ class Control(NamedTuple):
 class Fault(NamedTuple):
     control: str
     inner: str  # where in the control's document, if it holds one
-    text: Words
+    text: Message
 
 
 def locate(error: Rejected, controls: Mapping[str, Control], origins: Mapping[str, str]) -> Fault | None:
@@ -55,19 +60,8 @@ def locate(error: Rejected, controls: Mapping[str, Control], origins: Mapping[st
     if error.code == "key-reused":
         return None
     if not isinstance(error, Malformed):
-        if isinstance(why := error.message, Message) and why.values.keys() >= {"breath", "step"}:  # of a plan
-            breath, step = (int(str(why.values[each])) - 1 for each in ("breath", "step"))
-            name, inner_why = f"breaths.{breath}.steps.{step}.do", why.values.get("why")
-            return (
-                Fault(name, "", inner_why if isinstance(inner_why, Message) else why)
-                if name in controls
-                else None
-            )
-        for field in ABOUT.get(error.code, "").split():
-            if len(found := [name for name in controls if f".{name}".endswith(f".{field}")]) == 1:
-                return Fault(found[0], "", REWORDED.get(error.code, error.message))
-        return None
-    path = re.sub(r"\[(\d+)\]", r".\1", error.field)
+        return _of_a_rule(error, controls)
+    path = _dotted(error.field)
     if origin := max((each for each in origins if _within(path, each)), key=len, default=None):
         path = origins[origin] + path.removeprefix(origin)
     elif "" in origins:
@@ -86,60 +80,84 @@ def locate(error: Rejected, controls: Mapping[str, Control], origins: Mapping[st
     return None
 
 
+def _of_a_rule(error: Rejected, controls: Mapping[str, Control]) -> Fault | None:
+    if (values := error.message.values).keys() >= {"breath", "step"}:  # of a plan
+        breath, step = (int(str(values[each])) - 1 for each in ("breath", "step"))
+        name, why = f"breaths.{breath}.steps.{step}.do", values.get("why")
+        return (
+            Fault(name, "", why if isinstance(why, Message) else error.message) if name in controls else None
+        )
+    for field in ABOUT.get(error.code, "").split():
+        if len(found := [name for name in controls if f".{name}".endswith(f".{field}")]) == 1:
+            return Fault(found[0], "", REWORDED.get(error.code, error.message))
+    return None
+
+
 def place_of(fault: Fault, controls: Mapping[str, Control], rows: Mapping[str, str]) -> str:
     """Such as "Unit 2, Name": the titles of the rows around the control, then its label."""
     around = [rows[row] for row in sorted(rows, key=len) if fault.control.startswith(f"{row}.")]
     label = rows.get(fault.control) or controls[fault.control].label
-    return listed(words for words, _same in groupby(filter(None, (*around, label, counted(fault.inner)))))
+    inner = _steps(fault.inner, lambda field: None)  # as the document spells it
+    return listed(words for words, _same in groupby(filter(None, (*around, label, inner))))
 
 
-def text_of(fault: Fault, controls: Mapping[str, Control]) -> str:
-    """With the label of any other field that it mentions."""
-    parent = "".join(fault.control.rpartition(".")[:2])
-
-    def labelled(found: re.Match[str]) -> str:
-        sibling = controls.get(parent + (found[1] or found[2]))
-        return _("“%(name)s”", name=sibling.label) if sibling else found[0]
-
+def text_of(fault: Fault, controls: Mapping[str, Control], name: Namer) -> str:
     if controls[fault.control].kind in DOCUMENTS:
         return translated(fault.text)
-    text = translated(fault.text)
-    # A translation puts every field's name in backquotes.
-    return re.sub(r"(?<=with )(\w+)|`(\w+)`", labelled, text).replace(_(", in quotes"), "")
+    parent = "".join(fault.control.rpartition(".")[:2])
+    labels = {
+        path.removeprefix(parent): each.label for path, each in controls.items() if path.startswith(parent)
+    }
+    return translated(_with_names(fault.text, name, labels))
 
 
-def unplaced(error: Rejected) -> str:
-    if error.code in REWORDED:
-        return translated(REWORDED[error.code])
-    if not isinstance(error, Malformed):
-        return translated(error.message)
-    path = re.sub(r"\[(\d+)\]", r".\1", re.sub(r"^actions(\[\d+\])?\.?|^text$", "", error.field))
-    return f"{_place(path)}: {translated(error.fault)}" if path else translated(error.fault)
+def unplaced(error: Rejected, name: Namer = str) -> str:
+    """For when no control is at fault."""
+    if error.code in REWORDED or not isinstance(error, Malformed):
+        return translated(_with_names(REWORDED.get(error.code, error.message), name, {}))
+    text = translated(_with_names(error.fault, name, {}))
+    path = re.sub(r"^actions(\.\d+)?\.?|^text$", "", _dotted(error.field))
+    place = _steps(path, language().word_for).replace("_", " ")
+    return f"{capitalized(place)}: {text}" if path else text
 
 
-def _place(path: str) -> str:
-    if language().code == "en":
-        return counted(path).replace("_", " ").capitalize()
-    steps = re.findall(r"([^.]+)(?:\.(\d{1,9})\b)?", path)
-    return listed(f"{word(name)} {int(row) + 1}" if row else word(name) for name, row in steps)
+def _with_names(words: Message, name: Namer, labels: Mapping[str, str]) -> Message:
+    """With a name for each id among its values, and a label for each field that it mentions.
+
+    A phrase has ids in the places `id` and `ids`, and a field's name in backquotes or in `id_of_field`.
+    """
+    if words.kind != "sentence":
+        return words
+    template, values = template_for(IN_A_FORM.get(words.key, words.key)), dict(words.values)
+    for n, field in enumerate(FIELD.findall(template)):
+        template, values[f"field_{n}"] = template.replace(f"`{field}`", f"`%(field_{n})s`", 1), field
+    for place, value in values.items():
+        slot = f"%({place})s"
+        if isinstance(value, Message):
+            values[place] = _with_names(value, name, labels)
+        elif place == "id_of_field" or f"`{slot}`" in template:
+            if label := labels.get(str(value)):
+                template, values[place] = template.replace(f"`{slot}`", slot), quoted(label)
+        elif place in ("id", "ids"):
+            ids = tuple(map(str, value if isinstance(value, tuple) else [value]))
+            if (names := tuple(id if name(id) == id else quoted(name(id)) for id in ids)) != ids:
+                template, values[place] = template.replace(f"'{slot}'", slot), names
+    return Message(template, values)
 
 
-def without_ids(text: str, name: Callable[[str], str]) -> str:
-    """A bare id that reads as a plain word is left alone, since it may be one."""
-
-    def named(found: re.Match[str]) -> str:
-        id = found[1] or found[0]
-        return found[0] if name(id) == id else _("“%(name)s”", name=name(id))
-
-    return re.sub(
-        r"'([a-z0-9][a-z0-9_-]*)'|\b[a-z0-9]+(?:-[a-z0-9]+)+\b|\b[0-9a-f]{16}\b", named, text, flags=re.ASCII
-    )
+def _dotted(field: str) -> str:
+    return re.sub(r"\[(\d+)\]", r".\1", field)
 
 
 def _within(path: str, parent: str) -> bool:
     return f"{path}.".startswith(f"{parent}.")
 
 
-def counted(path: str) -> str:
+def _steps(path: str, word_for: Callable[[str], str | None]) -> str:
     """`units.0.name` as "unit 1, name"."""
-    return re.sub(r"s?\.(\d{1,9})\b", lambda row: f" {int(row[1]) + 1}", path).replace(".", ", ")
+    steps = []
+    for field, row in re.findall(r"([^.]+)(?:\.(\d{1,9})\b)?", path):
+        one = field.removesuffix("s") if row else field
+        words = word_for(one) or word_for(field) or one
+        steps.append(f"{words} {int(row) + 1}" if row else words)
+    return listed(steps)

@@ -7,11 +7,8 @@ import msgspec
 import yaml
 
 from domain.errors import Malformed
-from service.web.forms.edits import check_current
-from service.web.forms.form import Data, Form, digest, packed
+from service.web.forms.form import Data, Form
 from service.web.forms.parts import Part
-
-INLINE = ("attributes", "policy")
 
 
 def as_form(part: Part, value: Any) -> Any:
@@ -86,36 +83,3 @@ def _mapping(form: Form, path: str, entry: Part) -> Data:
         found[key] = value
         form.origins[f"{path}.{key}"] = row
     return found
-
-
-def version_of(shown: Data) -> dict[str, str]:
-    """For the form's record, from `as_form`: a text for each field. A list or a group counts as one.
-
-    Attributes and policies are drawn as the sheet's own fields, and count as such.
-    """
-    flat = {name: value for name, value in shown.items() if name not in INLINE}
-    flat |= {f"{name}.{key}": value for name in INLINE for key, value in shown.get(name, {}).items()}
-    return {
-        name: packed(value) if isinstance(value, list | dict) else Form("", {"": value}).text("")
-        for name, value in flat.items()
-    }
-
-
-def merged_in(form: Form, path: str, wanted: Data, current: Data) -> bool:
-    """Brings the fields that were left alone up to `current`, and says whether any other was changed.
-
-    Both are from `as_form`. A field that was changed here and elsewhere too is refused, once.
-    """
-    if form.shown is None:
-        return True
-    ours, theirs = (
-        {f"{path}.{name}": text for name, text in version_of(each).items()} for each in (wanted, current)
-    )
-    changed = {}
-    for name in ours.keys() | theirs.keys() | form.shown.keys():
-        if digest(ours.get(name, "")) != form.shown.get(name, digest("")):
-            changed[name] = ours.get(name, "")
-        else:
-            form.put(name, Form("", current).get(name.removeprefix(f"{path}.")))
-    check_current(form, theirs, changed)
-    return bool(changed)

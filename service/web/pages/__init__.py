@@ -1,6 +1,6 @@
 """A module for each group of pages. Importing it puts them on the router."""
 
-from service.web.pages import (
+from service.web.pages import (  # noqa: F401
     campaign,
     content,
     correcting,
@@ -18,22 +18,3 @@ from service.web.pages import (
     setup,
     table,
 )
-
-__all__ = [
-    "campaign",
-    "content",
-    "correcting",
-    "cues",
-    "draft",
-    "draft_parts",
-    "forecasts",
-    "home",
-    "looking_back",
-    "mail",
-    "notices",
-    "piece",
-    "roster",
-    "rules",
-    "setup",
-    "table",
-]

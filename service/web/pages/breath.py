@@ -15,6 +15,7 @@ from projections.turn.barred import Barred
 from projections.turn.legal import Legal
 from projections.turn.preview import Preview
 from service.web.forms.form import Data, Form
+from service.web.forms.refusals import unplaced
 from service.web.visit import Visit
 
 CLOSING = ("pass", "yield")
@@ -83,7 +84,7 @@ def breath_so_far(visit: Visit, state: StateView) -> Breath:
         declaration = read({"actions": steps_in(form)}, Declaration)
         preview = visit.app.declarations.preview(reader.caller, visit.id, declaration, visit.query("about"))
     except Rejected as error:
-        return Breath(trouble=form.worded(error, reader.name))
+        return Breath(trouble=unplaced(error, reader.name))
     offered = _offering(state, reader.following(declaration, preview, state.legal), reader.name)
     return offered._replace(steps=preview, barred=preview.barred, is_partial=bool(preview.left_out))
 

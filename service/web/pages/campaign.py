@@ -20,7 +20,7 @@ def campaign_page(visit: Visit, template: str, **context: Any) -> Response:
     names = choices.on_the_roster(visit.roster)
     if visit.posted.refusal:
         visit.posted.names |= {card.id: card.name for card in visit.app.overview.cards(visit.id)}
-    seats = [Seat(each.id, each.name, each.role) for each in visit.app.seats.of(visit.id)]
+    seats = [Seat(each.id, each.name, each.role) for each in visit.seats]
     context = {"name": Names(names, seats)} | context
     return visit.page(template, seat=visit.caller.seat, roster=visit.roster, **context)
 
@@ -33,18 +33,14 @@ def campaign(visit: Visit) -> Response:
         "campaign",
         waits=app.overview.waiting_on(caller),
         encounters=app.overview.cards(caller.campaign),
-        seats=app.seats.of(caller.campaign),
+        seats=visit.seats,
         drafts=app.drafts.of(caller) if caller.seat.is_gm else [],
     )
 
 
 def new_link_text(seat: SeatView, replaces_one: bool) -> str:
-    said = [
-        _(
-            "Send this link to %(name)s, in private. It is shown only this once.",
-            name=named(seat.name, "own"),
-        )
-    ]
+    name = named(seat.name, "own")
+    said = [_("Send this link to %(name)s, in private. It is shown only this once.", name=name)]
     if replaces_one:
         said.append(_("The seat's notices and its Discord account ended with the old link: set them again."))
     if replaces_one and seat.role == "gm":
@@ -72,4 +68,4 @@ def manage_seats(visit: Visit) -> Response:
 @page("/campaigns/{id}/seats", manage_seats)
 def seats(visit: Visit) -> Response:
     visit.caller.must_be_gm("manage the seats")
-    return campaign_page(visit, "seats", seats=visit.app.seats.of(visit.id))
+    return campaign_page(visit, "seats", seats=visit.seats)

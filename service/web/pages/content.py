@@ -8,6 +8,7 @@ from projections.describe.house_rules import rule_name
 from projections.language.i18n import _, named
 from service.app.content.catalogue import SECTIONS
 from service.app.documents import documents
+from service.http.bodies import attachment
 from service.web.editors import pieces
 from service.web.forms.form import packed
 from service.web.pages.campaign import campaign_page
@@ -40,8 +41,7 @@ def load_file(visit: Visit) -> Response:
 
 @page("/campaigns/{id}/content.yaml")
 def content_file(visit: Visit) -> Response:
-    headers = {"Content-Disposition": 'attachment; filename="content.yaml"'}
-    return Response(visit.app.content_files.save(visit.caller), 200, headers, "application/yaml")
+    return attachment(visit.app.content_files.save(visit.caller), "content", "yaml")
 
 
 @page("/campaigns/{id}/content", load_file, upload=documents.MAX_BYTES)
@@ -50,7 +50,7 @@ def content(visit: Visit) -> Response:
 
 
 def _list_page(visit: Visit, overwritten: tuple[str, ...] = ()) -> Response:
-    catalogue = visit.app.roster.catalogue(visit.caller)
+    catalogue = visit.catalogue
     query, kind, source = visit.query("q"), visit.query("kind"), visit.query("from")
     found = [
         each

@@ -8,7 +8,7 @@ from domain.campaign.actions import Return
 from domain.errors import Refused, Rejected
 from domain.messages import message
 from domain.reading import read
-from projections.campaign.roster import MemberView, RosterView
+from projections.campaign.roster import RosterView
 from projections.language.i18n import _, named
 from projections.state.state import StateView
 from projections.turn.preview import Preview
@@ -20,6 +20,7 @@ from service.app.queries.story import Story
 from service.web.editors import choices, ruling
 from service.web.forms.edits import changes_in, check_current
 from service.web.forms.form import Data, Form, digest, whole
+from service.web.forms.refusals import unplaced
 from service.web.pages.table import encounter_page, send
 from service.web.routing import page
 from service.web.visit import Visit
@@ -172,8 +173,7 @@ def _on_the_field(visit: Visit) -> set[str]:
 
 
 def _marched(visit: Visit, roster: RosterView) -> bool:
-    members: list[MemberView] = [*roster.characters.values(), *roster.squads.values()]
-    return any(each.encounter == visit.id for each in members)
+    return any(each.encounter == visit.id for each in choices.members_of(roster).values())
 
 
 def _came_home(visit: Visit, roster: RosterView) -> bool:
@@ -213,4 +213,4 @@ def _foreseen(visit: Visit, action: Data) -> tuple[Preview | None, str]:
             visit.reader.caller, visit.id, read({"actions": [action]}, Declaration)
         ), ""
     except Rejected as error:
-        return None, visit.posted.worded(error, visit.reader.name)
+        return None, unplaced(error, visit.reader.name)

@@ -11,7 +11,7 @@ from domain.reading import read
 from domain.rules.checking import nodes
 from domain.sheets import Setup
 from domain.words import titled
-from projections.campaign.drafts import AnySheet, idle_text, in_full
+from projections.campaign.drafts import AnySheet, idle_text
 from projections.describe.cue_text import CuePhrases
 from projections.language.i18n import _, named
 from projections.language.names import names_in
@@ -20,12 +20,13 @@ from projections.state.cues import is_objective
 from projections.state.state import state_view
 from projections.zones import zones_view
 from service.app.campaign.drafts import NewNotes
+from service.http.bodies import attachment
 from service.store.records.drafts import StoredDraft
 from service.web.editors.scene import sheet_from
 from service.web.editors.starting_points import CUES, OBJECTIVES
-from service.web.forms import refusals
 from service.web.forms.edits import check_current
 from service.web.forms.form import Data, whole
+from service.web.forms.refusals import unplaced
 from service.web.pages.drafting import GONE, Drafting, address_of, map_of, place_of, save
 from service.web.routing import page
 from service.web.visit import Visit
@@ -35,7 +36,7 @@ LISTS = {"units": "sheets", "squads": "sheets", "cues": "cues"}  # with where ea
 
 def manage_draft(visit: Visit) -> Response:
     """The page is one form, and each of its buttons first saves the notes."""
-    drafts, gm, form, id = visit.app.drafts, visit.caller, visit.posted, visit.request.path_params["draft"]
+    drafts, gm, form, id = visit.app.drafts, visit.caller, visit.posted, visit.params["draft"]
     if form.text("do") == "delete":
         with suppress(NotFound):  # as a second click finds it
             drafts.delete(gm, id)
@@ -77,9 +78,7 @@ def _moved(work: Drafting, kind: str, key: str, before: str) -> StoredDraft:
 
 @page("/campaigns/{id}/drafts/{draft}", manage_draft)
 def draft(visit: Visit) -> Response:
-    if not visit.posted.id and (
-        log := visit.app.drafts.begun_as(visit.caller, visit.request.path_params["draft"])
-    ):
+    if not visit.posted.id and (log := visit.app.drafts.begun_as(visit.caller, visit.params["draft"])):
         return visit.go(f"/encounters/{log}", _("That draft has begun."))
     work = Drafting(visit)
     setup, scene, trouble = work.setup, work.scene, work.trouble_with(work.setup)
@@ -94,7 +93,7 @@ def draft(visit: Visit) -> Response:
         **field,
         obstacle=_obstacle(work, trouble) if trouble else None,
         idle=idle_text(setup, scene.rules, scene.roster),
-        away=refusals.unplaced(away) if away else None,
+        away=unplaced(away) if away else None,
         warnings=visit.app.encounters.warnings(work.gm, setup),
         cast={kind: _sheets(work, kind) for kind in ("units", "squads")},
         cues=[
@@ -121,16 +120,13 @@ def as_a_player_will(visit: Visit) -> Response:
 
 @page("/campaigns/{id}/drafts/{draft}/setup.yaml")
 def setup_file(visit: Visit) -> Response:
-    file = visit.app.drafts.file(visit.caller, visit.request.path_params["draft"], "yaml")
-    return Response(
-        file, 200, {"Content-Disposition": 'attachment; filename="setup.yaml"'}, "application/yaml"
-    )
+    return attachment(visit.app.drafts.file(visit.caller, visit.params["draft"], "yaml"), "setup", "yaml")
 
 
 def _sheets(work: Drafting, kind: str) -> list[tuple[str, AnySheet, str]]:
     """Each with its key, and with the name that it has on the field and in menus."""
     scene = work.scene
-    whole = ((key, in_full(each, scene.rules, scene.roster)) for key, each in work.parts(kind).items())
+    whole = ((key, scene.in_full(each)) for key, each in work.parts(kind).items())
     return [
         (key, each, (not each.count and scene.names.get(key)) or named(each.name or "", "unit"))
         for key, each in whole
@@ -146,23 +142,20 @@ def _field_of(work: Drafting, setup: Setup) -> Data:
 
 def _obstacle(work: Drafting, error: Rejected) -> Data:
     """In words, with the page on which it is mended."""
-    scene, address, words = work.scene, "", refusals.unplaced(error)
-    if isinstance(error, Malformed):
-        part, row, rest = place_of(error.field)
-        if part in ("units", "squads", "cues") and row is not None:
-            key, each = list(work.parts(part).items())[row]
-            title = each.title if part == "cues" else in_full(each, scene.rules, scene.roster).name
-            address, words = (
-                f"{part}?id={key}",
-                _(
-                    "%(name)s. %(why)s",
-                    name=named(title or "", "cue" if part == "cues" else "unit"),
-                    why=refusals.unplaced(Malformed(rest, error.fault)),
-                ),
-            )
-        elif part not in ("", "units", "squads", "cues"):
-            address = "map" if part == "map" else "terms"
-    return {
-        "address": address,
-        "words": refusals.without_ids(words, lambda id: scene.names.get(id) or named(titled(id), "content")),
-    }
+    scene = work.scene
+
+    def name(id: str) -> str:
+        return scene.names.get(id) or named(titled(id), "content")
+
+    if not isinstance(error, Malformed):
+        return {"address": "", "words": unplaced(error, name)}
+    kind, row, rest = place_of(error.field)
+    if kind in LISTS and row is not None:
+        key, part = list(work.parts(kind).items())[row]
+        why = unplaced(Malformed(rest, error.fault), name)
+        return {
+            "address": f"{kind}?id={key}",
+            "words": _("%(name)s. %(why)s", name=scene.title_of(part), why=why),
+        }
+    address = "" if kind in ("", *LISTS) else "map" if kind == "map" else "terms"
+    return {"address": address, "words": unplaced(error, name)}

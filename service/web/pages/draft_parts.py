@@ -7,21 +7,21 @@ import msgspec
 from fastapi import Response
 from msgspec.structs import replace
 
-from domain.errors import Malformed, NotFound, Refused, Rejected
-from domain.messages import message
+from domain.errors import Malformed, NotFound, Rejected
 from domain.reading import read
 from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.checking import nodes
 from domain.rules.cues import Cue
 from domain.sheets import MapSheet, Setup
-from projections.campaign.drafts import AnySheet, empty_zones, in_full, usual_zone
-from projections.language.i18n import _, named
+from projections.campaign.drafts import AnySheet, empty_zones, usual_zone
+from projections.language.i18n import _
 from service.store.records.seats import hashed
 from service.web.editors import map_form
 from service.web.editors.cue_form import CueForm
-from service.web.editors.scene import Scene, sheet_from
-from service.web.forms.edits import check_current
-from service.web.forms.form import Data, digest, packed
+from service.web.editors.pieces import still_needed
+from service.web.editors.scene import sheet_from
+from service.web.forms.edits import is_changed
+from service.web.forms.form import Data, packed
 from service.web.forms.ids import UNNAMED, give_ids
 from service.web.forms.part_form import AT, PartForm, as_its_own
 from service.web.forms.parts import part_for
@@ -67,22 +67,13 @@ class Row:
         left = Drafting(self.work.visit, self.work.draft._replace(setup=setup)).scene.fighters
         ids = scene.fighters.keys() - left.keys() | ({self.old.id} if self.kind == "cues" else set())
         others: tuple[AnySheet | Cue, ...] = (*setup.units, *setup.squads, *setup.cues)
-        if users := [_title(each, scene) for each in others if _mentioned_in(each) & ids]:
-            why = message(
-                "%(name)s is still named by %(list)s. Take it from there first.",
-                name=_title(self.old, scene),
-                list=", ".join(users),
-            )
-            raise Refused("still-needed", why)
+        if users := [scene.title_of(each) for each in others if _mentioned_in(each) & ids]:
+            raise still_needed(scene.title_of(self.old), users)
         return setup
 
     def trouble_with(self, part: Any) -> Rejected | None:
         error = self.work.trouble_with(self.holding(part))
         return as_its_own(error, f"{self.kind}[{self.n}]") if error else None
-
-
-def _title(part: AnySheet | Cue, scene: Scene) -> str:
-    return (part.title if isinstance(part, Cue) else in_full(part, scene.rules, scene.roster).name) or ""
 
 
 def _mentioned_in(part: AnySheet | Cue) -> set[object]:
@@ -99,7 +90,7 @@ def _sheet_form(work: Drafting) -> tuple[Row, PartForm[Any]]:
     start: Any = row.old or read(first, struct)
     if row.old is None:
         is_a_class = work.scene.catalogue.topic("unit_types", start.type or "") == "classes"
-        side = in_full(start, work.scene.rules, work.scene.roster).side
+        side = work.scene.in_full(start).side
         side = side or ("ally" if is_a_class or start.grade == "lord" else "enemy")
         start = replace(start, side=side, zone=usual_zone(work.zones, side))
     elsewhere = [name for name in ("zone", "count") if not is_a_battle and getattr(start, name) is None]
@@ -137,9 +128,7 @@ def draft_sheet(visit: Visit) -> Response:
     return work.page(
         "draft_part",
         **editor.context(),
-        title=named(in_full(editor.start, scene.rules, scene.roster).name or "", "unit")
-        if is_known
-        else _("Somebody new"),
+        title=scene.title_of(editor.start) if is_known else _("Somebody new"),
         reading={
             "text": _("What is left blank follows from the roster, the type or the grade."),
             "trouble": trouble,
@@ -193,13 +182,12 @@ def _map_version(sheet: MapSheet | None) -> Data:
 def _with_map(work: Drafting) -> Setup:
     form = work.visit.posted
     sheet = map_form.typed_in(form, work.scene.fighters)
-    if (form.shown or {}).get("map") == digest(_map_version(sheet)["map"]):
+    if not is_changed(form, _map_version(work.setup.map), _map_version(sheet)):
         return work.setup
-    check_current(form, _map_version(work.setup.map), _map_version(sheet))
     zones, scene = empty_zones(sheet), work.scene
 
     def on_the_map(each: Any) -> Any:
-        side = in_full(each, scene.rules, scene.roster).side
+        side = scene.in_full(each).side
         return each if each.zone in zones else replace(each, zone=usual_zone(zones, side))
 
     sheets = {kind: tuple(map(on_the_map, getattr(work.setup, kind))) for kind in ("units", "squads")}

@@ -36,7 +36,7 @@ class Drafting:
 
     def __init__(self, visit: Visit, draft: StoredDraft | None = None) -> None:
         self.visit, self.gm = visit, visit.caller
-        self.draft = draft or visit.app.drafts.find(self.gm, visit.request.path_params["draft"])
+        self.draft = draft or visit.app.drafts.find(self.gm, visit.params["draft"])
         self.setup, self.address = self.draft.setup, address_of(visit, self.draft.id)
 
     @cached_property
@@ -52,10 +52,10 @@ class Drafting:
         try:
             catalogue = Catalogue(shelf.completed(merged(visit.roster.house_rules, setup.house_rules)))
         except Rejected:  # the draft's page says what is wrong with its own
-            catalogue = visit.app.roster.catalogue(self.gm)
+            catalogue = visit.catalogue
         present = fielded((*setup.units, *setup.squads), catalogue.rules, visit.roster)
         zones = {id: zone.label for id, zone in self.zones.items()}
-        return Scene(catalogue, visit.roster, visit.app.seats.of(visit.id), zones, present, setup.cues)
+        return Scene(catalogue, visit.roster, visit.seats, zones, present, setup.cues)
 
     @property
     def seats(self) -> list[Seat]:
@@ -91,7 +91,7 @@ def address_of(visit: Visit, id: str) -> str:
 
 
 def save(visit: Visit, edit: Edit, anchor: str = "top") -> Response:
-    id = visit.request.path_params["draft"]
+    id = visit.params["draft"]
     changed = visit.app.drafts.change(visit.caller, id, edit, packed(visit.posted.data), visit.key)
     said = _("Saved.") if changed else _("Nothing was changed, so nothing was saved.")
     return visit.go(f"{address_of(visit, id)}#{anchor}", said)

@@ -15,6 +15,7 @@ from projections.state.changes import changed
 from service.app.campaign.forecasts import RUNS, SEED, NewForecast
 from service.web.forms.form import Data
 from service.web.forms.menus import listed
+from service.web.forms.refusals import unplaced
 from service.web.pages.campaign import campaign_page
 from service.web.pages.drafting import map_of
 from service.web.pages.looking_back import playing_on
@@ -42,7 +43,7 @@ def forecasts(visit: Visit) -> Response:
         if subject:
             asking["title"], asking["played"] = app.forecasts.played(gm, read(subject, NewForecast))
     except Rejected as error:
-        asking["obstacle"] = visit.posted.worded(error, str)
+        asking["obstacle"] = unplaced(error)
     first = next((each.basis for each in cards if each.id == visit.query("against")), None)
     return campaign_page(
         visit,
@@ -65,14 +66,14 @@ def forecasts(visit: Visit) -> Response:
 
 def delete(visit: Visit) -> Response:
     with suppress(NotFound):  # as a second click finds it
-        visit.app.forecasts.delete(visit.caller, visit.request.path_params["forecast"])
+        visit.app.forecasts.delete(visit.caller, visit.params["forecast"])
     return visit.go(f"/campaigns/{visit.id}/forecasts", _("The forecast is deleted."))
 
 
 @page("/campaigns/{id}/forecasts/{forecast}", delete)
 def forecast(visit: Visit) -> Response:
     forecasts, gm = visit.app.forecasts, visit.caller
-    own = forecasts.view(gm, visit.request.path_params["forecast"])
+    own = forecasts.view(gm, visit.params["forecast"])
     others = [each for each in forecasts.of(gm) if each.id != own.id]
     shown = [*(forecasts.view(gm, each.id) for each in others if each.id == visit.query("against")), own]
     figures = [each.figures for each in shown if each.figures]
@@ -95,7 +96,7 @@ def forecast(visit: Visit) -> Response:
 
 @page("/campaigns/{id}/forecasts/{forecast}/replay")
 def typical_run(visit: Visit) -> Response:
-    id = visit.request.path_params["forecast"]
+    id = visit.params["forecast"]
     run = visit.app.forecasts.replay(visit.caller, id, visit.number("at", 0))
     earlier = visit.app.forecasts.replay(visit.caller, id, max(0, run.at - 1))
     response = campaign_page(

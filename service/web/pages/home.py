@@ -84,7 +84,7 @@ def home(visit: Visit) -> Response:
 @page("/join/{token}")
 def join(visit: Visit) -> Response:
     try:
-        return _take_seat(visit, visit.request.path_params["token"], "/")
+        return _take_seat(visit, visit.params["token"], "/")
     except Unauthorized:
         return visit.go("/join")
 

@@ -90,13 +90,13 @@ def rolls(visit: Visit) -> Response:
 
 
 def dispute(visit: Visit) -> Response:
-    record = Rolls(visit.reader).record(visit.request.path_params["roll"])
+    record = Rolls(visit.reader).record(visit.params["roll"])
     return visit.go(f"/encounters/{visit.id}/rolls/{record.id}", in_a_row(send(visit).lines)[:300])
 
 
 @page("/encounters/{id}/rolls/{roll}", dispute)
 def roll(visit: Visit) -> Response:
-    return encounter_page(visit, "roll", roll=Rolls(visit.reader).record(visit.request.path_params["roll"]))
+    return encounter_page(visit, "roll", roll=Rolls(visit.reader).record(visit.params["roll"]))
 
 
 @page("/encounters/{id}/transcript")

@@ -10,7 +10,7 @@ from service.web.visit import Visit
 @page("/mail/{token}")
 def mailbox(visit: Visit) -> Response:
     """Changes nothing, since mail programs and scanners open links unasked."""
-    token = visit.request.path_params["token"]
+    token = visit.params["token"]
     return visit.page("mail", token=token, consent=visit.app.channels.mailboxes.consent(token))
 
 

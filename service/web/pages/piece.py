@@ -1,30 +1,27 @@
 """One piece of content: reading, writing, copying, changing and deleting it."""
 
-from functools import cached_property
-
 from fastapi import Response
 from msgspec.structs import replace
 
 from domain.campaign.actions import RosterDeclaration
-from domain.errors import Malformed, NotFound, Refused, Rejected
-from domain.messages import N_, Words, name_of_a
+from domain.errors import Malformed, NotFound, Rejected
+from domain.messages import Words
 from domain.reading import read
 from domain.rules.checking import OF_A_PLACE
 from domain.rules.content import Content
 from domain.rules.in_play import names_in
 from domain.rules.rulebook import name_of, title_of
 from domain.words import Slug
-from projections.campaign.roster import CharacterView, CompanyView
 from projections.describe.abilities import describe
-from projections.language.i18n import _, named
+from projections.language.i18n import _, named, translated
 from service.app.content.catalogue import PROVENANCE, SECTIONS, kind_of
 from service.store.records.seats import hashed
 from service.web.editors import choices, pieces
-from service.web.forms import values
 from service.web.forms.form import Data
 from service.web.forms.ids import slug_of
 from service.web.forms.labels import places, roles
 from service.web.forms.menus import Menu
+from service.web.forms.part_form import PartForm
 from service.web.forms.parts import part_for
 from service.web.pages.campaign import campaign_page
 from service.web.routing import page
@@ -38,35 +35,29 @@ class Editor:
     """One piece's page: `id` is None for a new one."""
 
     def __init__(self, visit: Visit) -> None:
-        self.visit, self.catalogue = visit, visit.app.roster.catalogue(visit.caller)
-        self.section: str = visit.request.path_params["section"]
-        self.id: str | None = visit.request.path_params.get("piece")
+        self.visit, self.catalogue = visit, visit.catalogue
+        self.section = visit.params["section"]
+        self.id = visit.params.get("piece")
         if self.section not in SECTIONS or (self.id is None and self.section in pieces.FIXED):
             raise NotFound("There is no such kind of content.")
         self.kind, self.pieces = kind_of(self.section), self.catalogue.pieces(self.section)
         if (named := self.id or visit.query("copy")) and named not in self.pieces:
             raise NotFound("There is no such piece. It may have been deleted.")
-        self.root = part_for(self.kind).with_field("sheet", changes={"name": {"is_common": False}})
-        if self.id and not self.start.name:
-            self.root = self.root.with_field("name", default=name_of(self.pieces, self.id))
+        root, start = (
+            part_for(self.kind).with_field("sheet", changes={"name": {"is_common": False}}),
+            self._start(),
+        )
+        if self.id and not start.name:
+            root = root.with_field("name", default=name_of(self.pieces, self.id))
+        self.form = PartForm(start, PROVENANCE, root, AT)
 
-    @cached_property
-    def start(self) -> Content:
-        """What the form begins with."""
+    def _start(self) -> Content:
         if self.id:
             return self.pieces[self.id]
         if copied := self.visit.query("copy"):
             name = _("%(name)s (copy)", name=named(name_of(self.pieces, copied), "content")[:190])
-            return replace(self.pieces[copied], name=name, known_as=None)
+            return replace(self.pieces[copied], name=name, known_as=None, page=None, house=())
         return self.kind()
-
-    def as_form(self, piece: Content) -> Data:
-        return {
-            name: value for name, value in values.as_form(self.root, piece).items() if name not in PROVENANCE
-        }
-
-    def typed(self) -> Content:
-        return read(values.typed_in(self.visit.posted, AT, self.root), self.kind, AT)
 
     def house_rules_with(self, piece: Content) -> tuple[str, Data]:
         """Its id too."""
@@ -96,17 +87,16 @@ class Editor:
         """The sentence of what the form holds, and what saving it would be refused for."""
         text = None
         try:
-            piece = self.typed() if self.visit.posted.id == "piece" else self.start
+            piece = self.form.typed(self.visit.posted) if self.visit.posted.id == AT else self.form.start
             text = describe(piece, self.catalogue.rules)
-            if piece is not self.start:
+            if piece is not self.form.start:
                 self.house_rules_with(piece)
         except Rejected as error:
             return {"text": text, "trouble": error}
         return {"text": text, "trouble": None}
 
     def needed_by(self) -> list[Words]:
-        roster, key = self.visit.roster, (self.section, self.id or "")
-        members: list[CharacterView | CompanyView] = [*roster.characters.values(), *roster.squads.values()]
+        key, members = (self.section, self.id or ""), choices.members_of(self.visit.roster).values()
         return [
             *(title_of(self.catalogue.pieces(section), id) for section, id in self.catalogue.naming(*key)),
             *(each.label for each in members if key in names_in(each.sheet)),
@@ -116,35 +106,20 @@ class Editor:
 
 def change_piece(visit: Visit) -> Response:
     editor, form = Editor(visit), visit.posted
-    here = f"/campaigns/{visit.id}/content"
+    catalogue, section, here = editor.catalogue, editor.section, f"/campaigns/{visit.id}/content"
     if form.id == "delete" and editor.id:
-        original, name = (
-            editor.catalogue.original(editor.section, editor.id),
-            name_of(editor.pieces, editor.id),
-        )
+        original, name = catalogue.original(section, editor.id), title_of(editor.pieces, editor.id)
         if not original and (others := editor.needed_by()):
-            raise Refused(
-                "still-needed",
-                "%(name)s is still named by %(list)s. Take it from there first.",
-                name=name_of_a("content", name),
-                list=tuple(others),
-            )
-        _set_house_rules(visit, editor.catalogue.without(editor.section, editor.id))
-        said = (
-            N_("%(name)s is the original again.")
-            if original
-            else N_("The campaign's own %(name)s is deleted.")
-        )
-        return visit.go(here, _(said, name=named(name, "content")))
-    if editor.id and not values.merged_in(
-        form, AT, editor.as_form(editor.typed()), editor.as_form(editor.start)
-    ):
+            raise pieces.still_needed(name, others)
+        _set_house_rules(visit, catalogue.without(section, editor.id))
+        if original:
+            return visit.go(here, _("%(name)s is the original again.", name=translated(name)))
+        return visit.go(here, _("The campaign's own %(name)s is deleted.", name=translated(name)))
+    if editor.id and not editor.form.merge(form):
         return visit.unchanged()
-    id, house_rules = editor.house_rules_with(editor.typed())
+    id, house_rules = editor.house_rules_with(editor.form.typed(form))
     _set_house_rules(visit, house_rules)
-    return visit.go(
-        f"{here}/{editor.section}/{id}", _("Saved. It holds wherever it comes into play from now on.")
-    )
+    return visit.go(f"{here}/{section}/{id}", _("Saved. It holds wherever it comes into play from now on."))
 
 
 def _set_house_rules(visit: Visit, house_rules: Data) -> None:
@@ -156,7 +131,8 @@ def _set_house_rules(visit: Visit, house_rules: Data) -> None:
 @page("/campaigns/{id}/content/{section}/{piece}", change_piece)
 def piece(visit: Visit) -> Response:
     editor = Editor(visit)
-    catalogue, section, id, shown = editor.catalogue, editor.section, editor.id, editor.as_form(editor.start)
+    catalogue, section, id, drawn = editor.catalogue, editor.section, editor.id, editor.form.context()
+    drawn["without"] += NOT_OF_A_TYPE
     return campaign_page(
         visit,
         "piece",
@@ -164,11 +140,8 @@ def piece(visit: Visit) -> Response:
         piece=pieces.listed(catalogue.rules, section, id, catalogue.source(section, id)) if id else None,
         has_original=bool(id and catalogue.original(section, id)),
         needed_by=editor.needed_by() if id else [],
-        root=editor.root,
-        shown={AT: shown},
-        version={AT: values.version_of(shown)},
+        **drawn,
         reading=editor.reading(),
         menus=choices.for_sheets(catalogue, [], visit.roster)
         | {"role": Menu(roles()), "place": Menu(places())},
-        without=[*NOT_OF_A_TYPE, *(f"{editor.kind.__name__}.{name}" for name in PROVENANCE)],
     )

@@ -177,7 +177,7 @@ def enrol(visit: Visit) -> Response:
     kind = visit.query("kind") if visit.query("kind") in ("squad", "hire", "foe") else "hero"
     menus = _menus(visit, visit.posted.text("actions.0.squad.side") or "ally")
     if kind == "hire":
-        types, prices = menus["squad_types"], visit.app.roster.catalogue(visit.caller).rules.squad_types
+        types, prices = menus["squad_types"], visit.catalogue.rules.squad_types
         types[:] = [
             (id, _("%(name)s (%(gold)s gold)", name=name, gold=prices[id].gold)) for id, name in types
         ]
@@ -186,7 +186,7 @@ def enrol(visit: Visit) -> Response:
 
 @page("/campaigns/{id}/roster/{member}", change_roster)
 def member(visit: Visit) -> Response:
-    seen, id = visit.roster, visit.request.path_params["member"]
+    seen, id = visit.roster, visit.params["member"]
     found = _member(visit, id)
     spent = _spendables(visit, found) if visit.caller.seat.is_gm else {}
     return campaign_page(
@@ -214,8 +214,6 @@ def _member(visit: Visit, id: str) -> CharacterView | CompanyView:
 
 
 def _menus(visit: Visit, side: str | None) -> dict[str, Menu]:
-    menus = choices.for_sheets(
-        visit.app.roster.catalogue(visit.caller), visit.app.seats.of(visit.id), visit.roster
-    )
+    menus = choices.for_sheets(visit.catalogue, visit.seats, visit.roster)
     officers = choices.officers(visit.roster, side or "ally")
     return menus | {"officer": officers, "fighter": officers}

@@ -16,8 +16,8 @@ from projections.language.vocabulary import word
 from service.app.content.samples import rule_set
 from service.web.editors import pieces
 from service.web.forms.edits import changes_in, check_current
-from service.web.forms.form import Data, Form, leaves
-from service.web.forms.menus import Options, listed, yes_or_no
+from service.web.forms.form import Data, Form, Options, leaves
+from service.web.forms.menus import listed
 from service.web.forms.refusals import BOX
 from service.web.forms.yaml_box import joined
 from service.web.pages.campaign import campaign_page
@@ -127,7 +127,11 @@ def _hints(section: str) -> dict[str, Any]:
 
 def _options(section: str, name: str) -> Options:
     hint = _hints(section)[name]
-    return yes_or_no() if hint is bool else listed(get_args(hint) if get_origin(hint) is Literal else ())
+    return (
+        [("yes", _("Yes")), ("no", _("No"))]
+        if hint is bool
+        else listed(get_args(hint) if get_origin(hint) is Literal else ())
+    )
 
 
 def _numbers(rulebook: Rulebook) -> dict[str, list[Number]]:

@@ -20,11 +20,11 @@ from service.app.documents import documents
 from service.app.play.imports import MAX_IMPORT_BYTES
 from service.web.editors import choices
 from service.web.editors.sheet_form import SHEETS, sheet_in
-from service.web.forms import values
 from service.web.forms.form import Data, Form
 from service.web.forms.ids import give_ids
 from service.web.forms.menus import Menu
 from service.web.forms.refusals import BOX
+from service.web.forms.values import typed_in
 from service.web.forms.yaml_box import joined
 from service.web.pages.campaign import campaign_page
 from service.web.pages.drafting import address_of
@@ -77,7 +77,7 @@ def _begin(visit: Visit, typed: Any) -> Response:
 @page("/campaigns/{id}/setup", begin, upload=MAX_IMPORT_BYTES)
 def new_encounter(visit: Visit) -> Response:
     visit.caller.must_be_gm("set up an encounter")
-    catalogue, seats = visit.app.roster.catalogue(visit.caller), visit.app.seats.of(visit.id)
+    catalogue, seats = visit.catalogue, visit.seats
     options = choices.for_sheets(catalogue, seats, visit.roster)
     if (kind := visit.query("kind")) not in ("battle", "duel"):
         samples = {id: read(sample(id), Setup) for id in SAMPLES}
@@ -134,7 +134,7 @@ def _sheets(
         side = members[id].resolved.side if id in members else None
         sheets.append((f"enrolled.{kind}", {"roster": id, "zone": usual_zone(zones, side)}))
     for row in form.rows(f"{kind}s"):
-        stated = values.typed_in(form, row, SHEETS[kind]).keys()
+        stated = typed_in(form, row, SHEETS[kind]).keys()
         if stated - UNTOUCHED or not (is_in_the_box or "review" in form.data):
             sheets.append(
                 (row, sheet_in(form, row, kind, zones if form.text("setup.kind") == "battle" else {}))

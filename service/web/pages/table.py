@@ -11,6 +11,7 @@ from domain.reading import read
 from domain.rules.cast import DEFAULT_POLICY
 from projections.history.history import EntryView
 from projections.history.table_story import pause_text
+from projections.state.changes import cast_of
 from projections.state.state import StateView
 from projections.transcript.summary import result_text
 from projections.turn.turn import TurnView
@@ -19,8 +20,9 @@ from service.app.queries.story import Story
 from service.http.streams import Streams
 from service.web.display import drawing, news
 from service.web.editors import choices, planning
-from service.web.forms.edits import changes_in, check_current
-from service.web.forms.form import Data, Form, digest, whole
+from service.web.forms.edits import changes_in, is_changed
+from service.web.forms.form import Data, Form, Options, whole
+from service.web.forms.refusals import unplaced
 from service.web.pages import breath
 from service.web.routing import page, router
 from service.web.visit import Visit
@@ -82,13 +84,8 @@ def play(visit: Visit) -> Response:
 def _plan(visit: Visit) -> list[Data]:
     form = visit.posted
     plan = planning.plan_in(form) if form.id == "plan" else form.part("actions.0") | {"breaths": []}
-    wanted = planning.version_of(plan)
-    if (form.shown or {}).get("plan") == digest(wanted["plan"]):
-        return []
-    check_current(
-        form, planning.standing_version(visit.reader.state().plans.get(str(plan.get("unit")))), wanted
-    )
-    return [plan]
+    standing = planning.standing_version(visit.reader.state().plans.get(str(plan.get("unit"))))
+    return [plan] if is_changed(form, standing, planning.version_of(plan)) else []
 
 
 def _policy(visit: Visit) -> list[Data]:
@@ -123,12 +120,12 @@ def encounter(visit: Visit) -> Response:
     looked = visit.request.headers.get("x-seen") or visit.request.cookies.get(SEEN, "")
     seen = min(head.seq, whole(looked, head.acted))
     recent = Story(reader).latest(STORY)
-    waits = reader.waiting()
+    waits, options = reader.waiting(), choices.on_the_field(reader, state)
     response = encounter_page(
         visit,
         "interlude" if state.kind == "interlude" else "encounter",
         **field,
-        **_standing_orders(visit, state, turn),
+        **_standing_orders(visit, state, turn, options),
         turn=turn,
         seen=seen,
         listeners=[
@@ -147,7 +144,7 @@ def encounter(visit: Visit) -> Response:
         awaited=any(wait.is_on(seat) and wait.kind != "dispute" for wait in waits),
         breath=breath.breath_so_far(visit, state),
         undo=Story(reader).undoable() if state.status != "sealed" else None,
-        choices=choices.on_the_field(reader, state),
+        choices=options,
     )
     visit.keep(response, SEEN, str(head.seq), f"/encounters/{visit.id}")
     return response
@@ -163,29 +160,25 @@ def _line_as_read(visit: Visit) -> Data:
             found["steps"] = declarations.how_read(caller, visit.id, text).steps
             found["preview"] = declarations.preview(caller, visit.id, declaration)
         except Rejected as error:
-            found["trouble"] = form.worded(error, visit.reader.name)
+            found["trouble"] = unplaced(error, visit.reader.name)
     return found
 
 
-def _standing_orders(visit: Visit, state: StateView, turn: TurnView) -> Data:
+def _standing_orders(visit: Visit, state: StateView, turn: TurnView, options: dict[str, Options]) -> Data:
     """One unit's plan and policies at a time, since a GM may have a dozen."""
-    cast = ((id, state.units.get(id) or state.squads[id]) for id in state.policies)
-    standing = (id for id, who in cast if who.status == "active" and who.grade != "object")
+    cast = cast_of(state)
+    standing = (id for id in state.policies if cast[id].status == "active" and cast[id].grade != "object")
     mine = sorted(standing if state.status == "active" else (), key=lambda id: id not in turn.own)
     if not mine:
         return {"mine": mine}
     unit = visit.query("unit") if visit.query("unit") in mine else mine[0]
     reader, plan = visit.reader, state.plans.get(unit)
-    options = choices.on_the_field(reader, state)
-    sides = {id: who.side for id, who in state.units.items()} | {
-        id: who.side for id, who in state.squads.items()
-    }
-    foes = [each for each in options["target"] if sides[each[0]] != sides[unit]]
+    foes = [each for each in options["target"] if cast[each[0]].side != cast[unit].side]
     possible = reader.plannable(unit, visit.query("about"))
     return {
         "mine": mine,
         "unit": unit,
-        "plan_is_too_long": planning.is_too_long(plan, len(possible) + 3 * len(sides)),
+        "plan_is_too_long": planning.is_too_long(plan, len(possible) + 3 * len(cast)),
         "plan": planning.as_form(plan, state.policies[unit]),
         "plan_alarms": planning.ALARMS,
         "plan_tests": planning.TESTS,

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from domain.rules.cues import Cue
+from domain.rules.effects import Modify
 from domain.sheets import Setup
 from projections.language.i18n import reading_in
 from service.app.content.catalogue import SECTIONS, kind_of
@@ -33,3 +34,8 @@ def test_every_field_of_a_form_drawn_from_a_type_has_a_translated_label(code):
         words = {text for kind in kinds for text in words_of(part_for(kind), seen)}
     assert len(words) > 400
     assert {text for text in words if ENGLISH.search(text)} == set()
+
+
+def test_an_option_is_not_worded_as_the_field_of_its_name():
+    [stat] = (each for each in part_for(Modify).fields() if each.name == "stat")
+    assert dict(stat.options)["count"] == "Place in the count"

@@ -69,3 +69,27 @@ def test_a_refusal_names_a_unit_as_it_is_and_a_published_foe_in_the_readers_lang
     ).json()["detail"]
 
     assert NAMELESS in refused and "鬼" in refused and "敵後列" in refused
+
+
+def test_a_forms_refusal_leaves_a_name_as_it_was_typed(server, gm):
+    name = "the 'oni' of enemy-rear with `by`"
+    log = gm.battle(lord("hero", name=name, finesse=3), elite("oni", name="Ibaraki", zone="enemy-rear"))
+    host = Browser(server, gm)
+    host.open(f"/encounters/{log}")
+
+    assert (
+        name
+        in host.send("line", {"text": "attack oni"}, "Play the line").text.partition("Not done.")[2][:200]
+    )
+
+
+def test_a_sheets_own_tags_and_pools_are_not_taken_for_the_games_words(server, gm):
+    gm.change_roster(
+        {"type": "enrol", "unit": lord("hero", tags=["wary"], pools={"gold": 2}) | {"zone": None}}
+    )
+    host = Browser(server, gm)
+    host.http.headers["Accept-Language"] = "ja"
+
+    facts = host.open(f"/campaigns/{gm.campaign}/roster/hero").html.partition("</dl>")[0]
+
+    assert "Wary" in facts and "Gold 2" in facts
