@@ -111,6 +111,10 @@ def _one_of(value: Any, shape: shapes.UnionType, where: str, partial: bool) -> A
     options = [option for option in shape.types if not isinstance(option, shapes.NoneType)]
     if len(options) == 1:
         return _tidy(value, options[0], where, partial)
+    if isinstance(value, dict) and isinstance(tag := value.get("type"), str):
+        for option in options:  # as a program sends it
+            if isinstance(option, shapes.StructType) and option.tag == tag:
+                return _struct(value, option, where, partial=False)
     if any(isinstance(option, shapes.IntType) for option in options):  # a number, or a word
         is_word = isinstance(value, str) and not scalars.is_whole(value)
         return _tidy(

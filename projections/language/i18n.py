@@ -148,7 +148,8 @@ def plural_for(one: str, many: str, count: int) -> str:
 
 def _(key: str, /, **values: object) -> str:
     """`_("%(name)s has no plan.", name=name)`. A percent sign is `%%`."""
-    return language().filled(template_for(key), values)
+    reader = language()
+    return reader.filled(reader.phrases.get(key, key), values)
 
 
 def pgettext(context: str, key: str, /, **values: object) -> str:

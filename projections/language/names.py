@@ -13,7 +13,7 @@ from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.spelling import spelled_out
 from domain.words import Seat, titled
-from projections.language.i18n import _, named, translated
+from projections.language.i18n import Language, _, language, named, translated
 from projections.language.own_names import use_names_of
 
 THE_GM = ("gm", "the gm")
@@ -65,12 +65,19 @@ class Names:
 
     @cached_property
     def _labels(self) -> dict[str, str]:
-        zones = {id: named(name, "zone") for id, name in self._names.items() if id in self._zones}
-        others = {id: named(name, "unit") for id, name in self._names.items() if id not in zones}
-        ours = {id: _(words) for id, words in NOT_IDS.items()}
-        # A lapsed move may name a zone that this map lacks.
-        ours |= {id: named(zone.name, "zone") for id, zone in ZONES.items()}
-        return ours | told_apart(zones) | told_apart(others, taken=["the gm", _as_read(_("the GM"))])
+        return _labels_in(language(), tuple(self._names.items()), tuple(self._zones))
+
+
+@lru_cache(maxsize=512)
+def _labels_in(
+    _language: Language, names: tuple[tuple[str, str], ...], zones: tuple[str, ...]
+) -> dict[str, str]:
+    places = {id: named(name, "zone") for id, name in names if id in zones}
+    others = {id: named(name, "unit") for id, name in names if id not in places}
+    ours = {id: _(words) for id, words in NOT_IDS.items()}
+    # A lapsed move may name a zone that this map lacks.
+    ours |= {id: named(zone.name, "zone") for id, zone in ZONES.items()}
+    return ours | told_apart(places) | told_apart(others, taken=["the gm", _as_read(_("the GM"))])
 
 
 def names_in(state: Encounter, seats: Iterable[Seat] = (), revoked: Collection[str] = ()) -> Names:
@@ -92,13 +99,8 @@ def _with_role(seat: Seat) -> str:
 
 
 def told_apart(names: Mapping[str, str], taken: Iterable[str] = ()) -> dict[str, str]:
-    return _labelled(tuple(names.items()), tuple(taken))
-
-
-@lru_cache(maxsize=512)
-def _labelled(names: tuple[tuple[str, str], ...], taken: tuple[str, ...]) -> dict[str, str]:
     labels, used, counts = {}, set(taken), Counter[str]()
-    for id, name in names:
+    for id, name in names.items():
         label = name = one_line(name)
         while _as_read(label) in used:
             counts[_as_read(name)] += 1

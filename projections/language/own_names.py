@@ -18,13 +18,10 @@ from domain.rules.ruleset import Ruleset
 from domain.rules.stock import STOCK
 from domain.sheets import Setup
 from domain.words import Translations, titled
+from projections.cache import cache_for
 from projections.language.i18n import CONTEXT, SAMPLE, Name, apart, language, named, use_names
 
 Pieces = Mapping[str, Mapping[str, Any]]  # by section and id, as house rules have them
-MOST_RULEBOOKS = 32
-_of_rulebooks: dict[
-    int, tuple[Rulebook, tuple[Name, ...]]
-] = {}  # by identity, so each is kept with its names
 
 
 def use_names_of(state: Encounter) -> None:
@@ -118,15 +115,15 @@ def _zones(zones: Iterable[tuple[str, str | None, Translations | None]]) -> Iter
 
 
 def _in_play(rulebook: Rulebook) -> tuple[Name, ...]:
-    if (known := _of_rulebooks.get(id(rulebook))) is None:
+    cache = cache_for(rulebook.values)
+    known: tuple[Rulebook, tuple[Name, ...]] | None = cache.get(Name)
+    if known is None or known[0] is not rulebook:
         pieces: dict[str, dict[str, Any]] = {section: {} for section in STOCK}
         for path, source in rulebook.sources.items():
             section, key, *_ = f"{path}.".split(".")
             if source == "override" and (piece := rulebook.item(path)) and key not in pieces[section]:
                 pieces[section][key] = to_builtins(piece)
-        if len(_of_rulebooks) >= MOST_RULEBOOKS:
-            _of_rulebooks.clear()
-        known = _of_rulebooks[id(rulebook)] = rulebook, tuple(_content(pieces))
+        known = cache[Name] = rulebook, tuple(_content(pieces))
     return known[1]
 
 

@@ -113,7 +113,7 @@ def legal_for(
             item = field.rulebook.item(rule) if (rule := price.quote.rule) else None
             if isinstance(item, Usable) and _rolls_now(field, item, price.quote):
                 rolling.append((action, checks))
-            if not isinstance(item, Priced) or is_blind(item):
+            if kind is not action and (not isinstance(item, Priced) or is_blind(item)):
                 priced[kind] = price, checks
         else:
             return None

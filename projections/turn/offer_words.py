@@ -18,30 +18,33 @@ from projections.notation.writing import write
 
 class OfferWords:
     def __init__(self, state: Encounter, seat: Seat, name: Names) -> None:
-        self._state, self._seat, self._name, field = state, seat, name, state.field
+        field = self._field = state.field
+        self._name, self._cache = name, cache_for(field.rules, state.log)
         self._plain_unit = field.fight.turn if state.table.lets(seat, field.fight.turn) else None
-        self._scope: Scope | None = None
-        self._cache = cache_for(field.rules, state.log)
-        # A short key for who is on the field, and what they are called. It keeps the names, whose id it goes by.
+        # The words hold for as long as the same are on the field, and are called the same.
         cast = id(state.names), *field.units, *field.squads, *field.zones
-        self._cast = self._cache.setdefault(cast, (object(), state.names))[0]
+        if (known := self._cache.get(Scope)) is None or known[0] != cast:
+            known = self._cache[Scope] = (
+                cast,
+                object(),
+                Scope(state, seat),
+            )  # which keeps the names, and their id
+        self._cast, self._scope = known[1:]
 
     def of(self, action: BreathAction, quote: Quote) -> tuple[str, str, str | None]:
         """Its label, its line, and what it does."""
         key = self._cast, action, json.encode(quote.name), quote.rule, self._plain_unit
-        field, words = self._state.field, self._cache.get(key)
+        words: tuple[str, str, str | None] | None = self._cache.get(key)
         if words is None:
-            self._scope = self._scope or Scope(self._state, self._seat)
             rule = f"techniques.{action.technique}" if isinstance(action, Reserve) else quote.rule
             words = self._cache[key] = (
                 deed_text(action, quote.name, self._name),
                 write(action, self._plain_unit, self._scope),
-                _does(field.rules, rule),
+                _does(self._field.rules, rule),
             )
-        label, line, does = words
-        if action.unit != self._plain_unit and field.unit(action.unit).controller:
-            label = _("%(who)s: %(what)s", who=self._name(action.unit), what=label)
-        return label, line, does
+        if action.unit != self._plain_unit and self._field.unit(action.unit).controller:
+            return _("%(who)s: %(what)s", who=self._name(action.unit), what=words[0]), *words[1:]
+        return words
 
 
 def _does(rules: Ruleset, rule: str | None) -> str | None:

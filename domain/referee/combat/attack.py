@@ -14,14 +14,14 @@ from domain.errors import Refused
 from domain.messages import message
 from domain.referee.combat import defence, guard, reach
 from domain.referee.combat.attack_quotes import (
-    Blow,
     attack_check,
     attacks,
-    blow_of,
     damage,
     is_mob,
     least_for_attack,
     quote_attack,
+    reach_of,
+    using_of,
 )
 from domain.referee.effects import harm, prices
 from domain.referee.effects.effects import PARRIED, apply_all
@@ -82,12 +82,12 @@ def _check_again(field: Field, step: Step) -> Check | None:
 
 
 def _strike(ref: Referee, then: Step, check: Check | None) -> None:
-    if not announce(ref, replace(then, do="aim"), _blow_in(ref.field, then).using):
+    if not announce(ref, replace(then, do="aim"), _using_in(ref.field, then)):
         swing(ref, then, check, "land")
 
 
-def _blow_in(field: Field, step: Step) -> Blow:
-    return blow_of(field, field.combatant(step.unit), step.doing(Attack).technique)
+def _using_in(field: Field, step: Step) -> tuple[str, ...]:
+    return using_of(field, field.combatant(step.unit), step.doing(Attack).technique)
 
 
 def announce(ref: Referee, aim: Step, using: tuple[str, ...]) -> bool:
@@ -119,7 +119,7 @@ def swing(ref: Referee, then: Step, check: Check | None, landing: str) -> None:
 
 @step("struck")
 def struck(ref: Referee, step: Step) -> None:
-    defence.offer_defence(ref, replace(step, do="land"), _blow_in(ref.field, step).using)
+    defence.offer_defence(ref, replace(step, do="land"), _using_in(ref.field, step))
 
 
 def is_answered(ref: Referee, step: Step, using: tuple[str, ...]) -> bool:
@@ -142,16 +142,16 @@ def land(ref: Referee, step: Step) -> None:
     field, roll, duel = ref.field, step.roll, ref.field.duelling
     unit, target = field.combatant(step.unit), field.combatant(step.target)
     lands = (roll is None or roll.succeeded) and step.option != PARRIED
-    blow = _blow_in(field, step)
-    using = (*blow.using, *["critical"] * bool(roll and roll.is_critical))
+    id = step.doing(Attack).technique
+    using = (*using_of(field, unit, id), *["critical"] * bool(roll and roll.is_critical))
     if lands and is_answered(ref, step, using):
         return
     if lands:
         _hit(ref, unit, target, step, using)
     elif roll and not roll.succeeded and duel:
-        guard.graze(ref, blow.technique, roll)
-    elif roll and not roll.succeeded and blow.reach == "ranged":
-        if blow.technique.wounds or not field.edition.attacks_may_be_harmless:
+        guard.graze(ref, field.rules.techniques[id], roll)
+    elif roll and not roll.succeeded and reach_of(field, unit, id) == "ranged":
+        if field.rules.techniques[id].wounds or not field.edition.attacks_may_be_harmless:
             reach.risk_friendly_fire(ref, unit, target, ref.rules.attack.stray_wounds)
     tell_of(ref, step, lands, using)
     if roll:

@@ -42,14 +42,24 @@ class Blow(NamedTuple):
     on_this_ground: list[Modifier]
 
 
+def using_of(field: Field, unit: Combatant, id: str) -> tuple[str, ...]:
+    """What the test `using` knows an attack by."""
+    return (*defence.using_of(field, unit, id), reach_of(field, unit, id))
+
+
+def reach_of(field: Field, unit: Combatant, id: str) -> Reach:
+    if own := field.rules.techniques[id].reach:
+        return own
+    if isinstance(unit, Squad):
+        return unit.reach
+    return weapon.reach if (weapon := guard.weapon_of(field, unit)) else "melee"
+
+
 @per_holder
 def blow_of(field: Field, unit: Combatant, id: str) -> Blow:
     rules, technique, weapon = field.rules, field.rules.techniques[id], guard.weapon_of(field, unit)
-    carries = technique.reach or (
-        unit.reach if isinstance(unit, Squad) else weapon.reach if weapon else "melee"
-    )
     links = weapon.range if weapon and technique.range is None and not technique.reach else technique.range
-    using, where = (*defence.using_of(field, unit, id), carries), field.zone_of(unit).kind
+    using, carries, where = using_of(field, unit, id), reach_of(field, unit, id), field.zone_of(unit).kind
     is_unarmed = not technique.skill and bears(field, unit, "disarmed")
     on_this_ground = []
     if isinstance(unit, Unit) and unit.weapon and weapon and (bonus := weapon.to_hit.get(where)):
