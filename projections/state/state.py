@@ -19,7 +19,7 @@ from domain.log.write.scribe import is_playing_on
 from domain.referee.breath import breath_limit
 from domain.referee.combat.defence import defense_of
 from domain.referee.engine import count
-from domain.referee.sheets.modifiers import auras_on
+from domain.referee.sheets.modifiers import stats_in
 from domain.rules.cast import Attributes, Policy
 from domain.words import (
     Aim,
@@ -260,7 +260,7 @@ def _cast(
 ) -> tuple[dict[str, UnitView], dict[str, SquadView]]:
     """An entry changes few of them, and the others keep their views."""
     cache, units, zones = cache_for(field.rules, state.log), field.units, field.zones
-    is_steady = not field.duelling and SHOWN.isdisjoint(auras_on(field).by_stat)
+    is_steady = not field.duelling and SHOWN.isdisjoint(stats_in(field).spread)
 
     def kept(view_of: Callable[[Field, Any, Any, str, Held], V], who: Combatant, beside: object) -> V:
         sources = who, beside, name(who.id), held.get(who.id, NOTHING), zones

@@ -22,14 +22,12 @@ class OfferWords:
         self._name, self._cache = name, cache_for(field.rules, state.log)
         self._plain_unit = field.fight.turn if state.table.lets(seat, field.fight.turn) else None
         # The words hold for as long as the same are on the field, and are called the same.
+        # The scope keeps the names, so that their id is not used again.
         cast = id(state.names), *field.units, *field.squads, *field.zones
-        if (known := self._cache.get(Scope)) is None or known[0] != cast:
-            known = self._cache[Scope] = (
-                cast,
-                object(),
-                Scope(state, seat),
-            )  # which keeps the names, and their id
-        self._cast, self._scope = known[1:]
+        known: tuple[object, object, Scope] | None = self._cache.get(Scope)
+        if known is None or known[0] != cast:
+            known = self._cache[Scope] = cast, object(), Scope(state, seat)
+        _cast, self._cast, self._scope = known
 
     def of(self, action: BreathAction, quote: Quote) -> tuple[str, str, str | None]:
         """Its label, its line, and what it does."""

@@ -16,7 +16,7 @@ from domain.referee.effects import prices
 from domain.referee.engine.checks import check_for
 from domain.referee.engine.quotes import Quote, enemy_of, in_a_duel
 from domain.referee.sheets.memo import per_holder
-from domain.referee.sheets.modifiers import auras_on, bears, stats_on, total_of
+from domain.referee.sheets.modifiers import bears, stats_in, stats_on, total_of
 from domain.rules.content import Technique
 from domain.rules.rulebook import title_of
 from domain.words import Aim, Proficiency, Reach
@@ -109,7 +109,7 @@ def least_for_attack(field: Field, unit: Unit, attack: Attack) -> int:
 
 def is_beyond_the_means_of(field: Field, unit: Unit) -> bool:
     """Whether it surely lacks the Energy for any attack, on whomever. Where a modifier or a summon may help, no."""
-    if "attack_cost" in auras_on(field).marked or any(each.controller for each in field.fight.units.values()):
+    if "attack_cost" in stats_in(field).marked or any(each.controller for each in field.fight.units.values()):
         return False
     known = defence.techniques_of(field, unit, "attack")
     return all(blow_of(field, unit, id).cost > unit.energy for id in known)

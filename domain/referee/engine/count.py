@@ -7,7 +7,7 @@ from domain.aggregates.marks import Mark
 from domain.messages import Words, message
 from domain.referee.engine import marking
 from domain.referee.engine.referee import Referee
-from domain.referee.sheets.modifiers import auras_on, bears, total_of
+from domain.referee.sheets.modifiers import bears, stats_in, total_of
 from domain.referee.sheets.traits import bearer
 from domain.words import SIDES, Side
 
@@ -37,7 +37,7 @@ def in_order(field: Field) -> list[Unit]:
     """Most Energy first; then Finesse; then allies, or in a duel whoever did not go last; then deployment."""
     fight, alternate = field.fight, field.duelling is not None and field.rules.duel.ties_alternate
 
-    is_plain = auras_on(field).marked.isdisjoint(("stunned", "count", "initiative"))  # as it mostly is
+    is_plain = stats_in(field).marked.isdisjoint(("stunned", "count", "initiative"))  # as it mostly is
 
     def precedence(unit: Unit) -> tuple[int, int, bool]:
         return (

@@ -1,6 +1,7 @@
 """The modifiers and conditions in force on somebody: their own, the ground's and the auras around them."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -30,17 +31,11 @@ class Auras:
         self._reaching: dict[tuple[str, str, str], list[Mark]] = {}
         self._chosen: dict[tuple[str, Each], set[str]] = {}
         self.by_stat: dict[str, list[tuple[Holder, Mark]]] = {}
-        self.marked: set[str] = set()  # the stats of all marks in the fight, auras or not
-        sources: list[Holder] = [*field.fight.units.values()]
-        if not field.duelling:
-            sources += [*field.squads.values(), *field.zones.values()]
-        spend(len(sources) // 3)
-        for source in [each for each in sources if each.marks]:
-            spend(len(source.marks) // 3)
-            for mark in source.marks:
-                self.marked.add(mark.stat)
-                if mark.each or (type(source) is Zone and mark.stat not in ABOUT_THE_ZONE):
-                    if not mark.dormant and _gives_support(field, source):
+        for source in _marked(field):
+            if _gives_support(field, source):
+                for mark in source.marks:
+                    is_aura = mark.each or (type(source) is Zone and mark.stat not in ABOUT_THE_ZONE)
+                    if is_aura and not mark.dormant:
                         self.by_stat.setdefault(mark.stat, []).append((source, mark))
 
     def reaching(self, who: Combatant, stat: str) -> list[Mark]:
@@ -74,6 +69,31 @@ class Auras:
 auras_on = per_field(Auras)
 
 
+class Stats(NamedTuple):
+    marked: set[str]  # of all marks in the fight
+    spread: set[str]  # of its auras, and of the ground's marks
+
+
+@per_field
+def stats_in(field: Field) -> Stats:
+    """Every new field is asked this, and few need to be asked more."""
+    stats = Stats(set(), set())
+    for source in _marked(field):
+        for mark in source.marks:
+            stats.marked.add(mark.stat)
+            if mark.each or type(source) is Zone:
+                stats.spread.add(mark.stat)
+    return stats
+
+
+def _marked(field: Field) -> list[Holder]:
+    holders: list[Holder] = [*field.fight.units.values()]
+    if not field.duelling:
+        holders += [*field.squads.values(), *field.zones.values()]
+    spend((len(holders) + sum([len(each.marks) for each in holders])) // 3)
+    return [each for each in holders if each.marks]
+
+
 def in_force(
     field: Field, who: Combatant, stat: str, other: str | None = None, using: Using = (), also: Marks = ()
 ) -> list[Mark]:
@@ -105,12 +125,12 @@ def bears(
 @per_holder
 def stats_on(field: Field, who: Combatant) -> set[str]:
     """Those for which `may_bear` holds."""
-    return {mark.stat for mark in who.marks}.union(auras_on(field).by_stat)
+    return {mark.stat for mark in who.marks}.union(stats_in(field).spread)
 
 
 def may_count(field: Field, stat: str) -> bool:
     """For anybody. A duel's count of marks leaves out those of the battle round it."""
-    return stat in auras_on(field).marked or field.duelling is not None
+    return stat in stats_in(field).marked or field.duelling is not None
 
 
 def may_bear(field: Field, who: Combatant, stat: str) -> bool:
@@ -118,14 +138,14 @@ def may_bear(field: Field, who: Combatant, stat: str) -> bool:
     for mark in who.marks:
         if mark.stat == stat:
             return True
-    return stat in auras_on(field).by_stat
+    return stat in stats_in(field).spread
 
 
 def marks_for(
     field: Field, who: Combatant, stat: str, other: str | None = None, using: Using = ()
 ) -> list[Mark]:
     marks = passing(field, who.marks, who, stat, other, using) if who.marks else []
-    if stat in (auras := auras_on(field)).by_stat:
+    if stat in stats_in(field).spread and stat in (auras := auras_on(field)).by_stat:
         marks += passing(field, auras.reaching(who, stat), who, stat, other, using)
     return marks
 
