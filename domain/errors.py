@@ -123,6 +123,8 @@ def for_the_story(rejection: Rejected) -> Words:
     """Everybody reads why an action lapsed, and to them a field's path and a list of ids say nothing."""
     if isinstance(rejection, Unknown):
         return message("There is no such %(what)s.", what=rejection.what)
+    if rejection.code == "not-for-a-zone" and isinstance(why := rejection.message, Message):
+        return message("%(name)s is a zone, and cannot be affected so.", name=why.values["name"])
     return rejection.message
 
 

@@ -16,7 +16,7 @@ from projections.language import english, korean
 
 CONTEXT = "\x04"  # between a context and its phrase, as in gettext
 SAMPLE = "sample "  # before a kind, it is the context of the samples' names and texts of that kind
-OF_A_SAMPLE = 4  # a table with so many of the samples' names is playing a sample. A title counts twice
+OF_A_SAMPLE = 4  # so many of the samples' names make a table a sample. A title or a long name counts twice
 NUMBERED = re.compile(r"(.+?)((?: [0-9]+)?(?: \([0-9]+\))?)")  # Kappa 2, and Kappa (2)
 GRAMMAR = {"en": english.agreeing, "ko": korean.with_particles}
 
@@ -127,7 +127,7 @@ def _knowing(chosen: Language, names: tuple[Name, ...]) -> Language:
     own = frozenset((each.kind, each.text) for each in names if each.is_own)
     # A cue's name is too common to tell by.
     likeness = sum(
-        2 if kind == "title" else 1
+        2 if kind == "title" or len(text.split()) > 2 else 1
         for text, kind in {each.text: each.kind for each in names if each.kind != "cue"}.items()
         if SAMPLE + kind + CONTEXT + text in chosen.phrases
     )

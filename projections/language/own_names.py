@@ -13,7 +13,7 @@ from domain.messages import Kind
 from domain.referee.battle.maps import ZONES
 from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.checking import nodes
-from domain.rules.rulebook import Rulebook, name_of
+from domain.rules.rulebook import Rulebook, name_of, standard
 from domain.rules.ruleset import Ruleset
 from domain.rules.stock import STOCK
 from domain.sheets import Setup
@@ -131,12 +131,11 @@ def _content(pieces: Pieces) -> Iterator[Name]:
     """A published piece names its page."""
     for section in STOCK:
         for id, piece in pieces.get(section, {}).items():
-            stock = STOCK[section].get(id)
-            is_own = not (stock is not None or piece.get("page"))
-            is_renamed = stock is not None and piece.get("name") not in (None, stock.get("name"))
+            name, stock = piece.get("name") or titled(id), getattr(standard().values, section)
+            is_own = not piece.get("page") and id not in stock
+            is_renamed = id in stock and piece.get("name") not in (None, stock[id].name)
             names = Translations(**piece["names"]) if piece.get("names") else None
             kinds: tuple[Kind, ...] = ("content", "unit") if section.endswith("_types") else ("content",)
-            name = piece.get("name") or titled(id)
             yield from (Name(kind, name, names, is_own or is_renamed) for kind in kinds)
             yield from (Name("content", text) for text in _texts(piece) if is_own)
 

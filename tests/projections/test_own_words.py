@@ -6,12 +6,15 @@ from functools import cache
 import pytest
 from msgspec import to_builtins
 
+from domain.errors import for_the_story
 from domain.rules.released import standard_of
+from domain.rules.stock import STOCK
 from domain.words import Seat
 from projections.language.i18n import reading_in
 from service.languages import spoken
 from tests.support.own_words import PLAIN, TRICKY, dealt, declarations_with, setup_with, with_words
-from tests.support.table import GM, ONE, Table, act, battle, duel, elite, lord
+from tests.support.shelf import ShelfTable
+from tests.support.table import GM, ONE, Table, act, adjust, battle, duel, elite, lord, ruling
 
 HASH = re.compile("[0-9a-f]{16}")
 AGREEING = re.compile(r"(?<=')s|[\[\]]")  # Chaos' guard, and `reserve [parry]` where a name is like that id
@@ -121,3 +124,33 @@ def test_the_lords_usual_verdict_is_translated_and_a_tables_own_is_not(verdict, 
     table.declare(act("yield", "rival"))
 
     assert said in lines_in("ja", table).rpartition("Heroへの")[2]
+
+
+@pytest.mark.parametrize("code", ["ja", "ko"])
+def test_a_published_spells_outcomes_and_a_conducts_reasons_have_no_english(code):
+    seika = lord("seika", name="清", wisdom=3, skills={"exorcism": "licensed"}, maneuvers=["sacred-talisman"])
+    table = ShelfTable({"units": [seika, elite("oni", name="鬼", yoma=True, wounds=9, energy=1)]}, seed=1)
+    spell = act("use", "seika", maneuver="sacred-talisman", target="oni")
+
+    with reading_in(spoken(code)):
+        outcomes = [each.label + each.text for step in table.preview(spell).actions for each in step.outcomes]
+        table.declare(act("conduct", "seika", conduct="fierce"))
+        reasons = [why for entry in table.history() for why in entry.why]
+
+    assert outcomes and reasons
+    assert not re.search("[A-Za-z]{2}", "".join(outcomes + reasons))
+
+
+def test_every_piece_of_the_stock_can_be_renamed():
+    names = {
+        section: {id: {"name": "Night"} for id in STOCK[section]} for section in ("squad_types", "weapons")
+    }
+
+    assert "夜" not in lines_in("ja", battle(lord("hero"), elite("foe"), house_rules=names))
+
+
+def test_a_lapsed_ruling_gives_no_advice_about_fields():
+    refusal = battle(lord("hero"), elite("foe")).refusal(ruling(adjust("flank", "wounds", -1)))
+
+    assert "`each`" in refusal.detail
+    assert str(for_the_story(refusal)) == "Flank is a zone, and cannot be affected so."

@@ -102,3 +102,14 @@ def test_the_gap_in_a_long_entry_is_translated(game):
     game.gm.seat.declare(game.log, ruling({"type": "deploy", "units": foes}) | {"reason": "増援"})
 
     assert "省略" in (text := text_of(game.news(minutes=1))) and "left out" not in text
+
+
+def test_a_page_refuses_an_unreadable_line_in_the_readers_language(gm):
+    log = gm.battle(lord("hero", name="勇者", finesse=3), elite("foe", name="鬼"))
+    choose(gm, own(gm), "ja")
+    reader = Browser(gm.server, gm)
+    reader.open(f"/encounters/{log}")
+
+    text = reader.send("line", {"text": "ほげ"}).text
+
+    assert "「ほげ」" in text and "Text" not in text and "not an action" not in text
