@@ -65,10 +65,7 @@ def zones_view(state: Encounter) -> ZonesView:
     return ZonesView(state.seq, seen, duel_view(field), [what for what, is_so in left_out.items() if is_so])
 
 
-def zone_view(
-    field: Field, zone: Zone, name: Names | None = None, ground: list[AbilityView] | None = None
-) -> ZoneView:
-    name = name or Names({each.id: each.name for each in (zone, *field.standing())}, zones=field.zones)
+def zone_view(field: Field, zone: Zone, name: Names, ground: list[AbilityView] | None = None) -> ZoneView:
     held = {side: domination(field, zone, side) for side in SIDES}
     lead = abs(held["ally"] - held["enemy"])
     return ZoneView(

@@ -10,14 +10,14 @@ from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from domain.errors import Rejected
 from service import web
 from service.api import campaigns, discord, drafts, encounters, forecasts, languages, notices
-from service.api.calls import answer, bearer_token
+from service.api.calls import as_json, bearer_token
 from service.api.schema import described, openapi
 from service.core import Core
 from service.discord import endpoint
@@ -128,8 +128,6 @@ def metrics(request: Request) -> Response:
 async def health(request: Request) -> Response:
     """200 while the store answers, and deadlines, streams and forecasts are being seen to."""
     if stuck := [chore.name for chore in request.app.state.chores if chore.is_stuck]:
-        return JSONResponse(
-            {"status": "stuck", "chores": ", ".join(stuck)}, 503, {"Cache-Control": "no-store"}
-        )
-    meta = request.app.state.core.store.meta
-    return await answer(request, lambda call: {"status": "ok", "schema": meta.get(SCHEMA)})
+        return as_json({"status": "stuck", "chores": ", ".join(stuck)}, 503)
+    schema = await run_in_threadpool(request.app.state.core.store.meta.get, SCHEMA)
+    return as_json({"status": "ok", "schema": schema}, 200)

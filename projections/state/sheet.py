@@ -119,18 +119,16 @@ def _held(field: Field, who: Holder) -> list[tuple[str, str]]:
 
 
 def _listed(rules: Ruleset, section: str, id: str) -> Listed:
-    items = getattr(rules, section)
-    item, rule = items[id], f"{section}.{id}"
+    item, rule = getattr(rules, section)[id], f"{section}.{id}"
     triggers = [(each, f"{rule}.triggers.{n}") for n, each in enumerate(getattr(item, "triggers", ()))]
-    return Listed(
-        AbilityView(
-            id,
-            named(name_of(items, id), "content"),
-            getattr(item, "kind", "trait"),
-            brief(rules, section, id),
-            [],
-        ),
-        [(each, name) for each, name in ((item, rule), *triggers) if getattr(each, "uses", None)],
+    limited = [(each, name) for each, name in ((item, rule), *triggers) if getattr(each, "uses", None)]
+    return Listed(_view(rules, section, id, brief(rules, section, id)), limited)
+
+
+def _view(rules: Ruleset, section: str, id: str, text: str) -> AbilityView:
+    items = getattr(rules, section)
+    return AbilityView(
+        id, named(name_of(items, id), "content"), getattr(items[id], "kind", "trait"), text, []
     )
 
 
@@ -148,14 +146,7 @@ def abilities_at_home(who: Combatant, rules: Ruleset) -> list[AbilityView]:
         for section in ("techniques", "maneuvers", "tactics")
     }
     return [
-        AbilityView(
-            id,
-            named(name_of(items, id), "content"),
-            getattr(items[id], "kind", "trait"),
-            sentence(rules, section, id),
-            [],
-        )
+        _view(rules, section, id, sentence(rules, section, id))
         for section, ids in (held | {"traits": traits}).items()
-        for items in [getattr(rules, section)]
         for id in dict.fromkeys(ids)
     ]

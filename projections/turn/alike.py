@@ -13,7 +13,7 @@ from domain.referee.sheets.modifiers import auras_on
 from domain.rules import effects as fx
 from domain.rules.content import Priced
 from domain.work import spend
-from projections.turn.chances import ROLLING
+from projections.turn.chances import up_to_the_last_roll
 
 AIMED = (Attack, Order, Use, Challenge)
 # Marks on these count when their bearer acts or is hit, and never in the price of what is aimed at it.
@@ -49,13 +49,11 @@ class Likeness:
 
 def is_blind(item: Priced) -> bool:
     """Whether an ability asks nothing of its target, and neither tests nor changes anything before it has rolled."""
-    effects = getattr(item, "effects", ())
-    last = max((n for n, effect in enumerate(effects) if isinstance(effect, ROLLING)), default=-1)
     return not item.when and all(
         isinstance(each, fx.MakeRoll | fx.Save | fx.Die)
         and not (each.when or each.each)
         and getattr(each, "by", "self") == "self"
-        for each in effects[: last + 1]
+        for each in up_to_the_last_roll(getattr(item, "effects", ()))
     )
 
 

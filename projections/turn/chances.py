@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from domain.actions import AnyAction, Order, Stance, Use
@@ -11,10 +12,11 @@ from domain.aggregates.field import Field
 from domain.aggregates.prompts import Cause
 from domain.aggregates.rolls import PAIRS, SUCCESSES, Check, Roll, contest_odds
 from domain.aggregates.table import Table
+from domain.log.table.dice import NO_DICE
 from domain.referee.combat import rolling
 from domain.referee.effects import harm
 from domain.referee.effects.effects import apply_all, centre_of, holders_of, turned_on
-from domain.referee.engine.referee import Referee, Throw
+from domain.referee.engine.referee import Referee
 from domain.referee.sheets.traits import tags_of
 from domain.referee.sheets.when import holds, side_of
 from domain.rules import effects as fx
@@ -29,19 +31,9 @@ from projections.view import View
 MOST = 12  # rolls that are looked ahead to
 ROLLING = (fx.Group, fx.MakeRoll, fx.Save, fx.Die)
 NO_TABLE = Table()
-
-
-class NoDice:
-    """For effects that roll nothing."""
-
-    def throw(self, check: Check, field: Field) -> Throw:
-        raise AssertionError("Only a step rolls, and none is taken here.")
-
-    def put_aside(self) -> tuple[int, ...]:
-        return ()
-
-    def take_up(self, faces: tuple[int, ...]) -> None:
-        """There are none."""
+WHICH = attrgetter(
+    "purpose", "unit", "rule", "label", "about"
+)  # tells one of an action's rolls from the others
 
 
 class Chance(View):
@@ -68,16 +60,16 @@ class RollAhead(NamedTuple):
 def rolls_ahead(field: Field, action: AnyAction) -> list[RollAhead]:
     """Those that a maneuver or a Tactic makes whatever else befalls. Rolls within their branches are not among them."""
     if isinstance(action, Use | Stance) and action.maneuver:
-        shelf, id, user = "maneuvers", action.maneuver, action.unit
+        section, id, user = "maneuvers", action.maneuver, action.unit
     elif isinstance(action, Order) and action.order in field.rules.tactics:
-        shelf, id, user = "tactics", action.order, action.squad
+        section, id, user = "tactics", action.order, action.squad
     else:
         return []
-    items = getattr(field.rules, shelf)
+    items = getattr(field.rules, section)
     cause = Cause(
-        name_of(items, id), f"{shelf}.{id}.effects", user, action.target or "", using=tags_of(id, items[id])
+        name_of(items, id), f"{section}.{id}.effects", user, action.target or "", using=tags_of(id, items[id])
     )
-    rehearsal = Referee("", 0, field, NO_TABLE, NoDice(), {})
+    rehearsal = Referee("", 0, field, NO_TABLE, NO_DICE, {})
     if isinstance(action, Stance):
         harm.drop_stance(rehearsal, field.combatant(user))
     return list(islice(_among(rehearsal, items[id].effects, cause), MOST))
@@ -88,14 +80,7 @@ def as_drawn(ahead: list[RollAhead], drawn: list[Roll]) -> list[RollAhead]:
     left = list(drawn)
 
     def actual(check: Check) -> Check:
-        same = (
-            each
-            for each in left
-            if (each.purpose, each.unit, each.rule) == (check.purpose, check.unit, check.rule)
-        )
-        if roll := next(
-            (each for each in same if (each.label, each.about) == (check.label, check.about)), None
-        ):
+        if roll := next((each for each in left if WHICH(each) == WHICH(check)), None):
             left.remove(roll)
         return roll or check
 
@@ -118,10 +103,15 @@ def chances_of(field: Field, rolls: list[RollAhead]) -> list[Chance]:
     return found
 
 
+def up_to_the_last_roll(effects: tuple[fx.Effect, ...]) -> tuple[fx.Effect, ...]:
+    return effects[
+        : max((n + 1 for n, effect in enumerate(effects) if isinstance(effect, ROLLING)), default=0)
+    ]
+
+
 def _among(ref: Referee, effects: tuple[fx.Effect, ...], cause: Cause) -> Iterator[RollAhead]:
     """What comes before a roll is carried out, since it may change the odds."""
-    last = max((n for n, effect in enumerate(effects) if isinstance(effect, ROLLING)), default=-1)
-    for effect in effects[: last + 1]:
+    for effect in up_to_the_last_roll(effects):
         field = ref.field
         if not isinstance(effect, fx.STEPWISE):
             apply_all(ref, [effect], cause)

@@ -21,8 +21,7 @@ from projections.language.names import Names
 from projections.notation.writing import write
 from projections.turn.alike import Likeness, is_blind
 from projections.turn.chances import ROLLING, rolls_ahead
-from projections.turn.offer_words import OfferWords
-from projections.turn.offers import some_of
+from projections.turn.offers import OfferWords, some_of
 from projections.view import View
 from projections.waits.prompts import PromptView
 

@@ -156,25 +156,12 @@ def _supposed(
             case PlayAgainBegan():
                 replay = ReplayPreview(fact.plays, fact.stops_at, label(fact.why))
             case Lapsed() if all(fact.action is not action for action, _ in starts):
-                played.append(
-                    ActionPreview(
-                        fact.action,
-                        wording.declared_text(fact.action, name),
-                        0,
-                        [],
-                        label(fact.reason),
-                        None,
-                    )
-                )
+                played.append(_unplayed(fact.action, label(fact.reason), name))
     for action in (act.action for prompt in ref.field.prompts for act in prompt.acts):
         if any(action is each for each in declared.actions):
-            played.append(
-                ActionPreview(action, wording.declared_text(action, name), 0, [], _(BEHIND_A_PROMPT), None)
-            )
-    found, after = (
-        Preview(state.seq, sum(each.cost for each in played), played, rollback, replay, None),
-        ref.field,
-    )
+            played.append(_unplayed(action, _(BEHIND_A_PROMPT), name))
+    found = Preview(state.seq, sum(each.cost for each in played), played, rollback, replay, None)
+    after = ref.field
     if not declared.actions or not all(isinstance(each, Deed) for each in declared.actions):
         return found, None
     if _breath_of(after) != _breath_of(state.field):  # the blow that would end the fight may miss
@@ -182,6 +169,10 @@ def _supposed(
             supposed, said, SupposedDice(KeptDice(state, past), misses=True), past, roster
         ).ref.field
     return found, after if _breath_of(after) == _breath_of(state.field) else None
+
+
+def _unplayed(action: AnyAction, why: str, name: Names) -> ActionPreview:
+    return ActionPreview(action, wording.declared_text(action, name), 0, [], why, None)
 
 
 def _breath_of(field: Field) -> tuple[str, str | None, int, int]:

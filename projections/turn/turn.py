@@ -1,17 +1,25 @@
-"""The turn as one seat has it: whom it may act for, the breath under way, and what could follow a draft."""
+"""The turn as one seat has it: whom it may act for, the breath under way, and what a draft or a plan could take."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
 from msgspec.structs import replace
 
-from domain.actions import Attack, Declaration
+from domain.actions import Attack, BreathAction, Declaration
+from domain.aggregates.field import Field
+from domain.aggregates.fight import Unit
+from domain.errors import Rejected
 from domain.log.state.encounter import Encounter
-from domain.referee.breath import breath_limit
+from domain.referee.breath import breath_limit, candidates, check_ever_legal
+from domain.referee.combat.ranking import as_aimed
 from projections.language.names import names_in
 from projections.sight import Sight
 from projections.turn.legal import Legal
+from projections.turn.offers import some_of
 from projections.turn.preview import Preview
 from projections.view import View
+
+MOST_STEPS = 600
 
 
 class BreathView(View):
@@ -72,3 +80,18 @@ def following(state: Encounter, draft: Declaration, preview: Preview, now: list[
         if each.action not in offered and each.cost <= room
     ]
     return preview.legal + again
+
+
+def plannable(field: Field, unit: Unit, about: str | None = None) -> list[BreathAction]:
+    """Every step that it might take in a breath to come, wherever it then stands."""
+    if field.arena_of(unit.id) is not field.arena:  # a bystander of an ikkiuchi plans for the battle
+        field = replace(field, duel=None)
+
+    def possible(step: BreathAction) -> BreathAction | None:
+        if (actor := field.unit(step.unit)).is_active or actor is unit:
+            with suppress(Rejected):
+                check_ever_legal(field, actor, as_aimed(field, step, {}) or step)
+                return step
+        return None
+
+    return some_of(candidates(field, unit, planning=True), possible, about, MOST_STEPS)[0]

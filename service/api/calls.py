@@ -1,7 +1,7 @@
 """What every route of the API shares: the token, the body and the answer."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from typing import Annotated, Any, NamedTuple, TypeVar
 from urllib.request import parse_http_list
@@ -32,7 +32,7 @@ encode = msgspec.json.Encoder().encode
 
 
 class Call:
-    """One request. Its methods touch the store, so they are for the work that `answer` runs in a thread."""
+    """One request. Its methods touch the store, so they are for a handler, which runs in a thread."""
 
     def __init__(self, request: Request) -> None:
         self.request, self.content = request, b""
@@ -49,6 +49,14 @@ class Call:
         speak(caller.language)
         return caller
 
+    def preference(self, name: str) -> str | None:
+        """By RFC 7240: in all `Prefer` headers, the first of that name counts, whatever its case and parameters."""
+        for preference in parse_http_list(",".join(self.request.headers.getlist("prefer"))):
+            token, _, value = preference.partition(";")[0].partition("=")
+            if token.strip().lower() == name:
+                return value.strip().strip('"')
+        return None
+
     def reader(self, encounter: str) -> Reader:
         return self.app.read(self.caller(), encounter)
 
@@ -64,21 +72,9 @@ class Call:
         return self.app.names.at(self.caller, encounter)
 
 
-Work = Callable[[Call], object]
-
-
 def bearer_token(request: Request) -> str | None:
     scheme, token = get_authorization_scheme_param(request.headers.get("authorization"))
     return token.strip() if scheme.lower() == "bearer" else None
-
-
-def preferred(request: Request, name: str) -> str | None:
-    """By RFC 7240: among all `Prefer` headers, the first of that name counts, whatever its case and parameters."""
-    for preference in parse_http_list(",".join(request.headers.getlist("prefer"))):
-        token, _, value = preference.partition(";")[0].partition("=")
-        if token.strip().lower() == name:
-            return value.strip().strip('"')
-    return None
 
 
 def the_admin(call: Call) -> None:
@@ -90,28 +86,9 @@ def the_gm(doing: str) -> Callable[..., object]:
     return lambda call, id, **others: call.caller(id).must_be_gm(doing)
 
 
-async def answer(
-    request: Request,
-    work: Work,
-    status: int = 200,
-    sender: Work | None = None,
-    limit: int = documents.MAX_BYTES,
-) -> Response:
-    """A body is read only if the route names its `sender`: a check that raises for anybody else."""
-    call = Call(request)
-    if sender:
-        call.content = await body_from(request, lambda: sender(Call(request)), limit)
-
-    def respond() -> Response:
-        if sender:
-            sender(call)
-        with documents.giving_lines(call.content, call.format):
-            if isinstance(result := work(call), Response):
-                return result
-        content = None if status == 204 else encode(result)
-        return Response(content, status, {"Cache-Control": "no-store"}, "application/json")
-
-    return await run_in_threadpool(respond)
+def as_json(value: object, status: int, headers: Mapping[str, str] = {}) -> Response:
+    content = None if status == 204 else encode(value)
+    return Response(content, status, {"Cache-Control": "no-store", **headers}, "application/json")
 
 
 class Body(NamedTuple):
@@ -128,13 +105,19 @@ class Router(APIRouter):
         """Runs the decorated function in a thread, and answers with its result, whose type goes into the schema."""
 
         def register(handler: Handler) -> Handler:
+            def respond(call: Call, given: dict[str, Any]) -> Response:
+                if body:
+                    body.sender(call, **call.request.path_params)
+                with documents.giving_lines(call.content, call.format):
+                    result = handler(call, **given)
+                return result if isinstance(result, Response) else as_json(result, status)
+
             async def endpoint(request: Request, **given: Any) -> Response:
-                work = partial(handler, **given)
-                if body is None:
-                    return await answer(request, work, status)
-                return await answer(
-                    request, work, status, partial(body.sender, **request.path_params), body.limit
-                )
+                call = Call(request)
+                if body:  # it is awaited only from its sender
+                    sender = partial(body.sender, Call(request), **request.path_params)
+                    call.content = await body_from(request, sender, body.limit)
+                return await run_in_threadpool(respond, call, given)
 
             own = inspect.signature(handler)
             call, *others = own.parameters.values()

@@ -1,5 +1,6 @@
 """Summoning a unit or a squad of a type from the ruleset."""
 
+from contextlib import suppress
 from itertools import count
 
 from msgspec.structs import replace
@@ -56,4 +57,5 @@ def summon(ref: Referee, step: Step) -> None:
 
 @revised
 def give_up(ref: Referee, why: Message, cause: Cause) -> None:
-    refer(ref, why)
+    with suppress(Rejected):  # the GM has too much to answer already
+        refer(ref, why)

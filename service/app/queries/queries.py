@@ -20,9 +20,8 @@ from projections.state.state import StateView, state_view, state_without_legal
 from projections.transcript import summary
 from projections.turn.barred import Barred, barred_for
 from projections.turn.legal import Legal, legal_for
-from projections.turn.planning import plannable
 from projections.turn.preview import Preview
-from projections.turn.turn import TurnView, following, turn_view
+from projections.turn.turn import TurnView, following, plannable, turn_view
 from projections.waits.overview import Heading, heading_of
 from projections.waits.prompts import prompts_view
 from projections.waits.waiting import Waiting, with_revoked
