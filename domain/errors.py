@@ -79,10 +79,19 @@ class Malformed(Rejected):
         return self
 
     def within(self, parent: str) -> "Malformed":
-        return self.at(f"{parent}.{self.field}" if self.field else parent)
+        return self.at(".".join(filter(None, (parent, self.field))))
 
     def at(self, field: str) -> "Malformed":
         return Malformed(field, self.fault, self.code)
+
+
+@contextmanager
+def inside(parent: str) -> Iterator[None]:
+    """What is malformed in there names its field from `parent` on."""
+    try:
+        yield
+    except Malformed as error:
+        raise error.within(parent) from None
 
 
 @contextmanager
@@ -126,10 +135,6 @@ def for_the_story(rejection: Rejected) -> Words:
     if rejection.code == "not-for-a-zone" and isinstance(why := rejection.message, Message):
         return message("%(name)s is a zone, and cannot be affected so.", name=why.values["name"])
     return rejection.message
-
-
-def unknown(field: str, what: Words, name: str, known: Iterable[str]) -> Malformed:
-    return Unknown(field, what, name, known)
 
 
 def look_up(known: Mapping[str, T], name: str, field: str, what: Words) -> T:

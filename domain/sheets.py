@@ -1,4 +1,4 @@
-"""What a GM writes down before a fight: sheets, the map and the setup that holds them."""
+"""The setup that a GM writes down before a fight, with its map."""
 
 from typing import Annotated, Literal
 

@@ -16,7 +16,7 @@ from domain.campaign.roster import (
     HouseRulesSet,
     Loaded,
 )
-from domain.errors import Malformed, Refused, look_up
+from domain.errors import Malformed, Refused, inside, look_up
 from domain.messages import message
 from domain.rules.checking import check_fit
 from domain.rules.in_play import Items, completed, lacking
@@ -48,7 +48,7 @@ def decide(ledger: Ledger, declared: tuple[RosterAction, ...], shelf: Items) -> 
 
 def _decide(ledger: Ledger, declared: tuple[RosterAction, ...], rules: Ruleset, shelf: Items) -> None:
     for n, action in enumerate(declared):
-        try:
+        with inside(f"actions[{n}]"):
             if isinstance(action, actions.SetHouseRules):
                 rules = _set_house_rules(ledger, action, shelf)
             elif isinstance(action, actions.Load):
@@ -58,8 +58,6 @@ def _decide(ledger: Ledger, declared: tuple[RosterAction, ...], rules: Ruleset, 
                     ledger.record(HouseRulesSet(merged(ledger.campaign.house_rules, pieces)))
                     rules = rules_of(ledger.campaign)
                 _carry_out(ledger, action, rules)
-        except Malformed as error:
-            raise error.within(f"actions[{n}]") from None
 
 
 def _carry_out(ledger: Ledger, action: RosterAction, rules: Ruleset) -> None:

@@ -10,7 +10,7 @@ from domain.aggregates.fight import Equipped, Lapsed, Ruled, RulesSet
 from domain.aggregates.prompts import Cause, Step
 from domain.aggregates.squad import CommandTaken, Drilled, Squad
 from domain.editions import revised
-from domain.errors import Malformed, Refused, Rejected, Unknown, look_up
+from domain.errors import Malformed, Refused, Rejected, Unknown, inside, look_up
 from domain.messages import Words, message
 from domain.referee import play
 from domain.referee.battle import maps
@@ -71,10 +71,8 @@ def new_in(content: HouseRules, rules: Ruleset) -> HouseRules:
 def _go_through(ref: Referee, effects: Sequence[RulingEffect]) -> None:
     """At once, up to the first that rolls or asks. The rest follow that one."""
     for n, effect in enumerate(effects):
-        try:
+        with inside(f"effects[{n}]"):
             carry_out(ref, effect)
-        except Malformed as error:
-            raise error.within(f"effects[{n}]") from None
         if isinstance(effect, STEPWISE) and effects[n + 1 :]:
             _check_ahead(ref, effects, n)
             ref.queue.append(Step("ruling", effects=tuple(effects[n + 1 :])))
@@ -89,10 +87,8 @@ def _check_ahead(ref: Referee, effects: Sequence[RulingEffect], start: int) -> N
     for n, effect in enumerate(effects[start:], start):
         if not isinstance(effect, Aimed) or any(isinstance(node, Summon) for node, _ in nodes(effect, "")):
             return
-        try:
+        with inside(f"effects[{n}]"):
             _check(ref.field, effect)
-        except Malformed as error:
-            raise error.within(f"effects[{n}]") from None
 
 
 @step("ruling")

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from domain.editions import Edition
-from domain.errors import Malformed, Unknown, look_up
-from domain.messages import Message, message, term
+from domain.errors import Malformed, Unknown, inside, look_up
+from domain.messages import N_, message, term
 from domain.rules import effects as fx
 from domain.rules.cast import UnitSheet
 from domain.rules.content import (
@@ -30,14 +30,13 @@ from domain.rules.when import Each, When
 from domain.work import spend
 
 T = TypeVar("T")
-Fault = tuple[str, Message]  # a field, and what is wrong with it
 
-SHELVES = {
+ITEM_OF = {
     "techniques": message("technique"), "maneuvers": message("maneuver"), "traits": message("trait"),
     "tactics": message("Tactic"), "weapons": message("weapon"), "armor": message("armor"),
     "unit_types": message("unit type"), "squad_types": message("squad type"),
 }  # fmt: skip
-# The fields that name an item, with the shelf that it must be on.
+# The fields that name an item, with the section that it must be on.
 NAMING: dict[type, dict[str, str]] = {
     Weapon: {"techniques": "techniques", "strike": "techniques", "traits": "traits"},
     Armor: {"traits": "traits"},
@@ -59,12 +58,7 @@ CASTING: dict[type, tuple[str, ...]] = {
 OF_A_PLACE = ("id", "roster", "zone", "seat", "type", "controller", "late", "count", "carried")
 OF_SQUADS = ("cohesion", "routed", "destroyed")
 OF_UNITS = ("max_wounds", "fate_uses", "guard", "down", "dead")
-BEFORE_A_BLOW = (
-    "attacks",
-    "aimed-at",
-    "is-hit",
-    "parry",
-)  # the events at which there is an attack to deflect
+BEFORE_A_BLOW = ("attacks", "aimed-at", "is-hit", "parry")  # at these there is an attack to deflect
 NESTING = (Struct, tuple, dict)
 MAX_PARTS = 30  # of one test
 
@@ -86,151 +80,141 @@ def nodes(value: Any, where: str) -> Iterator[tuple[Any, str]]:
 
 
 def named_by(node: Any) -> Iterator[tuple[str, str, str]]:
-    """The field, shelf and id of each item that `node` itself names."""
-    for name, shelf in NAMING.get(type(node), {}).items():
+    """The field, section and id of each item that `node` itself names."""
+    for name, section in NAMING.get(type(node), {}).items():
         given = getattr(node, name) or ()
         ids = [id for each in given.values() for id in each] if isinstance(given, dict) else given
-        yield from ((name, shelf, id) for id in ([ids] if isinstance(ids, str) else ids))
+        yield from ((name, section, id) for id in ([ids] if isinstance(ids, str) else ids))
 
 
 def check_content(rules: Ruleset, where: str, edition: int) -> None:
     for node, place in nodes(rules, where):
         check_node(node, place, rules, ROLES if Edition(edition).has_every_role else ROLES[:4])
     for id, kind in rules.unit_types.items():
-        for name in OF_A_PLACE:
-            if getattr(kind.sheet, name):
-                raise Malformed(
-                    f"{where}.unit_types.{id}.sheet.{name}", "belongs to a unit, not to its type."
-                )
-        if not kind.sheet.grade or (
-            kind.sheet.grade == "mob" and not (kind.sheet.members or kind.sheet.wounds)
-        ):
-            raise Malformed(f"{where}.unit_types.{id}.sheet", "needs a grade, and for a Mob its members.")
+        sheet, at = kind.sheet, f"{where}.unit_types.{id}.sheet"
+        if name := _stated(sheet, *OF_A_PLACE):
+            raise Malformed(f"{at}.{name}", "belongs to a unit, not to its type.")
+        if not sheet.grade or (sheet.grade == "mob" and not (sheet.members or sheet.wounds)):
+            raise Malformed(at, "needs a grade, and for a Mob its members.")
     for id, weapon in rules.weapons.items():
         if weapon.strike != "strike" and rules.techniques[weapon.strike].kind != "attack":
             raise Malformed(f"{where}.weapons.{id}.strike", "must be an attack.")
 
 
 def check_node(node: Any, where: str, rules: Ruleset, roles: Collection[str]) -> None:
-    for name, shelf, id in named_by(node):
-        look_up(getattr(rules, shelf), id, _at(where, name), SHELVES[shelf])
+    for name, section, id in named_by(node):
+        look_up(getattr(rules, section), id, _at(where, name), ITEM_OF[section])
     for name in (*["target"] * isinstance(node, fx.Aimed), *CASTING.get(type(node), ())):
         if (role := getattr(node, name)) and role not in roles:
             raise Unknown(_at(where, name.rstrip("_")), message("role"), role, roles)
-    if fault := _fault_in(node, rules) or _idle_deflection(node):
-        raise Malformed(_at(where, fault[0]), fault[1])
+    with inside(where):
+        _check(node, rules)
+        _check_deflections(node)
 
 
 def _at(where: str, name: str) -> str:
     return f"{where}.{name}" if where else name
 
 
-def _fault_in(node: Any, rules: Ruleset) -> Fault | None:
+def _check(node: Any, rules: Ruleset) -> None:
     match node:
         case When():
-            return fault_in_test(node)
+            check_test(node)
         case Each():
-            return fault_in_group(node)
+            _check_group(node)
         case SquadType(elite=True, grade="minion"):
-            return "grade", message("must be veteran, for an elite squad.")
+            raise Malformed("grade", "must be veteran, for an elite squad.")
         case fx.Aimed():
-            return _fault_in_effect(node, rules)
+            _check_effect(node, rules)
         case fx.Trigger() if node.of and (name := _stated(node.of, "one", "most")):
-            return f"of.{name}", message("chooses among several, and an event happens to one.")
+            raise Malformed(f"of.{name}", "chooses among several, and an event happens to one.")
         case fx.Trigger() if node.of and node.event in ("round", "lull"):
-            return "of", message("cannot narrow `%(id)s`, which happens to everybody.", id=node.event)
+            raise Malformed("of", "cannot narrow `%(id)s`, which happens to everybody.", id=node.event)
         case Technique() | Maneuver() | Tactic() | fx.Trigger() if node.per != "battle" and not node.uses:
-            return "uses", message("is required with `per`.")
+            raise Malformed("uses", "is required with `per`.")
         case Technique() | Maneuver() | Tactic() | Trait() | HitLocation():
-            return _fault_in_item(node)
-    return None
+            _check_item(node)
 
 
-def _fault_in_effect(effect: fx.Aimed, rules: Ruleset) -> Fault | None:
+def _check_effect(effect: fx.Aimed, rules: Ruleset) -> None:
     match effect:
         case fx.Summon() if (effect.unit is None) == (effect.squad is None):
-            return "unit", message("give either a unit's type or a squad's.")
+            raise Malformed("unit", "give either a unit's type or a squad's.")
         case fx.Pick(each=None):
-            return "each", message("is required: it says among whom to pick.")
+            raise Malformed("each", "is required: it says among whom to pick.")
         case fx.Lasting(aura=True, each=None):
-            return "each", message("is required for an aura: it says whom the aura reaches.")
+            raise Malformed("each", "is required for an aura: it says whom the aura reaches.")
         case fx.FreeAttack() if rules.techniques[effect.technique].kind != "attack":
-            return "technique", message("must be an attack.")
+            raise Malformed("technique", "must be an attack.")
         case fx.Group(when=None) if effect.otherwise:
-            return "when", message("is required with `otherwise`.")
+            raise Malformed("when", "is required with `otherwise`.")
         case fx.Tally() if effect.to is not None and effect.by != 1:
-            return "by", message("cannot go with `to`, which sets the tally outright.")
+            raise Malformed("by", "cannot go with `to`, which sets the tally outright.")
         case fx.Deflect() if effect.is_aimed:
-            return (
+            raise Malformed(
                 "each" if effect.each else "target",
-                message("has no meaning here: there is one attack, and `to` says on whom it turns."),
+                "has no meaning here: there is one attack, and `to` says on whom it turns.",
             )
         case fx.MakeRoll():
-            return _fault_in_roll(effect)
+            _check_roll(effect)
         case fx.Die():
             faces = [row.up_to for row in effect.rows]
             if faces != sorted(set(faces)) or faces[-1] > effect.sides:
-                return "rows", message("must rise by `up_to`, to at most %(most)s.", most=effect.sides)
+                raise Malformed("rows", "must rise by `up_to`, to at most %(most)s.", most=effect.sides)
         case fx.Modify(stat="domination" | "domination_percent") | fx.Impose(condition="blockading"):
             tests = _among((effect.when, effect.while_, effect.each), When)
             if any(test.control or test.blockade for test in tests):
-                return "when", message("cannot ask who holds a zone, since that depends on this very effect.")
-    return None
+                raise Malformed(
+                    "when", "cannot ask who holds a zone, since that depends on this very effect."
+                )
 
 
-def _fault_in_roll(roll: fx.MakeRoll) -> Fault | None:
+def _check_roll(roll: fx.MakeRoll) -> None:
     if roll.plus and not isinstance(roll.against, int):
-        return "plus", message("adds to a number, and `against` is none.")
+        raise Malformed("plus", "adds to a number, and `against` is none.")
     if roll.against != "defense" and (name := _stated(roll, "pierce", "direct")):
-        return name, message("counts only against Defense.")
+        raise Malformed(name, "counts only against Defense.")
     if roll.their_skill and not is_opposed(roll):
-        return "their_skill", message("belongs to an opposed roll, whose `against` is an attribute.")
+        raise Malformed("their_skill", "belongs to an opposed roll, whose `against` is an attribute.")
     if is_opposed(roll) and (name := _stated(roll, "critical", "fumble")):
-        return name, message("cannot happen: doubles mean nothing in an opposed roll.")
-    return None
+        raise Malformed(name, "cannot happen: doubles mean nothing in an opposed roll.")
 
 
-def _fault_in_item(item: Priced | Trait | HitLocation) -> Fault | None:
+def _check_item(item: Priced | Trait | HitLocation) -> None:
     always = "injury" if isinstance(item, HitLocation) else "always"
     for n, effect in enumerate(getattr(item, always, ())):
         if _stated(effect, "plus"):
-            return (
+            raise Malformed(
                 f"{always}[{n}].plus",
-                message("has no user to take an attribute from. Lay it by a trigger on `arrives`."),
+                "has no user to take an attribute from. Lay it by a trigger on `arrives`.",
             )
         if getattr(effect, "against", None) in ("other", "leader"):
-            return f"{always}[{n}].against", message(
-                "names nobody here. Narrow it by `when: {of: target, …}`."
+            raise Malformed(
+                f"{always}[{n}].against", "names nobody here. Narrow it by `when: {of: target, …}`."
             )
         if effect.target in ("other", "leader"):
-            return f"{always}[{n}].target", message("must be its bearer. `each` reaches those around it.")
+            raise Malformed(f"{always}[{n}].target", "must be its bearer. `each` reaches those around it.")
     match item:
         case Maneuver(kind="kata") if item.triggers:
-            return (
-                "triggers",
-                message("belong to a Stance, a trait or a Tactic. A Kata can give a trait that has them."),
+            raise Malformed(
+                "triggers", "belong to a Stance, a trait or a Tactic. A Kata can give a trait that has them."
             )
         case Maneuver(kind="kata") if item.ideal or item.reach_penalty:
-            return "kind", message("must be stance, for `ideal` or `reach_penalty`.")
-        case Maneuver(kind="kata") if name := _stated(item, "ideal", "reach_penalty"):
-            return name, message("belongs to a Stance, and this is a Kata.")
+            raise Malformed("kind", "must be stance, for `ideal` or `reach_penalty`.")
         case Technique(kind="defence") if item.grazes_within is not None:
-            return "grazes_within", message("belongs to an attack, and this is a defence.")
-        case Technique(kind="attack") if (item.reduces, item.reserve_cost, item.improvise_cost) != (
-            None,
-        ) * 3:
-            return "kind", message("must be defence, for `reduces`, `reserve_cost` or `improvise_cost`.")
+            raise Malformed("grazes_within", "belongs to an attack, and this is a defence.")
+        case Technique(kind="attack") if {item.reduces, item.reserve_cost, item.improvise_cost} != {None}:
+            raise Malformed("kind", "must be defence, for `reduces`, `reserve_cost` or `improvise_cost`.")
         case Technique(kind="defence") | Tactic(kind="aptitude") if item.windup > 1:
-            return "windup", message("needs something that is declared in a breath.")
+            raise Malformed("windup", "needs something that is declared in a breath.")
         case Technique(kind="defence") if item.range is not None:
-            return "range", message(
-                "belongs to an attack. A defence can ask `when: {of: target, within: …}`."
+            raise Malformed(
+                "range", "belongs to an attack. A defence can ask `when: {of: target, within: …}`."
             )
         case Tactic(kind="aptitude") if name := _stated(item, "uses", "spends", "gold", "when", "reach"):
-            return name, message("belongs to what is ordered, and an Aptitude is always on.")
+            raise Malformed(name, "belongs to what is ordered, and an Aptitude is always on.")
         case Technique() | Usable() if item.dispersed and item.windup == 1:
-            return "windup", message("must be 2 or more, to be dispersed.")
-    return None
+            raise Malformed("windup", "must be 2 or more, to be dispersed.")
 
 
 def _stated(node: Any, *names: str) -> str | None:
@@ -242,68 +226,66 @@ def _among(value: Any, kind: type[T]) -> list[T]:
     return [node for node, _ in nodes(value, "") if isinstance(node, kind)]
 
 
-def fault_in_group(each: Each) -> Fault | None:
+def _check_group(each: Each) -> None:
     if each.one and each.most:
-        return "most", message("cannot go with `one`.")
+        raise Malformed("most", "cannot go with `one`.")
     if any(test.near for test in _among(each.when, When)):  # everybody would be held against everybody
-        return (
-            "when",
-            message("cannot ask who is `near` within a group. Ask it in the effect's own `when` or `while`."),
+        raise Malformed(
+            "when", "cannot ask who is `near` within a group. Ask it in the effect's own `when` or `while`."
         )
-    return None
 
 
-def fault_in_test(when: When) -> Fault | None:
+def check_test(when: When) -> None:
     if len(_among(when, When)) > MAX_PARTS:
-        return _stated(when, "all", "any", "near") or "not", message(
-            "makes a test of over %(most)s parts.", most=MAX_PARTS
+        raise Malformed(
+            _stated(when, "all", "any", "near") or "not",
+            "makes a test of over %(most)s parts.",
+            most=MAX_PARTS,
         )
     if when.near and (name := _stated(when.near, "one", "most")):
-        return f"near.{name}", message(
-            "chooses among several, and `near` asks only whether there is anybody."
+        raise Malformed(
+            f"near.{name}", "chooses among several, and `near` asks only whether there is anybody."
         )
-    if when.near and (fault := fault_in_group(when.near)):
-        return f"near.{fault[0]}", fault[1]
+    if when.near:
+        with inside("near"):
+            _check_group(when.near)
     bounded = when.at_least is not None or when.at_most is not None
     if when.target and not when.state:
-        return "state", message(
+        raise Malformed(
+            "state",
             "is required with %(id_of_field)s. To turn the whole test on another, use `of`.",
             id_of_field="target",
         )
     if bounded and bool(when.tally) == bool(when.stat):
-        return "tally", message("give either a tally or a stat for `at_least` and `at_most` to bound.")
+        raise Malformed("tally", "give either a tally or a stat for `at_least` and `at_most` to bound.")
     if when.stat and not bounded:
-        return "at_least", message("or `at_most` is required with %(id_of_field)s.", id_of_field="stat")
-    return None
+        raise Malformed("at_least", "or `at_most` is required with %(id_of_field)s.", id_of_field="stat")
 
 
 def is_opposed(roll: fx.MakeRoll) -> bool:
     return isinstance(roll.against, str) and roll.against != "defense"
 
 
-def check_fit(rules: Ruleset, stated: dict[str, Any], where: str = "house_rules") -> None:
+def check_fit(rules: Ruleset, stated: dict[str, Any]) -> None:
     """For content as it is saved: an effect must fit somebody, and a trigger must be able to act on it."""
-    for shelf, items in stated.items():
-        for id in items if isinstance(getattr(rules, shelf), dict) else ():
-            for node, place in nodes(getattr(rules, shelf)[id], f"{where}.{shelf}.{id}"):
-                if isinstance(node, fx.Adjust | fx.SetStatus) and (why := fits_nobody(node, shelf)):
-                    raise Malformed(place, why)
+    for section, items in stated.items():
+        for id in items if isinstance(getattr(rules, section), dict) else ():
+            for node, place in nodes(getattr(rules, section)[id], f"house_rules.{section}.{id}"):
+                if isinstance(node, fx.Adjust | fx.SetStatus):
+                    check_target(node, place, section)
                 if isinstance(node, Each) and node.links[0] > node.links[1]:
                     raise Malformed(f"{place}.links", "reaches nobody: give the nearer bound first.")
 
 
-def _idle_deflection(node: Any) -> Fault | None:
+def _check_deflections(node: Any) -> None:
     for name in _with_no_attack(node):
         for part, at in nodes(getattr(node, name), name):
             if isinstance(part, fx.Deflect):
-                return (
+                raise Malformed(
                     at,
-                    message(
-                        "has no attack to deflect. It belongs to a trigger on: %(ids)s.",
-                        ids=", ".join(BEFORE_A_BLOW),
-                    ),
+                    "has no attack to deflect. It belongs to a trigger on: %(ids)s.",
+                    ids=", ".join(BEFORE_A_BLOW),
                 )
-    return None
 
 
 def _with_no_attack(node: Any) -> tuple[str, ...]:
@@ -316,20 +298,13 @@ def _with_no_attack(node: Any) -> tuple[str, ...]:
     return tuple(name for name in lists if hasattr(node, name))
 
 
-def fits_nobody(effect: fx.Adjust | fx.SetStatus, shelf: str) -> Message | None:
+def check_target(effect: fx.Adjust | fx.SetStatus, where: str, section: str) -> None:
     what = effect.stat if isinstance(effect, fx.Adjust) else effect.status
-    own = {"maneuvers": "individuals", "tactics": "squads"}.get(shelf) if effect.target == "self" else None
+    own = {"maneuvers": "individuals", "tactics": "squads"}.get(section) if effect.target == "self" else None
     kind = effect.each.kind if effect.each else own
     if what in OF_SQUADS and kind in ("individuals", "leaders", "mobs"):
-        return message(
-            "fits no target: `%(id)s` is for squads, and this reaches only %(word)s.",
-            id=what,
-            word=term(kind),
-        )
+        why = N_("fits no target: `%(id)s` is for squads, and this reaches only %(word)s.")
+        raise Malformed(where, why, id=what, word=term(kind))
     if what in OF_UNITS and kind in ("squads", "minions"):
-        return message(
-            "fits no target: `%(id)s` is for individuals, and this reaches only %(word)s.",
-            id=what,
-            word=term(kind),
-        )
-    return None
+        why = N_("fits no target: `%(id)s` is for individuals, and this reaches only %(word)s.")
+        raise Malformed(where, why, id=what, word=term(kind))

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from domain.errors import Malformed
-from domain.messages import message, term
+from domain.errors import Malformed, inside
+from domain.messages import term
 from domain.rules import effects as fx
-from domain.rules.checking import OF_SQUADS, OF_UNITS, Fault, fits_nobody, nodes
+from domain.rules.checking import OF_SQUADS, OF_UNITS, check_target, nodes
 from domain.rules.cues import OF_NOBODY, Cue
 from domain.rules.terms import ROLES
 from domain.rules.when import Each, When
@@ -40,65 +40,66 @@ def check_sense(parts: Sequence[Part], known: Vocabulary) -> None:
     for node, where, is_content in parts:
         if is_content and isinstance(node, fx.Aimed):
             _check_its_target(node, where, picks)
-        elif fault := next(_faults_in(node, known), None):
-            raise Malformed(f"{where}.{fault[0]}", fault[1])
+        else:
+            with inside(where):
+                _check(node, known)
 
 
 def _check_its_target(effect: fx.Aimed, where: str, picks: Collection[str]) -> None:
     if isinstance(effect, fx.Adjust | fx.SetStatus) and (section := SECTION.search(where)):
-        if why := fits_nobody(effect, section[1]):
-            raise Malformed(where, why)
+        check_target(effect, where, section[1])
     if effect.target == "other" and ".triggers[" not in where:
         if not any(where[: each.start()] in picks for each in re.finditer(r"\.effects\[", where)):
             raise Malformed(f"{where}.target", "names nobody: `other` is whoever a `pick` has picked.")
 
 
-def _faults_in(node: Any, known: Vocabulary) -> Iterator[Fault]:
+def _check(node: Any, known: Vocabulary) -> None:
     match node:
         case When():
-            yield from _in_a_test(node)
+            _check_test(node)
         case Each() if node.links[0] > node.links[1]:
-            yield "links", message("reaches nobody: give the nearer bound first.")
+            raise Malformed("links", "reaches nobody: give the nearer bound first.")
         case fx.Trigger():
-            yield from _at_an_event(node)
+            _check_event(node)
         case Cue():
-            yield from _at_an_event(node)
-            yield from _in_a_cue(node, known)
+            _check_event(node)
+            _check_cue(node, known)
 
 
-def _in_a_test(test: When) -> Iterator[Fault]:
+def _check_test(test: When) -> None:
     for low, high in BOUNDS:
         least, most = getattr(test, low), getattr(test, high)
         if least is not None and most is not None and least > most:
-            yield low, message("is above `%(id)s`, so the test can never hold.", id=high)
+            raise Malformed(low, "is above `%(id)s`, so the test can never hold.", id=high)
     if test.grade and test.grade not in GRADES.get(test.kind or "", (test.grade,)):
-        yield "grade", message("is never of that `kind`, so the test can never hold.")
+        raise Malformed("grade", "is never of that `kind`, so the test can never hold.")
 
 
-def _at_an_event(node: fx.Trigger | Cue) -> Iterator[Fault]:
+def _check_event(node: fx.Trigger | Cue) -> None:
     for test, _, at in _tests(node.when, "when"):
         if test.using and node.event in WITH_NOTHING_AT_HAND:
-            yield f"{at}.using", message("can never hold: nothing is being used at `%(id)s`.", id=node.event)
+            raise Malformed(
+                f"{at}.using", "can never hold: nothing is being used at `%(id)s`.", id=node.event
+            )
         if isinstance(node, fx.Trigger) and node.event in OF_NOBODY and test.of in ("target", "other"):
-            yield f"{at}.of", message("names nobody: `%(id)s` has no other party.", id=node.event)
+            raise Malformed(f"{at}.of", "names nobody: `%(id)s` has no other party.", id=node.event)
 
 
-def _in_a_cue(cue: Cue, known: Vocabulary) -> Iterator[Fault]:
+def _check_cue(cue: Cue, known: Vocabulary) -> None:
     if cue.event == "routed" and cue.who and _is_only(known, "unit", cue.who):
-        yield "event", message("happens only to a squad. For an individual, write `down`.")
+        raise Malformed("event", "happens only to a squad. For an individual, write `down`.")
     for node, at in nodes(cue.effects, "effects"):
         if isinstance(node, fx.Adjust | fx.SetStatus) and not node.each and node.target not in ROLES:
             name = "stat" if isinstance(node, fx.Adjust) else "status"
             for kind, others in (("unit", OF_SQUADS), ("squad", OF_UNITS)):
                 if getattr(node, name) in others and _is_only(known, kind, node.target):
-                    yield (
-                        f"{at}.{name}",
-                        message("does not fit '%(id)s', so it would do nothing.", id=node.target),
+                    raise Malformed(
+                        f"{at}.{name}", "does not fit '%(id)s', so it would do nothing.", id=node.target
                     )
     if cue.event in OF_NOBODY:
         if cue.times > 1 and cue.when and cue.when.round:
-            yield "times", message("can never be reached, since that round comes only once.")
-        yield from _about_nobody(cue)
+            raise Malformed("times", "can never be reached, since that round comes only once.")
+        _check_about_nobody(cue)
 
 
 def _is_only(known: Vocabulary, kind: str, id: str) -> bool:
@@ -106,7 +107,7 @@ def _is_only(known: Vocabulary, kind: str, id: str) -> bool:
     return [each for each in ("unit", "squad") if known.has(each, id)] == [kind]
 
 
-def _about_nobody(cue: Cue) -> Iterator[Fault]:
+def _check_about_nobody(cue: Cue) -> None:
     """An effect's test is about whoever set the cue off, and not about the effect's target."""
     tested = (
         (node, at) for node, at in nodes(cue.effects, "effects") if isinstance(node, fx.Aimed | fx.Option)
@@ -116,11 +117,11 @@ def _about_nobody(cue: Cue) -> Iterator[Fault]:
         for test, of, at in _tests(when, where):
             is_nobody = of in (None, "self") or (of == "target" and not has_a_target)
             if is_nobody and _asks_of_somebody(test):
-                fault = message(
+                raise Malformed(
+                    f"{at}.of",
                     "must name a unit or a squad: nobody sets off a %(word)s, so this test is about nobody.",
                     word=term(cue.event or ""),
                 )
-                yield f"{at}.of", fault
 
 
 def _asks_of_somebody(test: When) -> bool:

@@ -13,7 +13,7 @@ from domain.actions import SetCues
 from domain.aggregates.field import WHOLE_FIELD, Field
 from domain.aggregates.prompts import Cause
 from domain.aggregates.table import CueDropped, CueWritten
-from domain.errors import Malformed, Refused, Rejected, Unknown, look_up
+from domain.errors import Malformed, Refused, Rejected, Unknown, inside, look_up
 from domain.log.state.encounter import Encounter
 from domain.log.table.dice import NO_DICE
 from domain.messages import message, name_of_a, term
@@ -224,7 +224,5 @@ def _stand_in(field: Field, effect: RulingEffect) -> str:
 
 @contextmanager
 def _within(where: str) -> Iterator[None]:
-    try:
+    with inside(where):
         yield
-    except Malformed as error:
-        raise error.within(where) from None

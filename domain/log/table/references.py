@@ -4,10 +4,11 @@ from collections.abc import Collection
 
 from domain.actions import AnyAction, Costly, Order
 from domain.aggregates.field import Field
-from domain.errors import Malformed, Unknown
+from domain.errors import Malformed, Unknown, inside
 from domain.messages import Words, message
 from domain.referee.squad.orders import PLAIN_ORDERS, drops_stance, own_technique
-from domain.rules.checking import fault_in_test, nodes
+from domain.rules import checking
+from domain.rules.checking import nodes
 from domain.rules.when import When
 
 NAMING = frozenset(("unit", "squad", "target", "fallback", "to", "technique", "maneuver", "opposed_by"))
@@ -51,8 +52,8 @@ def check_test(field: Field, when: When, where: str) -> None:
         _check(field.zones, test.zone, f"{at}.zone", message("zone"))
         if test.zone and not test.control and not field.edition.tests_name_a_zone_alone:
             raise Malformed(f"{at}.control", "is required with %(id_of_field)s.", id_of_field="zone")
-        if fault := fault_in_test(test):
-            raise Malformed(f"{at}.{fault[0]}", fault[1])
+        with inside(at):
+            checking.check_test(test)
 
 
 def _check(known: Collection[str], id: str | None, where: str, what: Words) -> None:

@@ -6,7 +6,7 @@ from domain.actions import Declared
 from domain.aggregates.fight import Rolled, Settled
 from domain.aggregates.rolls import Roll
 from domain.aggregates.table import Table
-from domain.errors import Malformed
+from domain.errors import inside
 from domain.log.format.entry import Aside
 from domain.log.state.encounter import Encounter
 from domain.log.table import rights
@@ -29,10 +29,8 @@ def rolls_of(
     table = Table(policies=dict.fromkeys(state.field.units, Policy(fate="never", fate_for=(), fate_keep=0)))
     ref = Referee(state.log, state.seq + 1, state.field, table, dice, {})
     for n, check in enumerate(aside.checks):
-        try:
+        with inside(f"actions[{n}]"):
             checks.roll_freely(ref, check)
-        except Malformed as error:
-            raise error.within(f"actions[{n}]") from None
         while ref.steps and (step := ref.steps.pop(0)).do not in ("done", "searched"):
             STEPS[step.do](ref, step)
     rolls = (fact.roll for fact in ref.facts if isinstance(fact, Rolled | Settled))

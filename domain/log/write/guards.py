@@ -2,7 +2,7 @@
 
 from domain.actions import Answer, CloseDispute, Declaration, Declared, Plan, Ruling, SetCues
 from domain.additions import check_known, too_old
-from domain.errors import Malformed, Refused
+from domain.errors import Malformed, Refused, inside
 from domain.log.format.entry import parted
 from domain.log.state.encounter import Encounter
 from domain.log.state.past import Past
@@ -51,10 +51,8 @@ def _vet_secrets(state: Encounter, seat: Seat, declared: Declared, say: str | No
             raise Malformed("say", "cannot go with cues. Post it by itself.")
         if not (action.cues or action.drop):
             raise Malformed("actions[0].cues", "write or drop at least one cue.")
-        try:
+        with inside("actions[0]"):
             cues.vet(state, action, roster)
-        except Malformed as error:
-            raise error.within("actions[0]") from None
 
 
 def _check_requests_stand(state: Encounter, declared: Declared) -> None:

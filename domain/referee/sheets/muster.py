@@ -10,7 +10,7 @@ from domain.aggregates.fight import Unit
 from domain.aggregates.marks import Mark
 from domain.aggregates.squad import Squad
 from domain.errors import Malformed, Refused, look_up
-from domain.messages import Words, message, name_of_a, term
+from domain.messages import N_, Words, message, name_of_a, term
 from domain.referee.sheets.traits import always_on, marks_of_weapon
 from domain.rules.cast import Attributes, Scores, Sheet, SquadSheet, UnitSheet
 from domain.rules.resolving import resolved
@@ -28,11 +28,8 @@ def unit_from(sheet: UnitSheet, rules: Ruleset, where: str) -> Unit:
     units, defense, energy = rules.units, armor.defense, 0
     if grade == "lord":
         wounds = max(units.least_wounds, units.lord_wounds + attributes.physique)
-        energy = (
-            units.lord_energy
-            + attributes.finesse
-            - max(0, armor.energy_penalty - max(0, attributes.physique))
-        )
+        burden = max(0, armor.energy_penalty - max(0, attributes.physique))
+        energy = units.lord_energy + attributes.finesse - burden
     elif grade == "elite":
         wounds, energy = units.elite_wounds, units.elite_energy
         defense = defense if sheet.armor else units.elite_defense
@@ -46,11 +43,9 @@ def unit_from(sheet: UnitSheet, rules: Ruleset, where: str) -> Unit:
     shield = rules.defense.shield * bool(sheet.shield)
     worn = armor.defense - rules.defense.base + shield
     defense = sheet.defense or defense + bonus + shield
-    energy = (
-        0
-        if grade in ("mob", "object") or sheet.controller
-        else max(0, energy if sheet.energy is None else sheet.energy)
-    )
+    energy = max(0, energy if sheet.energy is None else sheet.energy)
+    if grade in ("mob", "object") or sheet.controller:
+        energy = 0
     if sheet.weapon:
         look_up(rules.weapons, sheet.weapon, f"{where}.weapon", message("weapon"))
     side = required(sheet.side, where, "side")
@@ -181,7 +176,7 @@ def _armor_in(defense: int, bonus: int, worn: int | None, rules: Ruleset) -> int
     return max(0, armor if worn is None or rules.defense.stated_is_armor else min(armor, worn))
 
 
-def pack_of(squad: Squad, rules: Ruleset, energy: int | None = None) -> Unit:
+def pack_of(squad: Squad, rules: Ruleset, energy: int | None) -> Unit:
     """The Energy of a yoma pack, which takes breaths of its own."""
     energy = rules.squads.pack_energy if energy is None else energy
     return Unit(
@@ -201,29 +196,22 @@ def pack_of(squad: Squad, rules: Ruleset, energy: int | None = None) -> Unit:
     )
 
 
-def check_slots(
-    name: str, grade: SquadGrade, tactics: Iterable[str], rules: Ruleset, elite: bool = False
-) -> None:
+def check_slots(name: str, grade: SquadGrade, tactics: Iterable[str], rules: Ruleset, elite: bool) -> None:
     kinds = [rules.tactics[id].kind for id in tactics]
     kinds = [kind for kind in kinds if kind != "aptitude" or rules.squads.aptitudes_take_slots]
     slots = rules.squads.elite_slots if elite else getattr(rules.squads, f"{grade}_slots")
     if len(kinds) > slots or kinds.count("stance") > max(0, slots - 1):
-        raise Refused(
-            "no-tactic-slot",
-            message(
+        why = N_(
+            "%(name)s has no slot for all its Tactics: a %(word)s squad has %(slots)s Tactic"
+            " slot(s), of which the first is for a Kata."
+        )
+        if elite:
+            why = N_(
                 "%(name)s has no slot for all its Tactics: an elite squad has %(slots)s Tactic"
-                " slot(s), of which the first is for a Kata.",
-                name=name_of_a("unit", name),
-                slots=slots,
+                " slot(s), of which the first is for a Kata."
             )
-            if elite
-            else message(
-                "%(name)s has no slot for all its Tactics: a %(word)s squad has %(slots)s Tactic"
-                " slot(s), of which the first is for a Kata.",
-                name=name_of_a("unit", name),
-                word=term(grade.title()),
-                slots=slots,
-            ),
+        raise Refused(
+            "no-tactic-slot", why, name=name_of_a("unit", name), word=term(grade.title()), slots=slots
         )
 
 
@@ -240,12 +228,8 @@ def required(value: T | None, where: str, name: str) -> T:
 
 
 def _traits(sheet: Sheet, rules: Ruleset, where: str, given: Iterable[str]) -> tuple[str, ...]:
-    traits = known(
-        rules.traits,
-        (*given, *(sheet.traits or ()), *["yoma"] * bool(sheet.yoma)),
-        f"{where}.traits",
-        message("trait"),
-    )
+    ids = (*given, *(sheet.traits or ()), *["yoma"] * bool(sheet.yoma))
+    traits = known(rules.traits, ids, f"{where}.traits", message("trait"))
     replaced = {other for id in traits for other in rules.traits[id].replaces}
     return tuple(id for id in traits if id not in replaced)
 

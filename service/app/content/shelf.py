@@ -14,7 +14,7 @@ from domain.campaign.roster import Campaign
 from domain.errors import Malformed, Unknown
 from domain.reading import read
 from domain.rules import in_play
-from domain.rules.checking import SHELVES
+from domain.rules.checking import ITEM_OF
 from domain.rules.in_play import SECTIONS, Items
 from domain.rules.rulebook import Rulebook, merged, name_of, standard
 from domain.rules.ruleset import HouseRules, Ruleset
@@ -100,7 +100,7 @@ def suggesting(house_rules: Callable[[], dict[str, Any]] = dict) -> Iterator[Non
         yield
     except Unknown as error:
         offered = in_play.over(items(), house_rules())
-        ids = {id for section, what in SHELVES.items() if what == error.what for id in offered[section]}
+        ids = {id for section, what in ITEM_OF.items() if what == error.what for id in offered[section]}
         if not ids or error.name in ids:
             raise
         raise Unknown(error.field, error.what, error.name, ids.union(error.known)) from None
