@@ -14,7 +14,7 @@ from jinja2.filters import FILTERS
 from markupsafe import Markup, escape
 
 from domain.messages import N_
-from domain.words import LADDER, titled
+from domain.words import LADDER
 from projections.describe import wording
 from projections.describe.house_rules import rule_name
 from projections.language import glossary, grammar, i18n, vocabulary
@@ -65,6 +65,7 @@ def _at_each_request(filter: Callable[..., Any]) -> Callable[..., Any]:
 
 templates = Environment(
     loader=PackageLoader("service.web"),
+    auto_reload=False,
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -80,16 +81,15 @@ templates.filters.update(
     percent=grammar.percent,
     packed=packed,
     explained=explained,
-    label=wording.label,
     plain=msgspec.to_builtins,
     worded=worded,
     listed=_listed,
+    as_options=lambda ids, words_for: [(id, words_for(id)) for id in ids],
     word=vocabulary.word,
     named=lambda name, kind: name and i18n.named(name, kind),
     dated=dated,
     quoted=grammar.quoted,
     rule_name=rule_name,
-    titled=titled,
     called=grammar.called,
     placed=lambda path: rule_name(path).lower(),
     signed=grammar.signed,
@@ -119,7 +119,6 @@ templates.globals.update(
     LADDER=LADDER,
     OUTCOMES=wording.OUTCOMES,
     resolution_menu=resolution_menu,
-    PURPOSES=wording.PURPOSES,
     SOURCES=SOURCES,
     STATIC=STATIC,
 )

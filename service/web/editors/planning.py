@@ -11,7 +11,6 @@ from domain.errors import Malformed
 from domain.messages import N_
 from domain.reading import read
 from domain.rules.cast import Policy
-from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.rules.when import When
 from projections.describe.abilities import PLAIN, brief
@@ -31,14 +30,8 @@ BLANK_STEP = {"do": ""}
 BLANK_BREATH = {"steps": [BLANK_STEP, BLANK_STEP]}
 ALARMS = Part("alarms", N_("Stop and ask me if"), values=get_args(Alarm))
 TESTS = Part("tests", N_("Or stop if"), kind="rows", within=(part_for(When, N_("Alarm")),))
-STEP_TESTS = {
-    "wounds_at_most",
-    "wounds_at_least",
-    "zone",
-    "control",
-    "target",
-    "state",
-}  # those with a control
+# Those that a step has controls for.
+STEP_TESTS = {"wounds_at_most", "wounds_at_least", "zone", "control", "target", "state"}
 MOST_CHOICES = 80_000
 
 
@@ -124,7 +117,7 @@ def step_options(
         label = declared_text(step, name)
         for field, section in NAMING.items():
             if (id := getattr(step, field, None) or "") in getattr(rules, section) and id not in PLAIN:
-                title = name_of(getattr(rules, section), id)
+                title = name.title(id, section)
                 label = reserve_text(title) if isinstance(step, Reserve) else deed_text(step, title, name)
                 texts[packed(step)] = brief(rules, section, id)
         label = _("%(deed)s (on its own condition)", deed=label) if step.when else label

@@ -60,10 +60,12 @@ class Form:
     def get(self, path: str) -> Any:
         node: Any = self.data
         for part in path.split("."):
-            if isinstance(node, list | tuple):
-                node = dict(enumerate(node)).get(whole(part))
+            if isinstance(node, dict):
+                node = node.get(part)
+            elif isinstance(node, list | tuple) and 0 <= (row := whole(part)) < len(node):
+                node = node[row]
             else:
-                node = node.get(part) if isinstance(node, dict) else None
+                return None
         return node
 
     def text(self, path: str) -> str:

@@ -172,7 +172,7 @@ MENUS = {
     "spends": "any pool", "pools": "any pool", "tally": "any pool", "When.tag": "any tag", "When.ground": "any ground",
     "When.weapon": "any weapon", "When.using": "any ability",
     **{f"{struct.__name__}.{name}": "role" for struct, names in checking.CASTING.items() for name in names},
-    **{f"{kind.__name__}.{name}": shelf for kind, names in checking.NAMING.items() for name, shelf in names.items()},
+    **{f"{kind.__name__}.{name}": held for kind, names in checking.NAMING.items() for name, held in names.items()},
 }  # fmt: skip
 SIDES = {
     "own": N_("The user's"), "opposing": N_("The other"), "ally": N_("The players'"), "enemy": N_("The GM's foes'"),

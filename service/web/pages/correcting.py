@@ -83,7 +83,7 @@ def screen(visit: Visit) -> Response:
         clock=_clock(state),
         notes=visit.app.notes.read(reader.caller, visit.id).notes,
         to_the_roster=_came_home(visit, roster) if state.status == "sealed" else _marched(visit, roster),
-        to_replay=bool(Story(reader).to_play_again(1)),
+        to_play_again=bool(Story(reader).to_play_again(1)),
     )
 
 
@@ -132,7 +132,7 @@ def rollback(visit: Visit) -> Response:
 
 def play_again(visit: Visit) -> Response:
     _check_as_previewed(visit)
-    send(visit, {"actions": [_replay(visit.posted)]} | visit.posted.stated("after"))
+    send(visit, {"actions": [_play_again(visit.posted)]} | visit.posted.stated("after"))
     return visit.go(f"/encounters/{visit.id}")
 
 
@@ -140,7 +140,7 @@ def play_again(visit: Visit) -> Response:
 def correct(visit: Visit) -> Response:
     reader = visit.reader
     reader.caller.must_be_gm("play voided entries again")
-    preview, trouble = _foreseen(visit, _replay(visit.posted))
+    preview, trouble = _foreseen(visit, _play_again(visit.posted))
     return encounter_page(
         visit,
         "correct",
@@ -194,7 +194,7 @@ def _check_as_previewed(visit: Visit) -> None:
     if "previewed" not in form.data or whole(form.text("after")) < visit.reader.heading.changed:
         return
     promised = [seq for seq in form.text("previewed").split() if seq not in form.ticked("skip")]
-    preview = _foreseen(visit, _replay(form))[0]
+    preview = _foreseen(visit, _play_again(form))[0]
     if preview and preview.replay and not {*promised} <= {*map(str, preview.replay.plays)}:
         raise Refused(
             "not-as-previewed",
@@ -203,14 +203,13 @@ def _check_as_previewed(visit: Visit) -> None:
         )
 
 
-def _replay(form: Form) -> Data:
+def _play_again(form: Form) -> Data:
     return {"type": "replay", "skip": form.ticked("skip")}
 
 
 def _foreseen(visit: Visit, action: Data) -> tuple[Preview | None, str]:
     try:
-        return visit.app.declarations.preview(
-            visit.reader.caller, visit.id, read({"actions": [action]}, Declaration)
-        ), ""
+        declaration = read({"actions": [action]}, Declaration)
+        return visit.app.declarations.preview(visit.reader.caller, visit.id, declaration), ""
     except Rejected as error:
         return None, unplaced(error, visit.reader.name)

@@ -23,36 +23,35 @@ USER = "discord_user"
 
 
 def change(visit: Visit) -> Response:
-    caller, form, here = visit.caller, visit.posted, f"/campaigns/{visit.id}/seat"
-    if form.id == "leave":
-        return visit.seat(
-            visit.go("/", _("This browser has forgotten the seat. Its link still works.")), visit.id, None
-        )
-    if form.id == "link":
-        return visit.go(
-            here, _("This is your link. Whoever has it plays as you."), visit.link(visit.token(visit.id))
-        )
-    if form.id == "discord-code":
-        code = visit.app.discord.new_code(caller, visit.key).code
-        return visit.go(
-            here,
-            _(
+    app, caller, form, here = visit.app, visit.caller, visit.posted, visit.request.url.path
+    match form.id:
+        case "leave":
+            response = visit.go("/", _("This browser has forgotten the seat. Its link still works."))
+            return visit.seat(response, visit.id, None)
+        case "link":
+            link = visit.link(visit.token(visit.id))
+            return visit.go(here, _("This is your link. Whoever has it plays as you."), link)
+        case "discord-code":
+            said = _(
                 "In Discord, give this code to /link within %(count)s minutes. It works once.",
                 count=CODE_MINUTES,
-            ),
-            code,
-        )
-    if form.id == "discord-unlink":
-        visit.app.discord.unlink(caller, visit.key)
-        return visit.go(here, _("No Discord account plays as this seat any more."))
-    if form.id in ("own-language", "table-language"):
-        choice = read(form.stated("language"), Choice)
-        if form.id == "table-language":
-            visit.app.languages.choose(caller, None, choice)
-        else:
-            visit.app.languages.choose(caller, caller.seat.id, choice)
+            )
+            return visit.go(here, said, app.discord.new_code(caller, visit.key).code)
+        case "discord-unlink":
+            app.discord.unlink(caller, visit.key)
+            return visit.go(here, _("No Discord account plays as this seat any more."))
+        case "table-language":
+            app.languages.choose(caller, None, read(form.stated("language"), Choice))
+        case "own-language":
+            app.languages.choose(caller, caller.seat.id, choice := read(form.stated("language"), Choice))
             speak(choice.language or accepted(visit.request.headers.get("accept-language", "")))
-        return visit.go(here, _("The language is saved."))
+        case _:
+            return _set_channels(visit, here)
+    return visit.go(here, _("The language is saved."))
+
+
+def _set_channels(visit: Visit, here: str) -> Response:
+    caller, form = visit.caller, visit.posted
     channels, seat = visit.app.channels, None if form.id == "table" else caller.seat.id
     current, wanted = _as_form(channels.view(caller, seat)), form.stated(*Addresses.__struct_fields__)
     for kind in form.ticked("remove"):

@@ -77,8 +77,7 @@ def _begin(visit: Visit, typed: Any) -> Response:
 @page("/campaigns/{id}/setup", begin, upload=MAX_IMPORT_BYTES)
 def new_encounter(visit: Visit) -> Response:
     visit.caller.must_be_gm("set up an encounter")
-    catalogue, seats = visit.catalogue, visit.seats
-    options = choices.for_sheets(catalogue, seats, visit.roster)
+    options = choices.for_sheets(visit.catalogue, visit.seats, visit.roster)
     if (kind := visit.query("kind")) not in ("battle", "duel"):
         samples = {id: read(sample(id), Setup) for id in SAMPLES}
         drafts = visit.app.drafts.of(visit.caller)
@@ -86,22 +85,12 @@ def new_encounter(visit: Visit) -> Response:
     zones = _zones(visit.posted) if kind == "battle" else {}
     options["zone"] = Menu((id, zone.label) for id, zone in zones.items())
     options["officer"] = options["fighter"] = _units_in(visit.posted, options)
-    options["rule_set"] = Menu(
-        [
-            *((id, named(name, "content")) for id, name in RULE_SETS.items()),
-            (AS_THE_CAMPAIGN, _("As the campaign has them")),
-        ]
-    )
+    rule_sets = {id: named(name, "content") for id, name in RULE_SETS.items()}
+    options["rule_set"] = Menu((rule_sets | {AS_THE_CAMPAIGN: _("As the campaign has them")}).items())
     first = next(iter(RULE_SETS))
     is_offered = kind == "duel" and rule_set(first).keys().isdisjoint(visit.roster.house_rules)
-    return campaign_page(
-        visit,
-        "setup",
-        kind=kind,
-        zones=zones,
-        choices=options,
-        usual_rules=first if is_offered else AS_THE_CAMPAIGN,
-    )
+    usual = first if is_offered else AS_THE_CAMPAIGN
+    return campaign_page(visit, "setup", kind=kind, zones=zones, choices=options, usual_rules=usual)
 
 
 def _from_the_controls(form: Form, roster: RosterView) -> Data:
