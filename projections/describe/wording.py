@@ -20,8 +20,7 @@ from projections.describe.terms import UNTIL, stat_name
 from projections.language import old_labels
 from projections.language.grammar import in_a_row, quoted, signed
 from projections.language.i18n import Language, _, language, pgettext, translated
-from projections.language.names import Names as Names
-from projections.language.names import one_line
+from projections.language.names import Names, one_line
 from projections.language.vocabulary import listed, lower, word
 
 VERDICTS = ("favoured", "acknowledged", "void", "honoured", "dismissed", "disgraced")

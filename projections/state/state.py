@@ -38,8 +38,7 @@ from domain.words import (
 from domain.work import spend
 from projections.affording import afforded, for_as_many
 from projections.cache import cache_for
-from projections.describe.wording import Names
-from projections.language.names import names_in
+from projections.language.names import Names, names_in
 from projections.sight import Sight
 from projections.state.cues import CueView, ObjectiveView, cues_view, objectives_view
 from projections.state.sheet import AbilityView, Held, Holdings, PoolView
