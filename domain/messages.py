@@ -26,6 +26,8 @@ class Message(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
         return filled(self.key, {name: _english(part) for name, part in self.values.items()})
 
     def __eq__(self, other: object) -> bool:
+        if type(other) is Message and not (self.values or other.values):
+            return self.key == other.key
         return isinstance(other, Message | str) and str(self) == str(other)
 
     def __hash__(self) -> int:

@@ -1,5 +1,6 @@
 """The game's vocabulary, and the limits on what people may type."""
 
+from functools import lru_cache
 from typing import Annotated, Literal, TypeVar, dataclass_transform
 
 from msgspec import Meta, Struct, field, structs
@@ -83,6 +84,7 @@ def opposing(side: Side) -> Side:
     return "enemy" if side == "ally" else "ally"
 
 
+@lru_cache(maxsize=1024)
 def titled(slug: str) -> str:
     return spelled_out(slug).replace("-", " ").replace("_", " ").title()
 

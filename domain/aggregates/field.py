@@ -132,7 +132,10 @@ def evolve(field: Field, fact: Fact) -> Field:
     if isinstance(fact, RulesSet):
         return replace(field, rulebook=fact.rules)
     if fact.aggregate == "battle":
-        return Field(field.rulebook, battle.evolve(field.battle, fact), field.squads, field.duel)
+        after = battle.evolve(
+            field.battle, fact
+        )  # a roll changes nothing, and memos know a field by identity
+        return field if after is field.battle else Field(field.rulebook, after, field.squads, field.duel)
     if fact.aggregate == "squad":
         return replace(field, squads=field.squads | {fact.id: squad.evolve(field.squads.get(fact.id), fact)})
     return replace(field, duel=duel.evolve(field.duel, fact))

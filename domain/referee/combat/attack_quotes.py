@@ -42,6 +42,7 @@ class Blow(NamedTuple):
     on_this_ground: list[Modifier]
 
 
+@per_holder
 def using_of(field: Field, unit: Combatant, id: str) -> tuple[str, ...]:
     """What the test `using` knows an attack by."""
     return (*defence.using_of(field, unit, id), reach_of(field, unit, id))

@@ -15,7 +15,16 @@ from domain.aggregates.battle import Battle, BattleFact
 from domain.aggregates.duel import DuelFact
 from domain.aggregates.fact import Fact
 from domain.aggregates.field import Combatant, Field
-from domain.aggregates.fight import Asked, FightFact, HostFact, UnitFact
+from domain.aggregates.fight import (
+    Acted,
+    Adjusted,
+    Asked,
+    BreathBegan,
+    BreathEnded,
+    FightFact,
+    HostFact,
+    UnitFact,
+)
 from domain.aggregates.prompts import Act, Cause, Prompt, PromptKind, Step
 from domain.aggregates.rolls import Check, DiceSource
 from domain.aggregates.squad import Squad, SquadFact
@@ -24,6 +33,7 @@ from domain.editions import Edition, revised
 from domain.errors import Rejected
 from domain.messages import Words
 from domain.referee.sheets.load import load_of
+from domain.referee.sheets.memo import marks_are_unchanged
 from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.cues import Secret
 from domain.rules.ruleset import Ruleset
@@ -35,6 +45,7 @@ from domain.work import spend
 Roster = Mapping[str, UnitSheet | SquadSheet]
 # The table's business does not wait behind a prompt, where a rollback could undo or repeat it.
 AT_ONCE = (Dispute, CloseDispute, Assign, Hide, SetClock, SetPolicy, ResumePlan, HandOver)
+TOUCH_NO_MARK = {Acted, Adjusted, BreathBegan, BreathEnded}  # the commonest of such facts
 BUDGET = 3_000
 CROWD = 100  # an effect counts once more for each so many on the field, since it has them all to look through
 JUDGED = 30  # and for each so many parts of tests that it may have to judge
@@ -106,7 +117,9 @@ class Referee:
             if not fact.aggregate:
                 aggregate, id = self._home_of(fact, of if isinstance(of, str) else of.id)
                 fact = replace(fact, aggregate=aggregate, id=id)
-            self.field = field.evolve(self.field, fact)
+            before, self.field = self.field, field.evolve(self.field, fact)
+            if type(fact) in TOUCH_NO_MARK:
+                marks_are_unchanged(before, self.field)
         self.facts.append(fact)
         fight = self.field.host.fight if self.field.battle or self.field.duel else None
         spend(20 + (len(fight.units) + len(fight.tallies)) // 64 if fight else 20)  # each fact copies them

@@ -13,6 +13,7 @@ from domain.work import current
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
+_OF_MARKS: list[object] = []
 
 
 def per_field(work: Callable[[Field], T]) -> Callable[[Field], T]:
@@ -26,6 +27,18 @@ def per_field(work: Callable[[Field], T]) -> Callable[[Field], T]:
         return answers[work]
 
     return remembered
+
+
+def per_marks(work: Callable[[Field], T]) -> Callable[[Field], T]:
+    """For an answer that depends only on who bears which marks, and so outlasts most facts."""
+    _OF_MARKS.append(work)
+    return per_field(work)
+
+
+def marks_are_unchanged(before: Field, after: Field) -> None:
+    of, answers = (budget := current()).memo
+    if of is before and before is not after:
+        budget.memo = after, {work: answers[work] for work in _OF_MARKS if work in answers}
 
 
 def per_holder(work: F) -> F:

@@ -12,7 +12,7 @@ from domain.aggregates.prompts import Cause
 from domain.aggregates.squad import Squad
 from domain.editions import revised
 from domain.referee.sheets import when
-from domain.referee.sheets.memo import per_field, per_holder
+from domain.referee.sheets.memo import per_field, per_holder, per_marks
 from domain.referee.sheets.traits import Holder
 from domain.rules.terms import OF_A_ZONE, Condition
 from domain.rules.when import Each
@@ -74,9 +74,9 @@ class Stats(NamedTuple):
     spread: set[str]  # of its auras, and of the ground's marks
 
 
-@per_field
+@per_marks
 def stats_in(field: Field) -> Stats:
-    """Every new field is asked this, and few need to be asked more."""
+    """Every field is asked this, and few need to be asked more."""
     stats = Stats(set(), set())
     for source in _marked(field):
         for mark in source.marks:
