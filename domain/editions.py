@@ -87,6 +87,11 @@ class Edition(int):
     # Every event is offered to the cues, and an entry that may hold secret ones commits to them.
     has_cues = since(2)
     has_whispers = since(2)
+    has_secret_checks = since(2)
+    has_conducts = since(2)
+    # The clock says how a battle ends when a side has nobody left.
+    has_endings = since(2)
+    policies_can_be_reset = since(2)
     # A ruling or a cue brings the content that it names.
     content_comes_with_rulings = since(2)
     # A plan may aim at the nearest, the weakest or the strongest.
@@ -122,5 +127,3 @@ class Edition(int):
     policies_take_over = since(3)
     # Facts hold messages, and not their English.
     logs_store_messages = since(3)
-    # Yet to be split.
-    keeps_secrets = since(2)

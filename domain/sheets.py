@@ -5,8 +5,6 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from domain.editions import SINCE_2
-from domain.rules.cast import Policy as Policy
-from domain.rules.cast import Scores as Scores
 from domain.rules.cast import SquadSheets, UnitSheets, ZoneSheet
 from domain.rules.cues import Cues
 from domain.rules.ruleset import HouseRules

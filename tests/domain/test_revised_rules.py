@@ -59,4 +59,4 @@ def test_every_flag_is_asked_and_no_rule_compares_editions():
     flags = [name for name, each in vars(Edition).items() if isinstance(each, property)]
 
     assert [flag for flag in flags if f".{flag}" not in source] == []
-    assert not re.findall(r"\.edition [<>=!]=? \d", "".join(sources("domain")))
+    assert not re.findall(r"\.edition [<>=!]=? \d", source)

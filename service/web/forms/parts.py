@@ -12,7 +12,7 @@ from domain import actions, messages, sheets
 from domain.campaign import actions as roster_actions
 from domain.messages import Words, term
 from domain.rules import cast, rulings, when
-from domain.sheets import Policy, Scores
+from domain.rules.cast import Policy, Scores
 from domain.words import MAX_TEXT
 from projections.language.grammar import called
 from projections.language.i18n import _, named

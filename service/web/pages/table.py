@@ -38,7 +38,7 @@ def encounter_page(visit: Visit, template: str, **context: Any) -> Response:
         "seat": reader.caller.seat,
         "campaign": {"id": reader.caller.campaign, "name": visit.app.roster.name(reader.caller)},
         "name": reader.name,
-        "keeps_secrets": reader.past.last.field.edition.keeps_secrets,
+        "edition": reader.past.last.field.edition,
         "here": f"/encounters/{visit.id}",
     }
     return visit.page(template, **shared, **context)
@@ -96,7 +96,7 @@ def _policy(visit: Visit) -> list[Data]:
     action: Data = {"policy": {}} | changes.form.part("actions.0")
     emptied = changes.cleared_in("actions.0.policy")
     if reset := [name for name in emptied if name != "fate_for"]:  # no tick there is a choice
-        if reader.rules().edition > 1:
+        if reader.past.last.field.edition.policies_can_be_reset:
             action["reset"] = reset
         elif isinstance(action["policy"], dict):  # such a log can only be told the usual value
             usual = msgspec.to_builtins(DEFAULT_POLICY) | {
@@ -182,7 +182,9 @@ def _standing_orders(visit: Visit, state: StateView, turn: TurnView, options: di
         "plan": planning.as_form(plan, state.policies[unit]),
         "plan_alarms": planning.ALARMS,
         "plan_tests": planning.TESTS,
-        "order_menus": planning.menus_for(options, foes) if reader.rules().edition > 1 else {},
+        "order_menus": planning.menus_for(options, foes)
+        if reader.past.last.field.edition.has_conducts
+        else {},
         "plan_version": planning.standing_version(plan),
         "steps": planning.step_options(unit, possible, plan, reader.rules().values, reader.name),
         "blank_step": planning.BLANK_STEP,
