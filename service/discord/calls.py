@@ -4,7 +4,6 @@ from contextlib import suppress
 from functools import cached_property
 
 from domain.errors import Forbidden, NotFound, Refused, Rejected
-from projections.language.i18n import _
 from service.app.caller import Caller
 from service.app.idempotency import Key
 from service.app.queries.queries import Reader
@@ -50,7 +49,7 @@ class Call:
     @property
     def thread(self) -> Thread:
         if not self.bound:
-            raise NotFound(_("No encounter is played here. The GM can choose one with /bind."))
+            raise NotFound("No encounter is played here. The GM can choose one with /bind.")
         return self.bound
 
     @cached_property
@@ -64,9 +63,7 @@ class Call:
             if caller.campaign == campaign:
                 return caller
         raise Forbidden(
-            _(
-                "This account has no seat at this table. Get a code on your seat's page, under My seat, and use /link."
-            )
+            "This account has no seat at this table. Get a code on your seat's page, under My seat, and use /link."
         )
 
     @cached_property
@@ -81,7 +78,7 @@ class Call:
         """The button, menu or modal that was used."""
         control = Control.of(self.interaction.data.custom_id)
         if control.log != mark(self.thread.log):
-            raise Refused("stale", _("That button is from an encounter that is no longer played here."))
+            raise Refused("stale", "That button is from an encounter that is no longer played here.")
         return control
 
     @property

@@ -213,9 +213,7 @@ def _handler(call: Call) -> Callable[[Call], Reply]:
     if call.verb in CONTROLS:
         return CONTROLS[call.verb]
     raise NotFound(
-        _(
-            "This server does not know that command or button. Its operator may have to run battlelog discord again."
-        )
+        "This server does not know that command or button. Its operator may have to run battlelog discord again."
     )
 
 

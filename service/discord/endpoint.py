@@ -51,7 +51,7 @@ async def interact(request: Request) -> Response:
     state = request.app.state
     settings: Settings = state.settings
     if not (settings.plays_on_discord and settings.discord_public_key):
-        raise NotFound(_("This server is not set up for Discord."))
+        raise NotFound("This server is not set up for Discord.")
     body, now = await body_of(request, MAX_BYTES), state.now()
     interaction = verified(body, request.headers, settings.discord_public_key, now)
     if interaction.type == PING:

@@ -28,7 +28,7 @@ def link(call: Call) -> Reply:
 def unlink(call: Call) -> Reply:
     callers = [call.caller] if call.bound else call.callers
     if not callers:
-        raise NotFound(_("This account is linked to no seat."))
+        raise NotFound("This account is linked to no seat.")
     for caller in callers:
         call.app.discord.unlink(caller, call.key)
     names = (named(caller.seat.name, "own") for caller in callers)
@@ -41,9 +41,9 @@ def bind(call: Call) -> Reply:
     found = [each for each in known if wanted in (each.card.id, folded(each.card.name))]
     found = found or [each for each in known if wanted and wanted in folded(each.choice.label)]
     if not found:
-        raise NotFound(_("None of your encounters goes by that. Choose one of those that /bind suggests."))
+        raise NotFound("None of your encounters goes by that. Choose one of those that /bind suggests.")
     if len(found) > 1:
-        raise NotFound(_("Several of your encounters go by that. Choose one of those that /bind suggests."))
+        raise NotFound("Several of your encounters go by that. Choose one of those that /bind suggests.")
     gm, card = found[0].gm, found[0].card
     call.app.discord.bind(gm, card.id, call.interaction.place, call.key)
     return said(
@@ -66,9 +66,7 @@ def encounters(call: Call, typed: str) -> list[Choice]:
 def _bindable(call: Call) -> list[Bindable]:
     if not (gms := [each for each in call.callers if each.seat.is_gm]):
         raise Forbidden(
-            _(
-                "Only a GM may bind a thread. Get a code on your seat's page, under My seat, and use /link first."
-            )
+            "Only a GM may bind a thread. Get a code on your seat's page, under My seat, and use /link first."
         )
     found = []
     for gm in gms:

@@ -71,13 +71,13 @@ def answer(call: Call) -> Reply:
                 if mark(option.id) == chosen:
                     _check_owner(prompt.id)
                     return Declaration((Answer(prompt.id, option.id),))
-        raise Refused("stale", _("That question is no longer open, so nothing was done."))
+        raise Refused("stale", "That question is no longer open, so nothing was done.")
 
     def _check_owner(prompt: str) -> None:
         """The GM may answer for a player, but from /turn, and not by a stray tap in the thread."""
         is_own = any(wait.is_for(prompt) and wait.is_on(seat) for wait in reader.waiting())
         if not (is_own or call.interaction.is_on_a_private_message):
-            raise Forbidden(_("That question is for somebody else."))
+            raise Forbidden("That question is for somebody else.")
 
     return declare(call, make, key=Key(f"discord-answer-{control.seq}-{asked}"))
 

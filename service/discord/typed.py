@@ -18,7 +18,7 @@ from service.notices.components import MOST_OPTIONS, Choice
 
 def do(call: Call) -> Reply:
     if not call.typed.keys() & {"actions", "post"}:
-        raise Malformed("", _("There is nothing to send. Give actions, a post, or both."))
+        raise Malformed("", "There is nothing to send. Give actions, a post, or both.")
     return declare(call, lambda: declaration_of(call, text=_line(call)))
 
 

@@ -52,7 +52,7 @@ def named_by(call: Call) -> Unsent:
     for unsent in call.app.discord.unsent(call.interaction.account, call.thread.log):
         if unsent.id == call.control.marks[0]:
             return unsent
-    raise NotFound(_("That text is no longer kept. Copy it from the message that handed it back."))
+    raise NotFound("That text is no longer kept. Copy it from the message that handed it back.")
 
 
 def latest_post(call: Call) -> str:

@@ -81,11 +81,8 @@ class CueForm:
             trouble = error
         shared = {"menus": self.scene.menus, "reading": {"text": text, "trouble": trouble}}
         if not self.start:
-            return (
-                shared
-                | self.whole.context()
-                | {"title": named(self.old.title if self.old else "A cue", "cue")}
-            )
+            title = named(self.old.title if self.old else "A cue", "cue")
+            return shared | self.whole.context() | {"title": title}
         drawn = {"root": part_for(self.start), "shown": {AT: self.start.first}, "version": {}, "without": ()}
         return shared | drawn | {"title": _(self.start.title), "asks": True}
 

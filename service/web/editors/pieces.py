@@ -6,6 +6,7 @@ from typing import NamedTuple, get_args
 
 from domain.errors import Refused
 from domain.messages import N_, Words
+from domain.rules.content import Content
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.words import ZoneKind
@@ -65,21 +66,20 @@ class Sentences(Mapping[str, str]):
         return len(getattr(self._rules, self._section))
 
 
+def name_in(pieces: Mapping[str, Content], id: str) -> str:
+    return named(name_of(pieces, id), "content")
+
+
 def listed(rules: Ruleset, section: str, id: str, source: str = "") -> Listed:
     pieces = getattr(rules, section)
-    text = sentence(rules, section, id)
-    return Listed(
-        section, id, named(name_of(pieces, id), "content"), text, pieces[id].page, pieces[id].house, source
-    )
+    piece, text = pieces[id], sentence(rules, section, id)
+    return Listed(section, id, name_in(pieces, id), text, piece.page, piece.house, source)
 
 
 def in_order(rules: Ruleset, section: str) -> list[str]:
     """By name, but the rows of a table by their faces."""
     pieces = getattr(rules, section)
-    return sorted(
-        pieces,
-        key=lambda id: (getattr(pieces[id], "up_to", 0), named(name_of(pieces, id), "content").casefold()),
-    )
+    return sorted(pieces, key=lambda id: (getattr(pieces[id], "up_to", 0), name_in(pieces, id).casefold()))
 
 
 def still_needed(name: Words, users: Iterable[Words]) -> Refused:
@@ -138,7 +138,7 @@ def _menu(catalogue: Catalogue, section: str, ids: list[str]) -> Menu:
         for id, source in sources.items()
     }
     ids = sorted(ids, key=lambda id: ([*SOURCES].index(sources[id]), headings[id]))
-    options = [(id, named(name_of(catalogue.pieces(section), id), "content")) for id in ids]
+    options = [(id, name_in(catalogue.pieces(section), id)) for id in ids]
     return Menu(options, Sentences(catalogue.rules, section), headings)
 
 

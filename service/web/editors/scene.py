@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from domain.errors import Malformed
-from domain.messages import N_, message
+from domain.messages import N_
 from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.checking import nodes
 from domain.rules.cues import Cue
@@ -48,20 +48,16 @@ class Scene:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return (
-            told_apart({id: named(each.name or id, "unit") for id, each in self.fighters.items()})
-            | self.zones
-        )
+        fighters = {id: named(each.name or id, "unit") for id, each in self.fighters.items()}
+        return told_apart(fighters) | self.zones
 
     def in_full(self, sheet: AnySheet) -> AnySheet:
         return in_full(sheet, self.rules, self.roster)
 
     def title_of(self, part: AnySheet | Cue) -> str:
-        return (
-            named(part.title, "cue")
-            if isinstance(part, Cue)
-            else named(self.in_full(part).name or "", "unit")
-        )
+        if isinstance(part, Cue):
+            return named(part.title, "cue")
+        return named(self.in_full(part).name or "", "unit")
 
     @cached_property
     def menus(self) -> dict[str, Menu]:
@@ -104,8 +100,8 @@ class Scene:
 
 def sheet_from(choice: str, where: str) -> tuple[str, Data]:
     """Which list it belongs in, and its first field."""
+    if not choice:
+        raise Malformed(where, "is required.")
     if not (found := re.fullmatch(r"(unit|squad) (roster|type|grade) (\S+)", choice)):
-        raise Malformed(
-            where, message("must be one of those in the menu.") if choice else message("is required.")
-        )
+        raise Malformed(where, "must be one of those in the menu.")
     return f"{found[1]}s", {found[2]: found[3]}

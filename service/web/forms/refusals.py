@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from domain.errors import Malformed, Rejected
 from domain.messages import N_, Message, message
+from domain.rules.stock import STOCK
 from projections.language.grammar import capitalized, quoted
 from projections.language.i18n import language, template_for, translated
 from projections.language.vocabulary import listed
@@ -40,6 +41,7 @@ ABOUT = {
 }  # fmt: skip
 BOX = "more"  # the box of YAML, which takes whatever has no control
 DOCUMENTS = ("code", "file")  # in these, people type the paths and ids themselves
+BY_OWN_IDS = {*STOCK, "pools", "spends"}  # in a path, what follows these is somebody's own word
 FIELD = re.compile(r"`(\w+)`")  # in a phrase of the catalogue
 
 
@@ -155,9 +157,10 @@ def _within(path: str, parent: str) -> bool:
 
 def _steps(path: str, word_for: Callable[[str], str | None]) -> str:
     """`units.0.name` as "unit 1, name"."""
-    steps = []
+    steps, parent = [], ""
     for field, row in re.findall(r"([^.]+)(?:\.(\d{1,9})\b)?", path):
         one = field.removesuffix("s") if row else field
-        words = word_for(one) or word_for(field) or one
+        words = field if parent in BY_OWN_IDS else word_for(one) or word_for(field) or one
         steps.append(f"{words} {int(row) + 1}" if row else words)
+        parent = "" if row or parent in BY_OWN_IDS else field
     return listed(steps)

@@ -3,9 +3,8 @@
 from fastapi import Response
 
 from domain.errors import Malformed
-from domain.rules.rulebook import name_of
 from projections.describe.house_rules import rule_name
-from projections.language.i18n import _, named
+from projections.language.i18n import _
 from service.app.content.catalogue import SECTIONS
 from service.app.documents import documents
 from service.http.bodies import attachment
@@ -69,7 +68,7 @@ def _list_page(visit: Visit, overwritten: tuple[str, ...] = ()) -> Response:
         sources=[(source, _(words)) for source, words in pieces.SOURCES.items()],
         is_search=bool(query or kind or source),
         overwritten=[
-            named(name_of(catalogue.pieces(section), id), "content")
+            pieces.name_in(catalogue.pieces(section), id)
             if section in SECTIONS
             else rule_name(section + dot + id)
             for section, dot, id in (each.partition(".") for each in overwritten)

@@ -13,7 +13,7 @@ from domain.rules.in_play import names_in
 from domain.rules.rulebook import name_of, title_of
 from domain.words import Slug
 from projections.describe.abilities import describe
-from projections.language.i18n import _, named, translated
+from projections.language.i18n import _, translated
 from service.app.content.catalogue import PROVENANCE, SECTIONS, kind_of
 from service.store.records.seats import hashed
 from service.web.editors import choices, pieces
@@ -55,7 +55,7 @@ class Editor:
         if self.id:
             return self.pieces[self.id]
         if copied := self.visit.query("copy"):
-            name = _("%(name)s (copy)", name=named(name_of(self.pieces, copied), "content")[:190])
+            name = _("%(name)s (copy)", name=pieces.name_in(self.pieces, copied)[:190])
             return replace(self.pieces[copied], name=name, known_as=None, page=None, house=())
         return self.kind()
 

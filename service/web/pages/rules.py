@@ -16,7 +16,7 @@ from projections.language.vocabulary import word
 from service.app.content.samples import rule_set
 from service.web.editors import pieces
 from service.web.forms.edits import changes_in, check_current
-from service.web.forms.form import Data, Form, Options, leaves
+from service.web.forms.form import Data, Form, Options, as_text, leaves
 from service.web.forms.menus import listed
 from service.web.forms.refusals import BOX
 from service.web.forms.yaml_box import joined
@@ -39,8 +39,9 @@ class Number(NamedTuple):
 
     @property
     def text(self) -> str:
-        typed = ("yes" if self.value else "no") if isinstance(self.value, bool) else str(self.value)
-        if language() is ENGLISH or typed.lstrip("-").isdecimal():
+        typed = as_text(self.value)
+        is_own = self.source == "override" and not self.options
+        if language() is ENGLISH or is_own or typed.lstrip("-").isdecimal():
             return typed  # as it is written in the box, or in YAML
         return dict(self.options).get(typed) or word(typed)
 

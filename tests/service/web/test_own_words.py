@@ -2,7 +2,11 @@
 
 import pytest
 
+from domain.errors import Malformed
 from domain.rules.released import standard_of
+from projections.language.i18n import reading_in
+from service.languages import spoken
+from service.web.forms.refusals import unplaced
 from tests.service.web.browsing import Browser
 from tests.support.serving import new_campaign
 from tests.support.table import act, attack, elite, lord, modifier
@@ -93,3 +97,8 @@ def test_a_sheets_own_tags_and_pools_are_not_taken_for_the_games_words(server, g
     facts = host.open(f"/campaigns/{gm.campaign}/roster/hero").html.partition("</dl>")[0]
 
     assert "Wary" in facts and "Gold 2" in facts
+
+
+def test_the_place_of_a_fault_keeps_an_own_id():
+    with reading_in(spoken("ja")):
+        assert unplaced(Malformed("techniques.parry.cost", "is required.")).startswith("技法、parry、")
