@@ -36,7 +36,10 @@ def phone(chromium, server):
         page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
         page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
         for address in addresses:
-            page.goto(address)
+            if address.startswith("/join/") and address != addresses[-1]:
+                page.request.get(address)  # for its cookie, and quicker than showing the page
+            else:
+                page.goto(address)
         return page
 
     yield open_in_a_new_one

@@ -36,9 +36,8 @@ def play_a_breath(page):
     send(page, "Send and end the breath")
 
 
-def declare_a_breath(player, log):
+def declare_a_breath(player, log, state):
     """The same as `play_a_breath`, over the API."""
-    state = player.state(log)
     if state["prompts"]:
         prompt = state["prompts"][0]
         return player.declare(
@@ -88,8 +87,9 @@ def test_the_arc_plays_through_with_no_ruling(phone, server, seeded_server_dice)
             expect(player.locator("#waits")).to_contain_text("It waits on you")
             play_a_breath(player)
         player.goto("about:blank")
-        while aiko.state(log)["status"] != "ended":
-            declare_a_breath(aiko, log)
+        state = aiko.state(log)
+        while state["status"] != "ended":
+            state = declare_a_breath(aiko, log, state)["state"]
         player.goto(f"/encounters/{log}")
         sees(player, "the ally side won")
         expect(player.locator("#objectives li").first).to_contain_text("Met")

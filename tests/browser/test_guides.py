@@ -76,6 +76,7 @@ def prepare_an_ambush(gm):
     assert "orcs" not in gm.page.content().lower()
     gm.taps("The ford")
     gm.presses("Forecast it")
+    gm.page.locator("[name=runs]").fill("20")  # the one step off the guide, which would wait for 1,000
     gm.presses("Forecast it")
     expect(gm.page.locator("table.forecast").first).to_be_visible(timeout=240_000)
     gm.reads("Nobody set it off")

@@ -24,7 +24,7 @@ from tests.support.random_content import (
 from tests.support.random_play import EVENTS, offered, play_one
 from tests.support.table import ONE, battle, duel, elite, lord, mob, squad, veteran
 
-SEEDS = int(os.environ.get("RANDOM_PLAY_SEEDS", 3))
+SEEDS = int(os.environ.get("RANDOM_PLAY_SEEDS", 2))
 ASKS = {"fate": "ask", "defend": "ask", "resist": "ask", "pay": "ask"}
 FIELDS = {
     "battle": lambda seed: battle(

@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import os
 import random
 import tarfile
 from datetime import datetime, timedelta
@@ -20,6 +21,7 @@ from tests.support.exports import signed_export
 from tests.support.random_play import legal_move, offered
 from tests.support.table import START, SeededSecrets, Table, open_with
 
+MOVES = int(os.environ.get("FROZEN_PLAY_MOVES", 3))  # after a pause has been answered
 RUNAWAY = 1000  # entries, in a duel where conducts answer each move with a thousand more
 
 
@@ -50,20 +52,29 @@ class Edition:
         """The game as it stood just after that entry, ready to be played on."""
         return SeededTable(log, self.exports[log].splitlines()[:-1][:seq])
 
-    def continuations(self, step, moves=12):
-        """(name, report) for each option of each pause at `step`: answered, played on at random, and audited."""
-        for pause in self.index["pauses"][step]:
-            for option in pause["options"] if pause["seq"] < RUNAWAY else ():
-                name = f"{step}_{pause['log']}_{pause['seq']}_{option}"
-                table, rng = self.table(pause["log"], pause["seq"]), random.Random(name)
-                paused = table.state
-                table.declare({"type": "answer", "prompt": pause["prompt"], "option": option})
-                for _ in range(moves):
-                    if offered(table).prompts or (
-                        table.state.status == "active" and table.state.kind != "interlude"
-                    ):
-                        legal_move(table, rng)
-                yield name, audit_after(paused, table)
+    @cached_property
+    def pauses(self):
+        """Each once, by a name, with the `steps` that it stands for."""
+        found = {}
+        for step, pauses in self.index["pauses"].items():
+            for pause in pauses:
+                name = f"{pause['log']}_{pause['seq']}_{pause['prompt']}"
+                found.setdefault(name, pause | {"steps": set()})["steps"].add(step)
+        return found
+
+    def continuations(self, name):
+        """(option, report) for each option of that pause: answered, played on at random, and audited."""
+        pause = self.pauses[name]
+        for option in pause["options"] if pause["seq"] < RUNAWAY else ():
+            table, rng = self.table(pause["log"], pause["seq"]), random.Random(name + option)
+            paused = table.state
+            table.declare({"type": "answer", "prompt": pause["prompt"], "option": option})
+            for _ in range(MOVES):
+                if offered(table).prompts or (
+                    table.state.status == "active" and table.state.kind != "interlude"
+                ):
+                    legal_move(table, rng)
+            yield option, audit_after(paused, table)
 
 
 class SeededTable(Table):

@@ -48,7 +48,8 @@ def test_with_the_referees_labels_reworded_frozen_logs_verify_and_paused_games_g
         )
 
     reports = [audit(export) for export in list(FIRST.exports.values())[::4]]
-    reports += [report for _, report in FIRST.continuations("fate")]
+    at_fate = [name for name, pause in FIRST.pauses.items() if "fate" in pause["steps"]]
+    reports += [report for name in at_fate for _, report in FIRST.continuations(name)]
 
     assert {report.verdict for report in reports} == {"sound"}
     assert sum("other-words" in report.notes for report in reports) > 50

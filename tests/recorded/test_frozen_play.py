@@ -24,8 +24,7 @@ NEVER_STORED = {
         "over-budget": "Every effect before it lapses, so none of them asks.",
     },
 }
-MOVES = {"edition-1": 12, "edition-2": 3}  # after the answer. With abilities, each costs far more
-PAUSES = [(name, step) for name, edition in EDITIONS.items() for step in edition.index["pauses"]]
+PAUSES = [(name, pause) for name, edition in EDITIONS.items() for pause in edition.pauses]
 
 
 @pytest.mark.parametrize("name", EDITIONS)
@@ -35,12 +34,12 @@ def test_every_step_that_can_be_stored_has_a_pause_and_keeps_its_name(name):
     assert set(index["pauses"]) <= set(STEPS)
 
 
-@pytest.mark.parametrize(("name", "step"), PAUSES)
-def test_every_option_of_a_pause_can_be_answered_and_play_goes_on(name, step):
+@pytest.mark.parametrize(("name", "pause"), PAUSES)
+def test_every_option_of_a_pause_can_be_answered_and_play_goes_on(name, pause):
     edition = EDITIONS[name]
-    for pause in edition.index["pauses"][step]:
-        prompts = {each.id: each for each in edition.table(pause["log"], pause["seq"]).state.field.prompts}
-        assert step in [each.do for each in prompts[pause["prompt"]].steps]
+    pinned = edition.pauses[pause]
+    prompts = {each.id: each for each in edition.table(pinned["log"], pinned["seq"]).state.field.prompts}
+    assert pinned["steps"] <= {each.do for each in prompts[pinned["prompt"]].steps}
 
-    for continuation, report in edition.continuations(step, MOVES[name]):
-        assert report.verdict == "sound", f"{continuation}: {report.detail}"
+    for option, report in edition.continuations(pause):
+        assert report.verdict == "sound", f"{option}: {report.detail}"

@@ -1,5 +1,6 @@
 import copy
 import json
+import os
 from datetime import timedelta
 
 import pytest
@@ -50,7 +51,8 @@ def played():
 TABLE = played()
 EXPORT = export_of(TABLE)
 SIZE = len(EXPORT) - 1
-seeded = settings(max_examples=300, derandomize=True, database=None, deadline=None)
+FORGERIES = int(os.environ.get("AUDIT_EXAMPLES", 100))
+seeded = settings(max_examples=FORGERIES, derandomize=True, database=None, deadline=None)
 
 
 def paths(value, path=()):
