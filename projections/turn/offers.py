@@ -16,7 +16,7 @@ from domain.rules.ruleset import Ruleset
 from domain.words import Seat
 from projections.cache import cache_for
 from projections.describe.abilities import PLAIN, brief
-from projections.describe.wording import deed_text
+from projections.describe.wording import declared_text, deed_text
 from projections.language.i18n import _
 from projections.language.names import Names
 from projections.notation.scope import Scope
@@ -25,6 +25,7 @@ from projections.notation.writing import write
 T = TypeVar("T")
 MOST_CANDIDATES = 20_000
 OFFERING = 150_000  # work
+NAMING = {"technique": "techniques", "maneuver": "maneuvers", "order": "tactics"}
 
 
 def some_of(
@@ -91,8 +92,21 @@ class OfferWords:
                 _does(self._field.rules, rule),
             )
         if action.unit != self._plain_unit and self._field.unit(action.unit).controller:
-            return _("%(who)s: %(what)s", who=self._name(action.unit), what=words[0]), *words[1:]
+            return _by_another(action, words[0], self._name), *words[1:]
         return words
+
+
+def step_words(rules: Ruleset, unit: str, step: BreathAction, name: Names) -> tuple[str, str | None]:
+    """The label of a step in `unit`'s plan, which has no price yet, and what it does."""
+    label = declared_text(step, name)
+    label = _("%(deed)s (on its own condition)", deed=label) if step.when else label
+    ids = ((section, getattr(step, field, None)) for field, section in NAMING.items())
+    rule = next((f"{section}.{id}" for section, id in ids if id in getattr(rules, section)), None)
+    return label if step.unit == unit else _by_another(step, label, name), _does(rules, rule)
+
+
+def _by_another(action: BreathAction, label: str, name: Names) -> str:
+    return _("%(who)s: %(what)s", who=name(action.unit), what=label)
 
 
 def _does(rules: Ruleset, rule: str | None) -> str | None:

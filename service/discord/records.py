@@ -78,9 +78,8 @@ def rolls(call: Call, typed: str) -> list[Choice]:
 
 
 def disputed_rolls(call: Call, typed: str) -> list[Choice]:
-    choices = {
-        each.roll: Choice(each.roll, f"{each.roll}: {each.reason}") for each in call.reader.state().disputes
-    }
+    disputes = call.reader.state_without_legal().disputes
+    choices = {each.roll: Choice(each.roll, f"{each.roll}: {each.reason}") for each in disputes}
     return matching(typed, choices.values())
 
 

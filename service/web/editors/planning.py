@@ -6,26 +6,24 @@ from typing import get_args
 import msgspec
 from msgspec.structs import replace
 
-from domain.actions import Alarm, BreathAction, Breaths, Plan, Reserve
+from domain.actions import Alarm, BreathAction, Breaths, Plan
 from domain.errors import Malformed
 from domain.messages import N_
 from domain.reading import read
 from domain.rules.cast import Policy
 from domain.rules.ruleset import Ruleset
 from domain.rules.when import When
-from projections.describe.abilities import PLAIN, brief
 from projections.describe.conducts import CONDUCTS, PREFERENCES
-from projections.describe.wording import declared_text, deed_text, reserve_text
 from projections.language.i18n import _
 from projections.language.names import Names
 from projections.language.vocabulary import word
 from projections.state.state import PlanView
+from projections.turn.offers import step_words
 from service.web.forms import values
 from service.web.forms.form import Data, Form, Options, packed
 from service.web.forms.menus import Menu
 from service.web.forms.parts import Part, part_for
 
-NAMING = {"technique": "techniques", "maneuver": "maneuvers", "order": "tactics"}
 BLANK_STEP = {"do": ""}
 BLANK_BREATH = {"steps": [BLANK_STEP, BLANK_STEP]}
 ALARMS = Part("alarms", N_("Stop and ask me if"), values=get_args(Alarm))
@@ -112,18 +110,10 @@ def step_options(
 ) -> Menu:
     """Those of the standing plan too, so that editing it loses none."""
     planned = [_plain(step) for steps in (plan.breaths if plan else ()) for step in steps]
-    labels, texts = {}, {}
+    labels, texts = {}, dict[str, str]()
     for step in (*possible, *planned):
-        label = declared_text(step, name)
-        for field, section in NAMING.items():
-            if (id := getattr(step, field, None) or "") in getattr(rules, section) and id not in PLAIN:
-                title = name.title(id, section)
-                label = reserve_text(title) if isinstance(step, Reserve) else deed_text(step, title, name)
-                texts[packed(step)] = brief(rules, section, id)
-        label = _("%(deed)s (on its own condition)", deed=label) if step.when else label
-        labels[packed(step)] = (
-            label if step.unit == unit else _("%(who)s: %(what)s", who=name(step.unit), what=label)
-        )
+        labels[packed(step)], does = step_words(rules, unit, step, name)
+        texts |= {packed(step): does} if does else {}
     return Menu(labels.items(), texts)
 
 

@@ -42,7 +42,7 @@ def run_the_table(visit: Visit) -> Response:
     if form.id == "ruling":
         declared = ruling.declared_in(form, _on_the_field(visit), _zones(reader))
     elif form.id == "clock":
-        changes = changes_in(form, _clock(reader.state()))
+        changes = changes_in(form, _clock(reader.state_without_legal()))
         if not changes.made:
             return visit.unchanged()
         declared = changes.form.stated("actions")
@@ -62,7 +62,7 @@ def run_the_table(visit: Visit) -> Response:
 def screen(visit: Visit) -> Response:
     reader = visit.reader
     reader.caller.must_be_gm("open the GM's screen")
-    state = reader.state()
+    state = reader.state_without_legal()
     roster = visit.app.roster.view(reader.caller)
     catalogue = visit.app.roster.catalogue(reader.caller, reader.rules().values)
     options = choices.for_sheets(catalogue, reader.seats, roster) | choices.on_the_field(reader, state)
@@ -168,7 +168,7 @@ def _on_the_field(visit: Visit) -> set[str]:
     """The ids in use when the form was drawn."""
     reader = visit.reader
     at = min(reader.heading.seq, whole(visit.posted.text("after"), 0)) or None
-    state = reader.state(at)
+    state = reader.state_without_legal(at)
     return {*state.units, *state.squads, *reader.zones(at).zones}
 
 

@@ -34,13 +34,13 @@ def fire_or_drop(visit: Visit) -> Response:
 
 @page("/encounters/{id}/cues", fire_or_drop)
 def cues(visit: Visit) -> Response:
-    return encounter_page(visit, "cues", state=visit.reader.state(), starts=(CUES, OBJECTIVES))
+    return encounter_page(visit, "cues", state=visit.reader.state_without_legal(), starts=(CUES, OBJECTIVES))
 
 
 def _cue_form(visit: Visit) -> CueForm:
     reader, rosters = visit.reader, visit.app.roster
     reader.caller.must_be_gm("write a cue")
-    state, id = reader.state(), visit.query("id")
+    state, id = reader.state_without_legal(), visit.query("id")
     written = {each.id: each.cue for each in state.cues}
     if id and id not in written:
         raise NotFound("There is no such cue. It may have been dropped.")

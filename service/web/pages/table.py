@@ -84,13 +84,13 @@ def play(visit: Visit) -> Response:
 def _plan(visit: Visit) -> list[Data]:
     form = visit.posted
     plan = planning.plan_in(form) if form.id == "plan" else form.part("actions.0") | {"breaths": []}
-    standing = planning.standing_version(visit.reader.state().plans.get(str(plan.get("unit"))))
+    standing = planning.standing_version(visit.reader.state_without_legal().plans.get(str(plan.get("unit"))))
     return [plan] if is_changed(form, standing, planning.version_of(plan)) else []
 
 
 def _policy(visit: Visit) -> list[Data]:
     reader, form = visit.reader, visit.posted
-    state = reader.state()
+    state = reader.state_without_legal()
     current = msgspec.to_builtins(state.policies.get(form.text("actions.0.unit")))
     changes = changes_in(form, {"actions": [{"policy": current}]})
     action: Data = {"policy": {}} | changes.form.part("actions.0")
