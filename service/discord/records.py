@@ -67,7 +67,7 @@ def whisper(call: Call) -> Reply:
     seats = []
     if account := call.typed.get("to"):
         if not (seat := call.app.discord.seat_of(call.caller.campaign, account)):
-            raise NotFound(_("That account has no seat at this table, so nothing was sent."))
+            raise NotFound("That account has no seat at this table, so nothing was sent.")
         seats.append(seat)
     return declare(call, lambda: declaration_of(call, to=seats))
 

@@ -92,7 +92,7 @@ def test_a_spell_is_written_as_a_tree_and_read_as_it_grows(gm, host, content):
     edit(host, {"open": f"{roll}.each"}, {"piece.tags": "spell、 earth"})
     edit(host, {"add": "piece.spends", "row": {}}, {f"{roll}.each.links.1": "1"})
     page = host.do("piece", {"piece.spends.0.0": "Slots", "piece.spends.0.1": "1"}, "Read it over")
-    assert "3 Energy, once a battle, spends 1 Slot" in page.text and "Still to do" not in page.text
+    assert "3 Energy, once a battle, spends Slots ×1" in page.text and "Still to do" not in page.text
     assert not stated(gm)
     sent = page.filled("piece")
     for _ in range(2):  # a second click
@@ -219,14 +219,14 @@ def test_a_setup_takes_types_skills_spells_and_ground_and_the_table_explains_the
     assert "pays 1 more Energy to move" in page.text
     assert "Flank 0 : 0 Bog" in page.text and "Wounds left 7/7" in page.text
     assert (
-        "Slots 2/2" in page.text and "1 of 1 left this battle" in page.text and "spends 1 Slot" in page.text
+        "Slots 2/2" in page.text and "1 of 1 left this battle" in page.text and "spends Slots ×1" in page.text
     )
     plans = Browser(server, gm).open(f"{page.url.partition('#')[0]}?unit=sayo")
     assert "Bind on Oni" in dict(plans.options["plan", "breaths.0.steps.0.do"]).values()
     page = host.do("turn-form", press="Bind on Oni")
     assert "45% Oni, success: The target cannot move" in page.text and "55% Oni, failure" in page.text
     assert (
-        "spends 1 Slot"
+        "spends Slots ×1"
         in Browser(server, gm.seat("A player")).open(f"{page.url.partition('#')[0]}/rules").text
     )
 
