@@ -13,10 +13,10 @@ from domain.rules.effects import Trigger
 from domain.rules.ruleset import Ruleset
 from domain.rules.when import Each
 from domain.work import spend
-from projections.cache import cache_for
 from projections.describe.clauses import in_condition, with_article
 from projections.describe.phrases import Phrases
 from projections.describe.terms import MOMENTS, WHEN, deed, energy, ignoring, spent, times
+from projections.language.cache import cache_for
 from projections.language.grammar import called, joined, links, noted, sentences, signed, some_of
 from projections.language.i18n import _, ngettext
 from projections.language.vocabulary import either, listed, lower, word

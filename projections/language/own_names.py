@@ -18,7 +18,7 @@ from domain.rules.ruleset import Ruleset
 from domain.rules.stock import STOCK
 from domain.sheets import Setup
 from domain.words import Translations, titled
-from projections.cache import cache_for
+from projections.language.cache import cache_for
 from projections.language.i18n import CONTEXT, SAMPLE, Name, apart, language, named, use_names
 
 Pieces = Mapping[str, Mapping[str, Any]]  # by section and id, as house rules have them

@@ -17,9 +17,9 @@ from domain.rules.effects import Trigger
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
 from domain.rules.terms import Period
-from projections.cache import cache_for
 from projections.describe.abilities import PLAIN, brief, sentence
 from projections.describe.wording import is_told, mark_text
+from projections.language.cache import cache_for
 from projections.language.i18n import named
 from projections.view import View
 

@@ -37,7 +37,7 @@ from domain.words import (
 )
 from domain.work import spend
 from projections.affording import afforded, for_as_many
-from projections.cache import cache_for
+from projections.language.cache import cache_for
 from projections.language.names import Names, names_in
 from projections.sight import Sight
 from projections.state.cues import CueView, ObjectiveView, cues_view, objectives_view

@@ -14,9 +14,9 @@ from domain.log.state.encounter import Encounter
 from domain.referee.engine.quotes import Quote
 from domain.rules.ruleset import Ruleset
 from domain.words import Seat
-from projections.cache import cache_for
 from projections.describe.abilities import PLAIN, brief
 from projections.describe.wording import declared_text, deed_text
+from projections.language.cache import cache_for
 from projections.language.i18n import _
 from projections.language.names import Names
 from projections.notation.scope import Scope

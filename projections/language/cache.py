@@ -1,4 +1,4 @@
-"""What views would work out again at every entry, kept apart for each of the tables that were read last."""
+"""What views would word again at every entry, kept by language for each of the tables that were read last."""
 
 from functools import lru_cache
 from typing import Any
