@@ -12,7 +12,7 @@ from domain.rules.rulings import (
     RulingEffects,
 )
 from domain.rules.when import When
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import (
     MAX_ACTIONS,
     MAX_LINE,

@@ -7,7 +7,7 @@ from domain.aggregates.field import Field
 from domain.log.state.encounter import Encounter
 from domain.referee.battle import maps
 from domain.referee.sheets.domination import contributions, domination, is_blockaded
-from domain.sheets import MapSheet
+from domain.setups import MapSheet
 from domain.words import SIDES, Side, Source, ZoneKind, opposing
 from projections.affording import afforded, for_as_many
 from projections.describe.wording import is_told, label_of, mark_text

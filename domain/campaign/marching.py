@@ -29,7 +29,7 @@ from domain.rules.cues import Cue
 from domain.rules.in_play import Items, at_the_opening, keys_of, lacking
 from domain.rules.rulebook import merged, standard
 from domain.rules.rulings import Amend
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import MAX_NUMBER
 
 # What the seal writes on a sheet.

@@ -16,7 +16,7 @@ from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.checking import nodes
 from domain.rules.resolving import over, resolved
 from domain.rules.ruleset import Ruleset
-from domain.sheets import MapSheet
+from domain.setups import MapSheet
 from domain.words import Side, titled
 from projections.campaign.roster import RosterView
 from projections.language.i18n import _, named

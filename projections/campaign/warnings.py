@@ -13,7 +13,7 @@ from domain.messages import N_
 from domain.rules.cast import UnitSheet
 from domain.rules.resolving import over, resolved
 from domain.rules.ruleset import Ruleset
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import MAX_NUMBER
 from projections.language.grammar import signed, written
 from projections.language.i18n import _

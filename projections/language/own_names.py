@@ -16,7 +16,7 @@ from domain.rules.checking import nodes
 from domain.rules.rulebook import Rulebook, name_of, standard
 from domain.rules.ruleset import Ruleset
 from domain.rules.stock import STOCK
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import Translations, titled
 from projections.language.cache import cache_for
 from projections.language.i18n import CONTEXT, SAMPLE, Name, apart, language, named, use_names

@@ -7,7 +7,7 @@ from fastapi import Query, Response
 from domain.campaign.actions import RosterDeclaration
 from domain.rules.rulebook import Rulebook, standard
 from domain.rules.ruleset import HouseRules
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import Seat
 from projections.campaign.roster import RosterEntryView, RosterView, ServiceRecord
 from projections.view import View

@@ -6,7 +6,7 @@ from fastapi import Query, Response
 from msgspec import structs
 
 from domain.errors import ON_LINE
-from domain.sheets import Setup
+from domain.setups import Setup
 from projections.language.i18n import _
 from projections.view import View
 from service.api.calls import LARGEST, Body, Call, Router, the_gm

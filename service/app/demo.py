@@ -11,7 +11,7 @@ from domain.actions import Attack, Declaration, HalfStep, Order
 from domain.campaign.actions import RosterDeclaration
 from domain.messages import shipped
 from domain.reading import read
-from domain.sheets import Setup
+from domain.setups import Setup
 from projections.history.history import EntryView
 from projections.state.state import StateView
 from service.app.caller import Caller

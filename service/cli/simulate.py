@@ -16,7 +16,7 @@ from domain.errors import Malformed, Rejected
 from domain.forecast.forecast import Conducts, Scenario, replay_of, scenario_of
 from domain.reading import read
 from domain.rules.checking import nodes
-from domain.sheets import Setup
+from domain.setups import Setup
 from projections.forecast.forecast import Figures, Tally, moments
 from projections.forecast.forecast_text import CAVEAT, sections
 from service.app.campaign.forecasts import unplayed

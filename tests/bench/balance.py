@@ -12,7 +12,7 @@ from domain.forecast import simulation
 from domain.forecast.forecast import SeededDice
 from domain.reading import read
 from domain.referee.breath import legal_actions
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import LADDER, SIDES, Conduct
 from service.app.campaign.forecasts import unplayed
 from service.app.content.samples import rule_set

@@ -12,7 +12,7 @@ import msgspec
 
 from domain.errors import Rejected
 from domain.log.audit.audit import Auditor
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import MAX_TEXT
 from service.app.documents import documents
 from service.web import routing

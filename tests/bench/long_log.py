@@ -9,7 +9,7 @@ from domain.log.state.past import MemoryLog
 from domain.log.write.scribe import Scribe
 from domain.reading import read
 from domain.rules.rulebook import standard
-from domain.sheets import Setup
+from domain.setups import Setup
 from tests.support.exports import KEY
 from tests.support.table import (
     GM,

@@ -16,7 +16,7 @@ from domain.log.state.past import MemoryLog
 from domain.reading import read
 from domain.rules.released import standard_of
 from domain.rules.rulebook import standard
-from domain.sheets import Setup
+from domain.setups import Setup
 from tests.support.exports import signed_export
 from tests.support.random_play import legal_move, offered
 from tests.support.table import START, SeededSecrets, Table, open_with

@@ -7,7 +7,7 @@ from domain.campaign import marching
 from domain.campaign.roster import Campaign
 from domain.log.audit.audit import Auditor
 from domain.reading import read
-from domain.sheets import Setup
+from domain.setups import Setup
 from service.app.content.validation import warnings_of
 from service.cli import app
 from tests.support.serving import new_campaign

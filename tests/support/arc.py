@@ -7,7 +7,7 @@ from domain.campaign.actions import RosterDeclaration
 from domain.campaign.ledger import Ledger
 from domain.campaign.roster import Campaign
 from domain.reading import read
-from domain.sheets import Setup
+from domain.setups import Setup
 from service.app.content import samples, shelf
 from tests.support.table import Table
 

@@ -17,7 +17,7 @@ from domain.rules import content
 from domain.rules.checking import check_node, nodes
 from domain.rules.rulebook import standard
 from domain.rules.terms import ROLES
-from domain.sheets import Setup
+from domain.setups import Setup
 from tests.support.table import GM, modifier
 
 SHELVES = {

@@ -1,7 +1,7 @@
 """A table whose setup may name the shelf's pieces, as it may on a server."""
 
 from domain.reading import read
-from domain.sheets import Setup
+from domain.setups import Setup
 from service.app.content import shelf
 from tests.support.table import Table, act, end_breath
 

@@ -15,7 +15,7 @@ from domain.log.state.past import MemoryLog
 from domain.log.write.scribe import Scribe, is_playing_on
 from domain.reading import read
 from domain.rules.rulebook import standard
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import Seat
 from projections.history.history import entry_view
 from projections.history.story import rolls_in

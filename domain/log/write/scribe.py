@@ -45,7 +45,7 @@ from domain.log.write.decide import Said, decide
 from domain.log.write.guards import vetted
 from domain.referee.engine.referee import Roster
 from domain.rules.cues import Cue
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import Seat
 
 EMPTY = Aside("")

@@ -8,7 +8,7 @@ from domain.messages import message
 from domain.referee.sheets.traits import always_on
 from domain.rules.cast import ZoneSheet
 from domain.rules.ruleset import Ruleset
-from domain.sheets import MapSheet
+from domain.setups import MapSheet
 from domain.words import overlaid, titled
 
 ZONES = {

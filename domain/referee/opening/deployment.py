@@ -28,7 +28,7 @@ from domain.referee.sheets import copies, muster
 from domain.referee.sheets.load import check_load
 from domain.rules.cast import DEFAULT_POLICY, Carried, Policy, Sheet, SquadSheet, UnitSheet
 from domain.rules.resolving import over, resolved
-from domain.sheets import MapSheet, Setup
+from domain.setups import MapSheet, Setup
 from domain.words import MAX_COMBATANTS, SIDES, Side, opposing, overlaid
 
 S = TypeVar("S", UnitSheet, SquadSheet)

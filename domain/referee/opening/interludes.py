@@ -13,7 +13,7 @@ from domain.rules.cast import UnitSheet
 from domain.rules.checking import nodes
 from domain.rules.effects import Adjust, Win
 from domain.rules.rulings import Command, Deploy, GiveBreath, SetDistance, SetLink, SetZone
-from domain.sheets import Setup
+from domain.setups import Setup
 
 OF_A_FIGHT = (
     "squads", "map", "gold", "pause_at_lull", "mode", "distance", "before_lord", "sparring_wounds", "skip_survival",

@@ -9,7 +9,7 @@ from domain.campaign.ledger import Ledger
 from domain.campaign.roster import Campaign, Founded
 from domain.log.format.entry import stamp
 from domain.reading import read
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import Name, Seat, Value
 from projections.view import View
 from service.app.content import samples, shelf

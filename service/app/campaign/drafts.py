@@ -14,7 +14,7 @@ from domain.log.state.encounter import Encounter
 from domain.messages import message
 from domain.reading import Naming, read
 from domain.rules.cast import UnitSheets
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import MAX_NAME, Seq, Slug, Value
 from projections.language.i18n import translated
 from projections.language.own_names import use_names_at

@@ -17,7 +17,7 @@ from domain.log.state.past import MemoryLog
 from domain.log.write.scribe import Scribe, within_budget
 from domain.messages import message
 from domain.rules.rulebook import standard
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import Name, Seat, Value
 from projections.forecast.forecast import Figures, moments
 from projections.language.names import names_in

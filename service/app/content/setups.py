@@ -17,7 +17,7 @@ from domain.rules.checking import nodes
 from domain.rules.resolving import S
 from domain.rules.rulebook import merged
 from domain.rules.ruleset import HouseRules
-from domain.sheets import Setup
+from domain.setups import Setup
 from service.app.content import shelf
 from service.store.store import Store
 

@@ -11,7 +11,7 @@ from domain.errors import Malformed, NotFound, about, look_up
 from domain.messages import Words, message
 from domain.rules.cast import Sheet
 from domain.rules.checking import nodes
-from domain.sheets import Setup
+from domain.setups import Setup
 from projections.campaign.warnings import setup_warnings
 from service.app.content.catalogue import Catalogue
 from service.store.records.seats import SeatView

@@ -7,7 +7,7 @@ from domain.campaign.roster import Campaign
 from domain.errors import Rejected
 from domain.log.state.encounter import Encounter
 from domain.rules.checking import nodes
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.spelling import spelled_out
 from domain.vetting.parts import Part
 from domain.vetting.sense import check_sense

@@ -7,7 +7,7 @@ from domain.log.format import chain
 from domain.log.state.encounter import Encounter, blank
 from domain.log.write.scribe import within_budget
 from domain.rules.rulebook import merged, standard
-from domain.sheets import Setup
+from domain.setups import Setup
 from service.app.caller import Caller
 from service.app.content import shelf, validation, vetting
 from service.app.idempotency import NO_KEY, Key, Once, key_reused

@@ -17,7 +17,7 @@ from domain.log.table.rollback import voidable
 from domain.log.write.scribe import Scribe, Written
 from domain.referee.engine.referee import Roster
 from domain.rules.cast import Sheet, SquadSheet, UnitSheet
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import Seat
 from service.app.content import shelf
 from service.store.logs.commit import Commit

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from domain.sheets import Setup
+from domain.setups import Setup
 from projections.view import View
 from service.store.database.database import Statement, StorePart
 

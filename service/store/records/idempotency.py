@@ -7,7 +7,7 @@ from domain.campaign.ledger import RosterEntry
 from domain.log.format import chain
 from domain.log.format.entry import Entry
 from domain.log.state.past import key_tag
-from domain.sheets import Setup
+from domain.setups import Setup
 from service.store.database.database import Statement, StorePart
 
 INSERT = "INSERT INTO idempotency VALUES (?, ?, ?)"

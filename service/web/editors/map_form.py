@@ -7,7 +7,7 @@ import msgspec
 
 from domain.errors import Malformed, Rejected
 from domain.reading import read
-from domain.sheets import MapSheet
+from domain.setups import MapSheet
 from projections.campaign.drafts import empty_zones
 from service.web.forms.form import Data, Form
 from service.web.forms.ids import give_ids

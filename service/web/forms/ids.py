@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from domain.rules.terms import ROLES
-from domain.sheets import MapSheet
+from domain.setups import MapSheet
 from domain.words import SIDES
 from projections.zones import zone_names
 from service.web.forms.form import Form

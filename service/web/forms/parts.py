@@ -8,7 +8,7 @@ from typing import Any, Literal
 from msgspec import NODEFAULT, to_builtins
 from msgspec import inspect as shapes
 
-from domain import actions, messages, sheets
+from domain import actions, messages, setups
 from domain.campaign import actions as roster_actions
 from domain.messages import Words, term
 from domain.rules import cast, rulings, when
@@ -21,7 +21,7 @@ from service.web.forms import labels
 from service.web.forms.form import LAYOUT, Form, Options, as_text
 from service.web.forms.menus import Menu
 
-HOMES = (actions, sheets, cast, when, rulings, roster_actions)  # of the types that templates name
+HOMES = (actions, setups, cast, when, rulings, roster_actions)  # of the types that templates name
 Kind = Literal["text", "number", "area", "code", "check", "select", "boxes", "words", "pair", "rows", "group"]
 
 

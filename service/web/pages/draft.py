@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from domain.errors import Malformed, NotFound, Rejected
 from domain.reading import read
 from domain.rules.checking import nodes
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import titled
 from projections.campaign.drafts import AnySheet, idle_text
 from projections.describe.cue_text import CuePhrases

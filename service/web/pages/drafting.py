@@ -11,7 +11,7 @@ from fastapi import Response
 from domain.errors import Rejected
 from domain.messages import message
 from domain.rules.rulebook import merged
-from domain.sheets import MapSheet, Setup
+from domain.setups import MapSheet, Setup
 from domain.words import Seat
 from projections.campaign.drafts import empty_zones, fielded, stem_of
 from projections.language.i18n import _

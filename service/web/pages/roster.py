@@ -11,7 +11,7 @@ from domain.campaign.enrolling import is_usually_hidden
 from domain.errors import Malformed, NotFound
 from domain.reading import read
 from domain.rules.cast import Carried
-from domain.sheets import Setup
+from domain.setups import Setup
 from projections.campaign.roster import CharacterView, CompanyView
 from projections.describe.carried import Spendable, spendables
 from projections.language.i18n import _

@@ -9,7 +9,7 @@ from fastapi import Response
 from domain.errors import Malformed, Rejected
 from domain.reading import read
 from domain.rules.rulebook import merged
-from domain.sheets import MapSheet, Setup
+from domain.setups import MapSheet, Setup
 from projections.campaign.drafts import empty_zones, usual_zone
 from projections.campaign.roster import CharacterView, CompanyView, RosterView
 from projections.language.i18n import _, named

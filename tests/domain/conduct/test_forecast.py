@@ -6,7 +6,7 @@ from domain.campaign.roster import Campaign
 from domain.errors import Rejected
 from domain.forecast.forecast import outcome_of, replay_of, scenario_of
 from domain.reading import read
-from domain.sheets import Setup
+from domain.setups import Setup
 from projections.forecast.forecast import Tally, chance, moments
 from projections.forecast.forecast_text import sections, verdict
 from service.app.campaign.forecasts import unplayed

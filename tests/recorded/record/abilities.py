@@ -3,7 +3,7 @@
 from typing import get_args
 
 from domain.reading import read
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import Conduct, Ending, Leaderless
 from service.app.content import samples, shelf
 from tests.recorded.record.setups import POLICIES

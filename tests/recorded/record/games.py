@@ -9,7 +9,7 @@ from domain.errors import Rejected
 from domain.log.format.entry import Line, line_of
 from domain.log.state.past import hidden_in
 from domain.reading import read
-from domain.sheets import Setup
+from domain.setups import Setup
 from projections.sight import Sight
 from tests.recorded.editions import SeededTable
 from tests.recorded.record import abilities, business, secrets, setups

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from domain.errors import Malformed
 from domain.reading import read
-from domain.sheets import Setup
+from domain.setups import Setup
 from service.app.content import samples
 from tests.service.crawl.tables import in_greek
 from tests.support import random_content

@@ -10,7 +10,7 @@ from domain.actions import Declaration
 from domain.campaign.actions import RosterDeclaration
 from domain.reading import read
 from domain.rules.stock import STOCK
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.words import Seat
 from projections.sight import Sight
 from projections.state.state import state_view

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from domain.reading import read
-from domain.sheets import Setup
+from domain.setups import Setup
 from service.app.content import shelf
 from service.app.content.catalogue import SECTIONS, kind_of
 from service.app.content.samples import SAMPLES, sample

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.referee.battle import maps
-from domain.sheets import MapSheet
+from domain.setups import MapSheet
 from service.web.display.drawing import draw, fitted
 
 

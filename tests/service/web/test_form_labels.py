@@ -4,7 +4,7 @@ import pytest
 
 from domain.rules.cues import Cue
 from domain.rules.effects import Modify
-from domain.sheets import Setup
+from domain.setups import Setup
 from projections.language.i18n import reading_in
 from service.app.content.catalogue import SECTIONS, kind_of
 from service.languages import spoken

@@ -11,7 +11,7 @@ from domain.actions import Declaration
 from domain.errors import Malformed
 from domain.reading import read
 from domain.rules.ruleset import HouseRules
-from domain.sheets import Setup
+from domain.setups import Setup
 from domain.spelling import id_for
 from service.cli import app
 from tests.support.serving import succeeded
