@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from domain.editions import SINCE_2
-from domain.rules.cast import SquadSheets, UnitSheets, ZoneSheet
+from domain.rules.cast import SquadSheet, SquadSheets, UnitSheet, UnitSheets, ZoneSheet
 from domain.rules.cues import Cues
 from domain.rules.ruleset import HouseRules
 from domain.words import (
@@ -50,3 +50,8 @@ class Setup(Value):
     skip_survival: bool = False
     cues: Annotated[Cues, SINCE_2] = ()
     ending: Annotated[Ending, SINCE_2] = "ask"
+
+
+def stem_of(sheet: UnitSheet | SquadSheet) -> str | None:
+    """What its id, or those of its copies, begin with."""
+    return sheet.id or sheet.roster or sheet.type

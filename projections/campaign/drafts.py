@@ -11,12 +11,11 @@ from domain.messages import shipped
 from domain.referee.battle import maps
 from domain.referee.sheets import muster
 from domain.referee.sheets.copies import copies_of
-from domain.referee.sheets.copies import stem_of as stem_of
 from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.checking import nodes
 from domain.rules.resolving import over, resolved
 from domain.rules.ruleset import Ruleset
-from domain.setups import MapSheet
+from domain.setups import MapSheet, stem_of
 from domain.words import Side, titled
 from projections.campaign.roster import RosterView
 from projections.language.i18n import _, named

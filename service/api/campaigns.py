@@ -94,7 +94,7 @@ def me(call: Call) -> Me:
 @router.serve("GET", "/waiting")
 def waiting(call: Call) -> WaitingList:
     """What waits on this seat, across the campaign's encounters."""
-    return WaitingList(call.app.overview.waiting_on(call.caller()))
+    return WaitingList(call.app.overview.waiting_on(call.caller(), as_stored=True))
 
 
 @router.serve("POST", "/campaigns", 201, body=Body(NewCampaign, the_admin), keyed=True)
@@ -185,7 +185,7 @@ def reissue_seat(call: Call, id: str, seat: str) -> Issued:
 
 @router.serve("GET", "/campaigns/{id}/encounters")
 def encounters(call: Call, id: str) -> EncounterList:
-    return EncounterList(call.app.overview.cards(call.caller(id).campaign))
+    return EncounterList(call.app.overview.cards(call.caller(id).campaign, as_stored=True))
 
 
 @router.serve(

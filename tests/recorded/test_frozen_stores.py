@@ -57,8 +57,11 @@ def store(request, shared):
 
 
 def as_typed(answer):
-    """Edition 2's release took this table's own Hana and Goro for the samples', and translated them."""
-    return json.loads(json.dumps(answer, ensure_ascii=False).replace('"하나"', '"Hana"').replace('"고로"', '"Goro"'))
+    """Edition 2's release took this table's own names for the samples', and translated them."""
+    text = json.dumps(answer, ensure_ascii=False)
+    for translated, own in {"하나": "Hana", "고로": "Goro", "문을 지켜라": "Hold the gate"}.items():
+        text = text.replace(f'"{translated}"', f'"{own}"')
+    return json.loads(text)
 
 
 def test_it_answers_as_it_did(store):

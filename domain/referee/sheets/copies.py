@@ -12,15 +12,12 @@ from domain.rules.cast import SquadSheet, UnitSheet
 from domain.rules.resolving import resolved
 from domain.rules.rulebook import name_of
 from domain.rules.ruleset import Ruleset
+from domain.setups import stem_of
 from domain.words import MAX_NAME, Translations, titled
 
 S = TypeVar("S", UnitSheet, SquadSheet)
 MAX_STEM = 56  # leaves room in an id for the number
 OFFICERS = ("commander", "lieutenant", "controller")
-
-
-def stem_of(sheet: UnitSheet | SquadSheet) -> str | None:
-    return sheet.id or sheet.roster or sheet.type
 
 
 def copies_of(sheet: S, rules: Ruleset, present: Iterable[str], where: str) -> list[S]:

@@ -21,20 +21,21 @@ class Overview:
         self._store, self._catch_up = store, catch_up
         self._retry_at = 0.0
 
-    def cards(self, campaign: str) -> list[Card]:
-        """The latest first, and never behind the caller's own write."""
+    def cards(self, campaign: str, as_stored: bool = False) -> list[Card]:
+        """The latest first, and never behind the caller's own write. A program gets their names `as_stored`."""
         cards = self._store.summaries.of(campaign, behind=not self._caught_up())
         revoked = {seat.id for seat in self._store.seats.of(campaign) if seat.revoked}
-        return [self._as_read(campaign, card, revoked) for card in cards]
+        return [self._as_read(campaign, card, revoked, as_stored) for card in cards]
 
-    def waiting_on(self, caller: Caller) -> list[Waiting]:
-        everyones = (wait for card in self.cards(caller.campaign) for wait in card.waiting)
+    def waiting_on(self, caller: Caller, as_stored: bool = False) -> list[Waiting]:
+        everyones = (wait for card in self.cards(caller.campaign, as_stored) for wait in card.waiting)
         return sorted((wait for wait in everyones if wait.is_on(caller.seat)), key=lambda wait: wait.since)
 
-    def _as_read(self, campaign: str, card: Card, revoked: set[str]) -> Card:
+    def _as_read(self, campaign: str, card: Card, revoked: set[str], as_stored: bool) -> Card:
         name = card.name
-        with suppress(Unreadable):
-            name = title_in_a_list(name, "title", lambda: self._store.states.encounter(card.id))
+        if not as_stored:
+            with suppress(Unreadable):
+                name = title_in_a_list(name, "title", lambda: self._store.states.encounter(card.id))
         with apart():
             waits = with_revoked(self._waits_of(campaign, card), revoked)
         return replace(card, name=name, waiting=[replace(wait, name=name) for wait in waits])

@@ -11,9 +11,9 @@ from fastapi import Response
 from domain.errors import Rejected
 from domain.messages import message
 from domain.rules.rulebook import merged
-from domain.setups import MapSheet, Setup
+from domain.setups import MapSheet, Setup, stem_of
 from domain.words import Seat
-from projections.campaign.drafts import empty_zones, fielded, stem_of
+from projections.campaign.drafts import empty_zones, fielded
 from projections.language.i18n import _
 from projections.state.state import StateView
 from projections.zones import ZoneView
