@@ -1,7 +1,9 @@
 """What the referee says: a key and its values. `projections.language` words it for each reader."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
+from math import inf
 from typing import Literal
 
 from msgspec import Struct, json
@@ -11,6 +13,7 @@ Kind = Literal["sentence", "word", "unit", "zone", "content", "skill", "tally", 
 PLACE = re.compile(r"%\((\w+)\)[sd]|%%")
 # An imported log may hold any key, and one that repeats a place could grow without end.
 MOST_PLACES, MOST_LETTERS = 16, 50_000
+MOST_DEPTH, MOST_GROWTH = 16, 4
 
 
 class Message(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False, eq=False):
@@ -76,6 +79,24 @@ def from_text(text: str) -> Words:
 def filled(template: str, values: Mapping[str, str]) -> str:
     text = PLACE.sub(lambda place: values.get(place[1], "") if place[1] else "%", template, MOST_PLACES)
     return text[:MOST_LETTERS]
+
+
+def is_within_limits(message: Message) -> bool:
+    """Found without wording it, which a few lines of a forged log could make take gigabytes."""
+    return _letters(message, MOST_DEPTH) <= MOST_GROWTH * len(json.encode(message))
+
+
+def _letters(part: Part, depth: int) -> float:
+    """A value that has no place is worded all the same."""
+    if isinstance(part, tuple):
+        return sum(_letters(each, depth) for each in part)
+    if not isinstance(part, Message):
+        return len(str(part))
+    if not depth:
+        return inf
+    places = Counter(PLACE.findall(part.key))
+    values = (max(1, places[name]) * _letters(each, depth - 1) for name, each in part.values.items())
+    return len(part.key) + sum(values)
 
 
 def _english(part: Part) -> str:

@@ -1,5 +1,6 @@
 """Deciding a stored declaration again, and comparing the facts. Their wording is no part of a verdict."""
 
+from collections.abc import Iterator
 from functools import cache
 from itertools import zip_longest
 from typing import Any, NamedTuple, get_args
@@ -12,6 +13,7 @@ from domain.aggregates.rolls import Check
 from domain.aggregates.table import SecretsSet, Sprung
 from domain.errors import Forbidden, Rejected
 from domain.log.audit import scrutiny
+from domain.log.format.chain import canonical
 from domain.log.format.entry import Entry, facts_in
 from domain.log.format.export import Unsound
 from domain.log.state.encounter import Encounter, advance
@@ -21,8 +23,10 @@ from domain.log.table import correction, secret_checks
 from domain.log.table.dice import EntryDice, KeptDice
 from domain.log.write.decide import Said, decide
 from domain.log.write.scribe import salt_for
-from domain.messages import Message
+from domain.messages import Message, is_within_limits
 from domain.words import WORDING
+
+A_MESSAGE = b'{"key":'  # how each begins in canonical form
 
 
 class Refereed(NamedTuple):
@@ -34,6 +38,8 @@ def referee_again(state: Encounter, entry: Entry, past: Past) -> Refereed:
     body = entry.body
     if fault := scrutiny.of_author(state, entry) or scrutiny.of_the_ruleset(state, entry):
         raise Unsound(entry.seq, fault)
+    if entry.aside and entry.aside.rolls:
+        _check_messages(entry, entry.aside.rolls)
     link = bytes.fromhex(body.dice.link) if body.dice else bytes(32)
     salt = salt_for(state, body.seat, body.declaration)
     dice = EntryDice(KeptDice(state, past), body.declaration.dice, salt, lambda: link)
@@ -48,15 +54,41 @@ def referee_again(state: Encounter, entry: Entry, past: Past) -> Refereed:
         raise Unsound(entry.seq, f"its seat was not allowed to declare this. {error.detail}") from None
     except Rejected as rejection:
         raise Unsound(entry.seq, f"the rules refuse its declaration. {rejection.detail}") from None
-    if tuple(ref.facts) == body.facts:
+    if _is_word_for_word(tuple(ref.facts), body.facts):
         return Refereed(advance(state, entry, ref.field, ref.table))
+    _check_messages(entry, body.facts)
     pairs = enumerate(zip_longest(ref.facts, body.facts), 1)
-    differing = [(n, ours, theirs) for n, (ours, theirs) in pairs if ours != theirs]
+    differing = [(n, ours, theirs) for n, (ours, theirs) in pairs if not _is_word_for_word(ours, theirs)]
     for n, ours, theirs in differing:
         if substance(ours) != substance(theirs):
             raise Unsound(entry.seq, _mismatch(n, ours, theirs))
     # Refusals are reworded too often to note.
     return Refereed(None, not all(isinstance(ours, Lapsed) for _, ours, _ in differing))
+
+
+def _is_word_for_word(ours: object, theirs: object) -> bool:
+    """`==` sees only the English of a message, and not a modifier's `words`. Readers are shown all of them."""
+    if A_MESSAGE in (stored := canonical(theirs)):
+        if stored == canonical(ours):  # as nearly all are, but a default may be spelled out or not
+            return True
+        if (said := [*_messages_in(theirs)]) and canonical(said) != canonical([*_messages_in(ours)]):
+            return False
+    return ours == theirs
+
+
+def _check_messages(entry: Entry, stored: object) -> None:
+    if not all(map(is_within_limits, _messages_in(stored))):
+        raise Unsound(entry.seq, "it holds a message that nests or repeats far more than the referee's do.")
+
+
+def _messages_in(value: object) -> Iterator[Message]:
+    if isinstance(value, Message):
+        yield value
+    elif isinstance(value, Struct):
+        yield from _messages_in(structs.astuple(value))
+    elif isinstance(value, tuple | dict):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _messages_in(part)
 
 
 def _known_for(state: Encounter, entry: Entry) -> Known:

@@ -230,6 +230,46 @@ def test_other_words_are_noted_and_hide_no_forgery_behind_them():
     assert (later.verdict, later.entry) == ("unsound", 6)
 
 
+@pytest.mark.parametrize(
+    "reword",
+    [
+        lambda body: roll_of(body)["modifiers"][0].update(words={"key": "Loaded dice"}),
+        lambda body: body["facts"][0]["name"].update(kind="own"),
+        lambda body: body["facts"][0]["name"].update(values={"unseen": "Loaded dice"}),
+    ],
+)
+def test_another_message_is_noted_though_its_english_is_the_same(reword):
+    report = forged(lambda bodies: reword(bodies[2]))
+
+    assert (report.verdict, report.notes["other-words"]) == ("sound", [2])
+
+
+def test_a_default_that_is_spelled_out_is_no_other_word():
+    report = forged(lambda bodies: bodies[2]["facts"][0]["action"].update(technique="strike"))
+
+    assert report.verdict == "sound" and "other-words" not in report.notes
+
+
+def nested(depth, places):
+    inner = nested(depth - 1, places) if depth else "x"
+    return {"key": "%(a)s" * places, "values": {"a": inner}}
+
+
+@pytest.mark.parametrize("message", [nested(3, 16), nested(40, 1)], ids=["repeated", "deep"])
+@pytest.mark.parametrize(
+    "put",
+    [
+        lambda body, message: roll_of(body)["modifiers"][0].update(words=message),
+        lambda body, message: body["facts"][0]["name"].update(values={"unseen": [message]}),
+    ],
+)
+def test_a_message_that_would_swell_when_it_is_worded_is_a_forgery(put, message):
+    report = forged(lambda bodies: put(bodies[2], message))
+
+    assert (report.verdict, report.entry) == ("unsound", 2)
+    assert "nests or repeats" in report.detail
+
+
 def test_only_a_receipt_shows_a_cut_tail_or_a_rewritten_post():
     receipt = chain.receipt(SIZE, EXPORT[-2]["hash"])
     cut = resigned(copy.deepcopy(EXPORT[:5]))
