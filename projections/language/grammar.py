@@ -76,7 +76,10 @@ def some_of(number: int, tally: str) -> str:
 
 def called(slug: str, kind: Kind = "content") -> str:
     """A tag, a tally, or anything else that has no name but its id."""
-    return own if (own := named(slug, kind)) != slug else named(titled(slug), kind)
+    if (given := named(slug, kind)) != slug:
+        return given
+    # The tag `fire` is the game's, even at a table whose own trait is named Fire.
+    return named(template_for(titled(slug), kind), kind)
 
 
 def written(text: str | None, kind: Kind = "content", is_own: bool = False) -> str:

@@ -108,7 +108,7 @@ DEEDS = {
     ),
     "challenge": (
         "<who> (challenge|challenges) {target} <terms>",
-        "<who> {target} [に|と|에게|와|과] <terms first> <duel> [を挑む|を申し込む|[을|를] 신청]",
+        "<who> {target} [に|と|에게|와|과] <terms first> <duel> [を挑む|を申し込む|[을|를] 신청] <terms first>",
     ),
     "half_step": ("<who> [half-step|half step|step|steps|半歩|반보|반 걸음] {direction}",),
     "feint": ("<who> (feint|feints) [[at] {aim}]", "<who> [{aim} <object>] (フェイント|誘い|페인트|속임수)"),

@@ -84,9 +84,13 @@ def _open_duel(ref: Referee, setup: Setup) -> None:
     duelists = []
     for n, (sheet, side) in enumerate(zip(sheets, sides_in_a_duel(ref, *sheets), strict=True)):
         unit, _ = unit_of(ref, replace(sheet, side=side, grade=sheet.grade or "lord"), f"units[{n}]")
-        if sheet.zone or not unit.takes_breaths:
+        if sheet.zone:
+            raise Malformed(f"units[{n}].zone", "belongs to a battle; a duel has no zones.")
+        if not unit.takes_breaths:
             raise Malformed(
-                f"units[{n}].{'zone' if sheet.zone else 'energy'}", "a duelist has Energy and no zone."
+                f"units[{n}].energy",
+                "is needed for a duel, and %(name)s has none. Give it some, or choose a Lord or an Elite.",
+                name=unit.called,
             )
         duelists.append(unit)
     if duelists[0].id == duelists[1].id:

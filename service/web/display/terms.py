@@ -8,16 +8,18 @@ from markupsafe import Markup
 from projections.language.glossary import terms
 from projections.language.i18n import Language, language
 
+QUOTATION = "“[^“”]*+”|「[^「」]*+」"  # somebody's own words, which only look like the game's
 BUTTON = Markup('<button type="button" class="term" popovertarget="term-{}">{}</button>')
 
 
 def explained(text: str) -> Markup:
     pattern, ids = _finder(language())
-    parts = pattern.split(str(text))
+    parts = pattern.split(str(text))  # by threes: plain text, a quotation, a term
     keep = Markup if isinstance(text, Markup) else str  # it has been escaped already
     return Markup().join(
-        BUTTON.format(ids.get(part) or ids[part[:-1]], part) if n % 2 else keep(part)
+        BUTTON.format(ids.get(part) or ids[part[:-1]], part) if n % 3 == 2 else keep(part)
         for n, part in enumerate(parts)
+        if part
     )
 
 
@@ -32,4 +34,4 @@ def _finder(spoken: Language) -> tuple[re.Pattern[str], dict[str, str]]:
         alone.format(re.escape(term)) if spoken.code == "en" or len(term) == 1 else re.escape(term)
         for term in sorted(ids, key=len, reverse=True)
     )
-    return re.compile(f"({'|'.join(forms)})(?![^<>]*>)", re.ASCII), ids
+    return re.compile(f"({QUOTATION})|({'|'.join(forms)})(?![^<>]*>)", re.ASCII), ids

@@ -64,6 +64,16 @@ def test_it_takes_the_names_that_a_reader_is_shown_and_still_the_english(code):
             act("use", "hana", maneuver="energy-transfer", target="goro"),
         ),
         (("spearsに待機", "spears에게 대기"), order("hana", "spears", "hold")),
+        (
+            (
+                "oniに試合で一騎討ち",
+                "oniに一騎討ち 試合",
+                "oniに一騎討ちを挑む（試合）",
+                "oni에게 대련 일기토",
+                "oni에게 일기토 대련",
+            ),
+            act("challenge", "hana", target="oni", mode="sparring"),
+        ),
         (("1まで巻き戻し", "1까지 롤백"), {"type": "rollback", "to": 1}),
         (
             ("計画 oniが心府にいるならoniを攻撃", "계획 oni가 심부에 있으면 oni를 공격"),

@@ -6,6 +6,7 @@ from domain.errors import Malformed
 from domain.rules.released import standard_of
 from projections.language.i18n import reading_in
 from service.languages import spoken
+from service.web.display.terms import explained
 from service.web.forms.refusals import unplaced
 from tests.service.web.browsing import Browser
 from tests.support.serving import new_campaign
@@ -102,3 +103,19 @@ def test_a_sheets_own_tags_and_pools_are_not_taken_for_the_games_words(server, g
 def test_the_place_of_a_fault_keeps_an_own_id():
     with reading_in(spoken("ja")):
         assert unplaced(Malformed("techniques.parry.cost", "is required.")).startswith("技法、parry、")
+
+
+def test_a_quotation_gets_no_glossary_buttons():
+    marked = explained("Fear: “The Core of my Fear” in the Core")
+    assert marked.count("<button") == 2 and "“The Core of my Fear”" in marked
+
+
+def test_a_published_spells_tag_is_translated_beside_a_trait_of_that_name(server, gm):
+    hero = lord("hero", traits=["fire"], maneuvers=["great-fireball"], pools={"first-dan-slots": 1})
+    log = gm.open({"units": [hero, elite("foe")], "house_rules": {"traits": {"fire": {"name": "Fire"}}}})
+    reader = Browser(server, gm)
+    reader.http.headers["Accept-Language"] = "ja"
+
+    rules = reader.open(f"/encounters/{log}/rules").text
+
+    assert "術、火" in rules and "Fire" in rules
