@@ -19,6 +19,7 @@ from projections.describe import wording
 from projections.describe.house_rules import rule_name
 from projections.language import glossary, grammar, i18n, vocabulary
 from projections.transcript.transcript import author_of
+from service.web.compiling import Compiler, attributes
 from service.web.display.crowds import spelled_out
 from service.web.display.markdown import markdown
 from service.web.display.terms import explained
@@ -55,7 +56,16 @@ def _listed(words: Iterable[str]) -> str:
 
 
 def _markup(template: str, values: dict[str, object]) -> str:
-    return i18n.language().filled(template, values, Markup)
+    return i18n.language().filled(template, values, Markup) if values else _fixed(template)
+
+
+@lru_cache(maxsize=8192)
+def _fixed(template: str) -> str:
+    return Markup(template) % {}
+
+
+def _gettext(english: str, /, **values: object) -> str:
+    return _markup(i18n.template_for(english), values)
 
 
 def _at_each_request(filter: Callable[..., Any]) -> Callable[..., Any]:
@@ -72,9 +82,11 @@ templates = Environment(
     lstrip_blocks=True,
     extensions=["jinja2.ext.i18n"],
 )
+templates.code_generator_class = Compiler
 templates.policies["ext.i18n.trimmed"] = True
 templates.newstyle_gettext = True  # type: ignore[attr-defined]
 templates.filters.update(
+    xmlattr=attributes,
     markdown=markdown,
     verdict=wording.verdict_text,
     translated=i18n.translated,
@@ -100,7 +112,8 @@ templates.filters.update(
 )
 templates.globals.update(
     # Not Jinja's own wrappers, since a Korean particle depends on the values.
-    gettext=lambda english, /, **values: _markup(i18n.template_for(english), values),
+    _=_gettext,
+    gettext=_gettext,
     pgettext=lambda context, english, /, **values: _markup(i18n.template_for(english, context), values),
     ngettext=lambda one, many, count, /, **values: _markup(
         i18n.plural_for(one, many, count), {"num": count} | values
