@@ -47,6 +47,7 @@ def create_app(core: Core | None = None, chores: bool = True) -> FastAPI:
     """Without a core it opens one from the environment, as each worker does."""
     if core is None:
         sys.setswitchinterval(SWITCH_INTERVAL)
+        gc.freeze()  # what has been imported
         gc.set_threshold(YOUNG_OBJECTS)
 
     @asynccontextmanager

@@ -5,8 +5,9 @@ import secrets
 from functools import cache
 
 import pytest
+from jinja2 import FileSystemBytecodeCache
 
-from service.server import YOUNG_OBJECTS
+from service.web.rendering import templates
 from tests.support import postgres
 from tests.support.serving import Server, new_campaign
 
@@ -16,8 +17,11 @@ LONGEST_FIRST = (
     "tests/faults/",
     "tests/service/web/",
     "tests/recorded/",
-    "",
+    "tests/service/",
+    "tests/test_",
+    "",  # short files that never wait, so that both cores are busy to the end
 )
+IN_A_SECOND_BROWSER = ("test_guides", "test_slow_link")  # or one worker could outlast the others
 
 
 def pytest_addoption(parser):
@@ -40,14 +44,15 @@ def pytest_collection_modifyitems(items):
     """A worker takes a file at a time. It takes a folder's cases together if they share a cluster or a browser."""
     for item in items:
         shares = "postgresql" in item.name or {"cluster", "chromium"} & {*item.fixturenames}
-        item.add_marker(pytest.mark.xdist_group(item.path.parent.name if shares else item.path.stem))
+        half = "-2" * (item.path.stem in IN_A_SECOND_BROWSER)
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name + half if shares else item.path.stem))
     yield
     items.sort(key=lambda item: [item.nodeid.startswith(folder) for folder in LONGEST_FIRST].index(True))
 
 
 def pytest_collection_finish():
     gc.freeze()  # what was collected lives to the end, and would slow every collection of garbage
-    gc.set_threshold(YOUNG_OBJECTS)
+    gc.set_threshold(50_000, 100)
 
 
 def need(found, what):
@@ -69,6 +74,12 @@ def backups_stay_out_of_the_working_folder(tmp_path_factory):
         patch.setenv("BATTLELOG_BACKUP_DIR", str(tmp_path_factory.mktemp("backups")))
         patch.setenv("BATTLELOG_DAILY_BACKUPS", "0")
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def workers_share_compiled_templates(tmp_path_factory, worker_id):
+    if worker_id != "master":  # and so the folder above its own is this run's
+        templates.bytecode_cache = FileSystemBytecodeCache(tmp_path_factory.getbasetemp().parent)
 
 
 @pytest.fixture(scope="session")

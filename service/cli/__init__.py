@@ -1,10 +1,14 @@
 """The `battlelog` command."""
 
+import gc
 from collections.abc import Callable
 
 import typer
 
 from service.cli import offline, operate, serve
+
+# What a command imports, and a log that it reads, are kept to the end. Collecting among them is time lost.
+gc.set_threshold(100_000)
 
 app = typer.Typer(
     help="A referee and battle log for Konsei Reiyotan.",

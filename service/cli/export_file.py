@@ -1,6 +1,5 @@
 """Reading an export from a file, and auditing the two parts of a long one side by side."""
 
-import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -18,7 +17,6 @@ from service.cli.common import fail
 
 MAX_LINE = 256 * 1024 * 1024
 LONG = 2_000_000  # bytes from which progress is shown, and a second process pays
-YOUNG_OBJECTS = 100_000  # between collections. A log is kept to the end, and has no cycles
 FIRST_PART = 0.56  # more than half, since the second process must fold it too
 
 
@@ -27,7 +25,6 @@ def audit_file(file: Path, head: str | None, keys: list[str]) -> Report:
 
     The second is no pool's, so that a fault in the first part can end it, and its own end is noticed.
     """
-    gc.set_threshold(YOUNG_OBJECTS)
     if (size := _size_of(file)) <= LONG or os.cpu_count() == 1:
         return Auditor().audit(lines_of(file), head, keys)
     split, (receiver, sender) = int(size * FIRST_PART), Pipe(duplex=False)

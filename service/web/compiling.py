@@ -1,4 +1,4 @@
-"""Jinja's compiler, less the work at each call and each value that no template here needs: a third of a page's time."""
+"""Jinja's compiler, less the work at each call and each value that no template here needs."""
 
 import re
 from collections.abc import Mapping

@@ -7,6 +7,7 @@ from tests.service.web.conftest import ford
 
 __all__ = ["ford"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--no-first-run"]
+LIGHT = ["--disable-gpu"]  # or it would emulate one
 PATIENCE = 20_000  # milliseconds
 expect.set_options(timeout=PATIENCE)
 
@@ -16,7 +17,7 @@ def chromium(needs):
     """Not for the session, since Playwright holds this thread's event loop for as long as it runs."""
     path = needs(shutil.which("chromium-headless-shell") or shutil.which("chromium"), "Chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET + LIGHT)
         yield browser
         browser.close()
 

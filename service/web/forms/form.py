@@ -251,7 +251,7 @@ def leaves(data: Data, parent: str = "") -> Data:
 
 
 def whole(text: str, default: int = -1) -> int:
-    return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else default
+    return int(text) if text.isascii() and text.isdigit() and len(text) <= 9 else default
 
 
 def _unescaped(words: str) -> str:
