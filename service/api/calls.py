@@ -16,7 +16,7 @@ from service.api.schema import DOCUMENTS, described
 from service.app.caller import Caller
 from service.app.documents import documents
 from service.app.idempotency import Key
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.app.use_cases import UseCases
 from service.http.bodies import body_from
 from service.http.site import forwarded

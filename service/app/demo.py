@@ -17,7 +17,7 @@ from projections.state.state import StateView
 from service.app.caller import Caller
 from service.app.campaign.campaigns import NewCampaign
 from service.app.content.samples import sample
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.app.queries.rolls import Rolls
 from service.app.seats.seats import NewSeat
 from service.app.use_cases import UseCases

@@ -17,7 +17,7 @@ from service.app.play.imports import Imports
 from service.app.play.writing import Writer
 from service.app.queries.by_name import Names
 from service.app.queries.overview import Overview
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.app.rate_limit import RateLimit
 from service.app.seats.channels import Channels
 from service.app.seats.seats import Languages, Seats

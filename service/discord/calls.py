@@ -6,7 +6,7 @@ from functools import cached_property
 from domain.errors import Forbidden, NotFound, Refused, Rejected
 from service.app.caller import Caller
 from service.app.idempotency import Key
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.app.use_cases import UseCases
 from service.discord.interactions import COMPONENT, Interaction
 from service.languages import accepted, speak

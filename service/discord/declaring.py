@@ -12,7 +12,7 @@ from projections.sight import ONLOOKER
 from projections.transcript.layout import Row
 from service.app.caller import Caller
 from service.app.idempotency import Key
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.discord import unsent
 from service.discord.calls import Call
 from service.discord.interactions import MODAL_SUBMIT

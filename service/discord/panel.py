@@ -30,7 +30,7 @@ from projections.transcript.layout import Row
 from projections.turn.legal import Ahead, Legal
 from projections.turn.preview import ActionPreview, Preview
 from projections.turn.turn import BreathView
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.discord import whispers
 from service.discord.calls import Call
 from service.discord.replies import Reply, heading, lines

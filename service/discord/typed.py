@@ -9,7 +9,7 @@ from projections.language.i18n import _
 from projections.notation.completing import split_last
 from projections.notation.writing import write_for_reader
 from projections.transcript.layout import Row
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.discord.calls import Call
 from service.discord.declaring import declaration_of, declare
 from service.discord.replies import Reply, heading, lines, paged

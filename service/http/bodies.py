@@ -13,7 +13,7 @@ from domain.errors import Malformed, TooLarge
 from domain.messages import message
 from service.app.documents import documents
 from service.app.queries.export import Export
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.http.problems import TooSlow
 
 JSON_LINES = "application/jsonl"

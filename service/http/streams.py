@@ -14,7 +14,7 @@ from domain.errors import Rejected
 from domain.messages import message
 from projections.history.history import EntryView
 from service.app.caller import Caller
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.errors import StoreAway, TooFast
 from service.store.database.database import Database
 from service.store.records.meta import Meta

@@ -19,7 +19,7 @@ from projections.transcript.transcript import entry_blocks, receipt_block, title
 from projections.waits.prompts import prompts_view
 from projections.waits.waiting import Waiting
 from service.app.caller import Caller
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.notices import thread
 from service.notices.news import Waits, alerts_for, key_of, wait_text
 from service.notices.notice import Notice, Subject

@@ -17,7 +17,7 @@ from projections.history.table_story import ALARMS
 from projections.language.i18n import _, language, named, ngettext
 from projections.language.vocabulary import either
 from projections.waits.waiting import Waiting
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.store.notices.outbox import Told
 
 REMIND_WITH = 1 / 4  # of the clock's time left

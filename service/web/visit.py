@@ -22,7 +22,7 @@ from projections.language.names import told_apart
 from service.app.caller import Caller
 from service.app.content.catalogue import Catalogue
 from service.app.idempotency import Key
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.app.seats.seats import new_token
 from service.app.use_cases import UseCases
 from service.errors import Unauthorized

@@ -12,7 +12,7 @@ import uvicorn
 from domain.errors import Refused
 from domain.words import Seat
 from service.app.caller import Caller
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.app.seats.seats import MAX_SEATS, NewSeat
 from service.core import Core
 from service.http import bodies, protocol, queues, streams

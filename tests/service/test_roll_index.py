@@ -13,7 +13,7 @@ from domain.aggregates.table import Assigned, Imported
 from projections.rolls.luck import NO_PAIR, counted_as, luck_from
 from projections.rolls.roll_list import listed_roll, player_of
 from service.app.caller import Caller
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.app.queries.rolls import Rolls
 from service.maintenance.rebuild import rebuild
 from service.store.logs.rolls import RollFilter

@@ -13,7 +13,7 @@ from domain.aggregates.table import Table
 from domain.campaign.roster import Campaign, Member
 from domain.log.format.entry import EntryOf
 from domain.log.state.encounter import Encounter
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.app.use_cases import UseCases
 from service.errors import Conflict
 from service.store.logs.mapper import Event

@@ -26,7 +26,7 @@ from service.app.documents import documents
 from service.app.idempotency import NO_KEY, Key, Once
 from service.app.play.encounters import Encounters
 from service.app.queries import by_name
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.app.rate_limit import RateLimit
 from service.app.seats.seats import new_id
 from service.store.records.drafts import (

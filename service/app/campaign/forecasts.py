@@ -31,7 +31,7 @@ from service.app.campaign.drafts import Drafts
 from service.app.content import shelf, validation, vetting
 from service.app.idempotency import NO_KEY, Key, Once
 from service.app.queries import by_name
-from service.app.queries.queries import head_of
+from service.app.queries.reader import head_of
 from service.app.rate_limit import RateLimit
 from service.app.seats.seats import new_id
 from service.store.records.forecasts import Basis, ForecastCard, deletion, forecast_row, next_number

@@ -29,7 +29,7 @@ from service.app.content import shelf, validation, vetting
 from service.app.idempotency import NO_KEY, Key, Once
 from service.app.play.writing import LazyRoster, Writer
 from service.app.queries import by_name
-from service.app.queries.queries import Reader, names_at
+from service.app.queries.reader import Reader, names_at
 from service.app.rate_limit import RateLimit
 from service.store.logs.past import StoredPast
 from service.store.records.idempotency import in_log

@@ -14,7 +14,7 @@ from projections.language.i18n import named
 from projections.view import View
 from service.app.caller import Caller
 from service.app.idempotency import NO_KEY, Key, Once
-from service.app.queries.queries import Reader, head_of
+from service.app.queries.reader import Reader, head_of
 from service.app.rate_limit import RateLimit
 from service.settings import Settings
 from service.store.database.database import Statement

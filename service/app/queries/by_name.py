@@ -23,7 +23,7 @@ from domain.words import LADDER, Attribute
 from service.app.caller import Caller
 from service.app.queries import known
 from service.app.queries.known import Known, Thing
-from service.app.queries.queries import head_of
+from service.app.queries.reader import head_of
 from service.store.store import Store
 
 S = TypeVar("S", bound=Struct)

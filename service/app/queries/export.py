@@ -7,7 +7,7 @@ import msgspec
 
 from domain.log.format import chain
 from domain.log.format.entry import Entry, Line, line_of
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 
 CHUNK_BYTES = 256 * 1024
 

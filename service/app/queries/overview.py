@@ -11,7 +11,7 @@ from projections.language.own_names import title_in_a_list
 from projections.waits.overview import Card
 from projections.waits.waiting import Waiting, with_revoked
 from service.app.caller import Caller
-from service.app.queries.queries import names_at
+from service.app.queries.reader import names_at
 from service.errors import StoreAway, Unreadable
 from service.store.store import Store
 

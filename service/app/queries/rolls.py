@@ -10,7 +10,7 @@ from projections.rolls.disputes import Disputes, disputes_of
 from projections.rolls.luck import Luck, luck_from
 from projections.rolls.roll_list import ListedRoll, listed_roll
 from projections.rolls.rolls import RollRecord, roll_record
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.store.logs.rolls import Position, RollFilter, RollRow
 
 ENTRIES_AT_ONCE = 32

@@ -17,7 +17,7 @@ from projections.transcript.escaping import Format
 from projections.transcript.transcript import Transcript, transcript
 from service.app.caller import Caller
 from service.app.queries.paging import page_of
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.store.logs.logs import folded
 
 TRANSCRIPT_BYTES = 2 * 1024 * 1024

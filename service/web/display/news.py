@@ -10,7 +10,7 @@ from projections.language.names import one_line
 from projections.state.changes import changed, changes_for
 from projections.state.state import StateView
 from projections.transcript.transcript import author_of
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 
 FEW, EXCERPT = 3, 140
 

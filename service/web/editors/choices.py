@@ -13,7 +13,7 @@ from projections.language.i18n import _
 from projections.language.names import Names
 from projections.state.state import StateView
 from service.app.content.catalogue import Catalogue
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.store.records.seats import SeatView
 from service.web.editors import pieces
 from service.web.forms.form import Options

@@ -14,7 +14,7 @@ from projections.state.state import StateView
 from projections.turn.preview import Preview
 from projections.zones import ZoneView
 from service.app.campaign.drafts import NewDraft, NewNotes
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.app.queries.rolls import Rolls
 from service.app.queries.story import Story
 from service.web.editors import choices, ruling

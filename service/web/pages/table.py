@@ -15,7 +15,7 @@ from projections.state.changes import cast_of
 from projections.state.state import StateView
 from projections.transcript.summary import result_text
 from projections.turn.turn import TurnView
-from service.app.queries.queries import Reader
+from service.app.queries.reader import Reader
 from service.app.queries.story import Story
 from service.http.streams import Streams
 from service.web.display import drawing, news
