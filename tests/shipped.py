@@ -50,7 +50,7 @@ def _texts(data, kind):
                 yield value, "text"
             elif key in SLUGS and value and isinstance(value, str | list | tuple | dict):
                 ids = [value] if isinstance(value, str) else value
-                yield from ((titled(id), each) for id in ids for each in {SLUGS[key], "content"})
+                yield from ((titled(id), each) for id in ids for each in (SLUGS[key], "content"))
             elif key == "weapons" and isinstance(value, list | tuple):  # a skill's, by id or by tag
                 yield from (
                     (titled(id), "content") for id in value if id not in shelf.rulebook().values.weapons

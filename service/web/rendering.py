@@ -19,7 +19,6 @@ from projections.describe import wording
 from projections.describe.house_rules import rule_name
 from projections.language import glossary, grammar, i18n, vocabulary
 from projections.transcript.transcript import author_of
-from service.web.compiling import Compiler, attributes
 from service.web.display.crowds import spelled_out
 from service.web.display.markdown import markdown
 from service.web.display.terms import explained
@@ -82,11 +81,9 @@ templates = Environment(
     lstrip_blocks=True,
     extensions=["jinja2.ext.i18n"],
 )
-templates.code_generator_class = Compiler
 templates.policies["ext.i18n.trimmed"] = True
 templates.newstyle_gettext = True  # type: ignore[attr-defined]
 templates.filters.update(
-    xmlattr=attributes,
     markdown=markdown,
     verdict=wording.verdict_text,
     translated=i18n.translated,
