@@ -91,11 +91,11 @@ def around(store: Store, caller: Caller, state: Encounter | None = None) -> list
     places = [known.on_the_field(state), Known(known.in_the_rules(state.field.rules))] if state else []
     if caller.seat.is_gm:
         places += map(Known, [known.in_the_cues(state), campaign()] if state else [campaign()])
-    return [*places, known.shipped(), Known(seats())]
+    return [*places, known.Shipped(), Known(seats())]
 
 
 def at_home(campaign: Campaign) -> list[Known]:
-    return [Known(known.at_home(campaign)), known.shipped()]
+    return [Known(known.at_home(campaign)), known.Shipped()]
 
 
 def naming(places: Callable[[], Sequence[Known]], typed_only: bool = False) -> Naming:

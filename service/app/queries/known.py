@@ -111,9 +111,18 @@ def in_the_rules(rules: Ruleset) -> Iterator[Thing]:
             yield from written_in(getattr(item, "tags", ()), "tags")
 
 
+class Shipped(Known):
+    """The default zones, the stock and the shelf, in every language. Most requests never have to read them."""
+
+    def __init__(self) -> None:
+        super().__init__(())
+
+    def loaded(self) -> Known:
+        return _shipped()
+
+
 @cache
-def shipped() -> Known:
-    """The default zones, the stock and the shelf, in every language."""
+def _shipped() -> Known:
     english = [("zones", id, [zone.name]) for id, zone in ZONES.items()]
     english += in_the_rules(shelf.rulebook().values)
     things: list[Thing] = []
