@@ -6,7 +6,7 @@ from typing import Any
 from domain.rules.ruleset import Ruleset
 from projections.language.i18n import Language, language
 
-MOST_CACHES, MOST_VALUES = 96, 2048
+MOST_CACHES, MOST_VALUES = 48, 2048
 
 
 class _ByIdentity:

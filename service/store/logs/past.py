@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from msgspec.structs import replace
-
 from domain.aggregates.table import RolledBack
 from domain.log.format.entry import Entry, facts_in
 from domain.log.state.encounter import Encounter
@@ -36,13 +34,7 @@ class StoredPast:
         return self._states.logs.last_tagged(self._head.log, tag, self._head.seq)
 
     def state_at(self, seq: int) -> Encounter:
-        if seq == (head := self._head).seq:
-            return head
-        state = self._states.logs.encounter(head.log, seq)
-        if (state.field.rulebook, state.names) != (head.field.rulebook, head.names):
-            return state
-        # Views keep their words by the identity of these two, and a snapshot brings copies.
-        return replace(state, field=replace(state.field, rulebook=head.field.rulebook), names=head.names)
+        return self._head if seq == self._head.seq else self._states.logs.encounter(self._head.log, seq)
 
     def timeline(self) -> Timeline:
         return self._states.timeline(self._head)
