@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from domain.errors import Rejected
 from domain.log.table.waits import holding_up
-from domain.referee.combat import attack, reach
+from domain.referee.combat import attack_quotes, reach
 from domain.referee.engine.quotes import enemies_of
 from domain.referee.squad import orders
 from domain.words import Seat
@@ -56,7 +56,7 @@ def doctrine(field, unit):
             elif onward:
                 steps.append((act("order", unit.id, squad=squad.id, order="advance", to=onward), cost + 1))
     carries, onward = (
-        attack.blow_of(field, unit, "strike").reach,
+        attack_quotes.blow_of(field, unit, "strike").reach,
         FORWARD[unit.side].get(unit.zone),
     )
     if onward and not any(reach.in_reach(field, unit, foe, carries) for foe in foes):
