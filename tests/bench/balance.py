@@ -121,7 +121,7 @@ def battles(house_rules, one, other, runs):
 
 
 def main(runs=400):
-    for name, house_rules in (("Released defaults", {}), ("The guard matters", rule_set("guard-matters"))):
+    for name, house_rules in (("The defaults", {}), ("The guard matters", rule_set("guard-matters"))):
         report(name, house_rules, runs)
         print(f"{name}: wins against `fierce` in {runs // 2} mirrored battles")
         for tactic in TACTICS[1:]:
