@@ -30,7 +30,9 @@ def server(tmp_path):
 
 
 @pytest.mark.both_stores
-def test_automatic_entries_go_on_after_a_restart_with_no_clock_and_nobody_asking(own_server, monkeypatch):
+def test_automatic_entries_go_on_after_a_restart_with_no_clock_and_nobody_asking(
+    own_server, seeded_server_dice, monkeypatch
+):
     monkeypatch.setattr(work, "AUTOMATIC", 0)
     player = (gm := new_campaign(own_server)).seat("Player")
     log = gm.open(heavy.crowd(4, conduct="fierce", seat=player.id, hero={"policy": {"fate": "never"}}))
