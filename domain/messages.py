@@ -38,9 +38,8 @@ class Message(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
 
 
 Words = Message | str
-Part = (
-    Message | str | int | tuple[Message | str, ...]
-)  # a str stays as it is in every language; a tuple is a list
+# A str stays as it is in every language, and a tuple is a list.
+Part = Message | str | int | tuple[Message | str, ...]
 
 
 def message(key: str, /, **values: Part) -> Message:

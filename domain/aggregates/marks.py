@@ -58,7 +58,7 @@ class Mark(Value):
 Marks = tuple[Mark, ...]
 
 
-def label_of(text: str | None, rule: str | None) -> Message | None:
+def stated_label(text: str | None, rule: str | None) -> Message | None:
     """One that an effect states. A ruling's is the GM's own."""
     kind: Kind = "own" if rule is None else "cue" if rule.startswith("cues") else "content"
     return name_of_a(kind, text) if text else None
@@ -73,7 +73,7 @@ def mark_of(
     known_as: str | None = None,
 ) -> Mark:
     known_as = None if effect.label or known_as == label else known_as
-    label = label_of(effect.label, rule) or label
+    label = stated_label(effect.label, rule) or label
     lasts = (effect.until, effect.lulls, effect.next_round)
     if isinstance(effect, Impose):
         return Mark(effect.condition, label, 0, *lasts, rule=rule, known_as=known_as)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from domain.aggregates.battle import Zone
 from domain.aggregates.field import WHOLE_FIELD, Field
 from domain.aggregates.fight import Asked, Befell
-from domain.aggregates.marks import label_of
+from domain.aggregates.marks import stated_label
 from domain.aggregates.prompts import Cause, Prompt, Step
 from domain.editions import revised
 from domain.errors import Refused, Rejected, look_up
@@ -198,7 +198,7 @@ def _apply_to(ref: Referee, effect: Effect, holder: Holder, side: Side | None, c
 
 def label_in(text: str | None, cause: Cause) -> Words:
     """What an effect states, or else its cause's."""
-    return label_of(text, cause.rule) or cause.label
+    return stated_label(text, cause.rule) or cause.label
 
 
 def about(text: Words, holder: Holder) -> Message:

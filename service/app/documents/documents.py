@@ -69,13 +69,18 @@ def line_of(data: bytes, format: Format, field: str, value: str = "") -> int | N
 
 
 def parse(data: bytes, format: Format = "json") -> Any:
-    parts = [document := _parse(data, format)]
-    for part in parts:
-        parts += part.values() if isinstance(part, dict) else part if isinstance(part, list) else ()
-        if len(parts) - 1 > MAX_FIELDS:
-            most = f"{MAX_FIELDS:,}"
-            raise TooLarge("A document may hold at most %(most)s fields and list items.", most=most)
+    _check_fields(document := _parse(data, format))
     return document
+
+
+def _check_fields(document: Any) -> None:
+    unopened, fields = [document], 0
+    while unopened:
+        if isinstance(part := unopened.pop(), dict | list):
+            if (fields := fields + len(part)) > MAX_FIELDS:
+                most = f"{MAX_FIELDS:,}"
+                raise TooLarge("A document may hold at most %(most)s fields and list items.", most=most)
+            unopened += part.values() if isinstance(part, dict) else part
 
 
 def _parse(data: bytes, format: Format) -> Any:
